@@ -1,0 +1,52 @@
+"""Fonts that draw other signs in the places of Latin letters: in Symbol, "m" is μ."""
+
+import re
+
+# Adobe's Symbol encoding. A space stands for the pieces of tall brackets, which are no text.
+_SYMBOL = dict(
+    zip(
+        [*range(0x20, 0x7F), *range(0xA0, 0xE6), 0xF1, 0xF2],
+        " !∀#∃%&∋()∗+,−./0123456789:;<=>?≅ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_"
+        " αβχδεφγηιϕκλμνοπθρστυϖωξψζ{|}∼"
+        "€ϒ′≤⁄∞ƒ♣♦♥♠↔←↑→↓°±″≥×∝∂•÷≠≡≈…  ↵ℵℑℜ℘⊗⊕∅∩∪⊃⊇⊄⊂⊆∈∉∠∇®©™∏√⋅¬∧∨⇔⇐⇑⇒⇓"
+        "◊⟨®©™∑⟩∫",
+        strict=True,
+    )
+)
+# Of the dingbats, those that say something: ticks, crosses, boxes, arrows, faces and bullets.
+_WINGDINGS = dict(
+    zip(
+        b" \x28\x2a\x43\x44\x46\x4a\x4b\x4c\x6c\x6d\x6e\x6f\x70\x71\x72\x73\x74\x75\x76\x77\x78"
+        b"\x9e\x9f\xa0\xa1\xa7\xa8\xab\xd8\xdf\xe0\xe1\xe2\xe7\xe8\xe9\xea\xef\xf0\xf3"
+        b"\xfb\xfc\xfd\xfe",
+        " ☎✉👍👎☞☺😐☹●○■☐☐☐☐◆◆◆❖◆☒·•▪○▪☐★➢←→↑↓←→↑↓⇦⇨⇔✗✓☒☑",
+        strict=True,
+    )
+)
+_WINGDINGS_2 = dict(zip(b" \x4f\x50\x51\x52\x53\x54\x97\xa3", " ✗✓☒☑☒☒•☐", strict=True))
+_FONTS = {"symbol": _SYMBOL, "wingdings": _WINGDINGS, "wingdings2": _WINGDINGS_2}
+_NAME = re.compile(r"(?:[a-z]{6}\+)?(symbol|wingdings[23]?|webdings)(?:mt|regular)?")
+UNKNOWN = "\ufffd"
+
+
+def is_symbolic(font: str) -> bool:
+    return _family(font) is not None
+
+
+def read(text: str, font: str) -> str:
+    """Return what `text` shows in `font`, with `UNKNOWN` for a sign that is not in the tables.
+
+    Windows gives these fonts' codes from U+F020 on, and other programs from U+0020.
+    """
+    if (family := _family(font)) is None:
+        return text
+    table = _FONTS.get(family, {0x20: " "})
+    return "".join(
+        table.get(code & 0xFF, UNKNOWN) if 0x20 <= code <= 0xFF or code >> 8 == 0xF0 else chr(code)
+        for code in map(ord, text.replace("\xa0", " "))
+    )
+
+
+def _family(font: str) -> str | None:
+    found = _NAME.fullmatch(re.sub(r"""[\s"'-]""", "", font.split(",")[0].lower()))
+    return found[1] if found else None

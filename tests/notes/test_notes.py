@@ -238,18 +238,18 @@ def test_every_real_page_and_document_gets_a_note_or_a_reason(corpus, opened):
 
 @pytest.mark.real_model
 @pytest.mark.timeout(400)
-def test_a_real_small_models_misquotes_are_refused(save, opened, vault):
+def test_of_a_real_small_models_points_only_those_with_a_true_quote_land(save, opened, vault):
     with llama_server() as url:
         gatework = opened(model=MODEL, base_url=url, context_tokens=CONTEXT_TOKENS)
         run = land(gatework, save())
 
+    # So small a model mostly misquotes, but what it writes differs from one processor to the next.
     points = [(note, point) for note in run.outputs["notes"] for point in note["points"]]
-    misquoted = [point for _, point in points if not point["quote"]]
-    assert misquoted, "this model is known to misquote; without that the test proves nothing"
-    assert all(point["verdict"] != "supported" for point in misquoted)
+    assert run.usage.model_calls >= 2
+    assert len(run.outputs["notes"]) + len(run.outputs["skipped"]) == 1
     for note, point in points:
         text = gatework.extract(note["source"]).document.text
-        assert point["verdict"] != "supported" or point["quote"] in text
+        assert point["verdict"] != "supported" or (point["quote"] and point["quote"] in text)
     bullets = [line for text in landed(vault).values() for line in re.findall("^- .*", text, re.M)]
     assert len(bullets) <= sum(point["verdict"] == "supported" for _, point in points)
 

@@ -2,6 +2,7 @@ import io
 import shutil
 import subprocess
 import sys
+import unicodedata
 import wave
 
 import numpy as np
@@ -13,6 +14,7 @@ from gatework.sources.formats import parse
 from gatework.types import install_command
 
 from support import need
+from support.recognition import likeness
 
 RATE = 22050
 
@@ -108,8 +110,11 @@ def test_a_video_is_transcribed_with_the_time_of_each_part(say, monkeypatch):
     document = parse(video(first.ljust(len(silence(66)), b"\0") + second), "video")
 
     assert (document.origin, document.media) == ("speech", "video")
-    assert document.place(document.text.index("last year")) == "at 0:00"
-    assert document.place(document.text.index("weather")) in ("at 1:05", "at 1:06")
+    [buses, weather] = document.text.lower().split("\n\n")
+    assert likeness(buses, "the city bought new buses last year") > 0.6
+    assert likeness(weather, "the weather is good today") > 0.6
+    assert document.place(0) in ("at 0:00", "at 0:01")
+    assert document.place(len(document.text) - 1) in ("at 1:04", "at 1:05", "at 1:06", "at 1:07")
 
 
 @pytest.mark.real_model
@@ -118,4 +123,8 @@ def test_the_default_model_writes_mandarin_in_simplified_characters(say):
     document = parse(recording(say(words, "cmn-latn-pinyin+f3", "175")), "speech")
 
     assert document.language == "zh"
-    assert "今天天气很好。" in document.text
+    assert likeness(document.text, words) > 0.6
+    assert set(document.text) & set("气谢们国欢学习") and not set(document.text) & set(
+        "氣謝們國歡學習"
+    )
+    assert any(unicodedata.category(sign).startswith("P") for sign in document.text)

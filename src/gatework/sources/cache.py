@@ -3,6 +3,7 @@
 import functools
 import hashlib
 import json
+import sys
 from dataclasses import asdict
 from pathlib import Path
 
@@ -11,18 +12,17 @@ from gatework.store import Database
 from gatework.types import Document, Json, Mark, Phrase
 from gatework.types.documents import Block
 
+# Every library that shapes a document, those that the parsers lean on included.
 _PARSERS = (
-    "chardet",
-    "charset-normalizer",
-    "firecrawl-anydoc",
-    "markdown-it-py",
-    "pypdfium2",
-    "pyyaml",
-    "trafilatura",
-    "lxml",
-    "onnxruntime",
-    "rapidocr",
+    *("chardet", "charset-normalizer", "defusedxml", "lxml", "regex", "selectolax"),
+    *("firecrawl-anydoc", "openpyxl", "pypdfium2"),
+    *("linkify-it-py", "markdown-it-py", "mdit-py-plugins", "pyyaml"),
+    *("courlan", "dateparser", "htmldate", "trafilatura"),
+    *("numpy", "onnxruntime", "pillow", "rapidocr"),
+    *("av", "ctranslate2", "faster-whisper", "safetensors", "tokenizers"),
 )
+_PACKAGE = Path(__file__).parents[1]
+_OWN_CODE = ("sources", "text", "types")
 
 
 def find(db: Database, sha256: str, hint: str) -> Document | None:
@@ -57,9 +57,11 @@ def from_json(fields: Json) -> Document:
 
 @functools.cache
 def reader_version() -> str:
-    """A digest of this package and its parsers' versions, so that no one has to bump a number."""
-    digest = hashlib.sha256(" ".join([*map(_version, _PARSERS), recognition.version()]).encode())
-    for path in sorted(Path(__file__).parent.rglob("*")):
+    """A digest of the readers' code and their libraries' versions: no one has to bump a number."""
+    # Python brings parsers of its own, such as for mail, and the tables of Unicode.
+    versions = [str(sys.version_info[:2]), *map(_version, _PARSERS), recognition.version()]
+    digest = hashlib.sha256(" ".join(versions).encode())
+    for path in sorted(path for part in _OWN_CODE for path in (_PACKAGE / part).rglob("*")):
         if path.is_file() and path.parent.name != "__pycache__":
             digest.update(path.read_bytes())
     return digest.hexdigest()[:16]

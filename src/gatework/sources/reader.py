@@ -94,7 +94,8 @@ class Reader:
         document = self._parse(source.content.encode("utf-8", "replace"), hint, pool)
         return replace(
             document,
-            sha256="",
+            # Any other location would be taken for the file that has this hash.
+            sha256=document.sha256 if is_link(source.location) else "",
             title=source.title or document.title,
             author=source.author or document.author,
             link=source.location if is_link(source.location) else document.link,
@@ -120,7 +121,9 @@ class Reader:
 
         if not isinstance(found, Download):
             data = found.html.encode("utf-8", "replace")
-            return await self._in_thread(lambda p: p.parse_page(data, found.url, found.tracks))
+            page = await self._in_thread(lambda p: p.parse_page(data, found.url, found.tracks))
+            tracks = "".join(found.tracks).encode("utf-8", "replace")
+            return replace(page, sha256=hashlib.sha256(data + tracks).hexdigest())
         if not found.data:
             raise failures.EMPTY()
         hint = next(filter(None, map(formats.hint_of, found.extensions)), "")

@@ -10,9 +10,12 @@ from gatework.text import file_name
 from gatework.text.verdicts import VERDICTS
 
 from .categories import CATEGORIES
+from .filed import Filed, identify, is_bare_extract, is_sealed, text_of
+from .identity import Identity
 from .note import QUOTED, write_note
+from .quotes import QUOTE, Passages
 from .thinking import Distilled
-from .vault import NOTED, Admission, identify, standing_note
+from .vault import NOTED, Admission, standing_note
 
 _UPGRADE = Phrase(
     "Upgrades the extract at {path}. `undo` brings the extract back.",
@@ -25,6 +28,10 @@ _REPLACES = Phrase(
 _BESIDE = Phrase(
     "Your edited note at {path} stays as it is; this one is saved separately.",
     "你修改过的笔记 {path} 保持不变；这一份另存。",
+)
+_PERHAPS_EDITED = Phrase(
+    "The note at {path} may hold edits of yours, so it stays; this one is saved separately.",
+    "笔记 {path} 可能经你修改过，因此保持不变；这一份另存。",
 )
 _NOTHING = Phrase(
     "No point was supported. Approving writes nothing unless you keep one.",
@@ -61,15 +68,16 @@ async def propose(
     if await ctx.decided():
         return Filing()
     language, category = ctx.language_for(document), distilled.refile or category
-    path, remarks = _replacing(ctx, admission)
+    path, remarks = _replacing(ctx, document, admission)
     if path is None:
         shelf = folder / CATEGORIES[category].say(language)
-        path = _free_path(ctx, shelf, document.title, admission)
+        path = _free_path(ctx, shelf, document, admission)
     # Another run may have landed this very note since this one looked at the vault.
     if (found := identify(path)) and (standing := standing_note(ctx, (found[1],))):
         return Filing(NOTED.fill(path=standing.path))
     note = write_note(
         id=admission.id,
+        release=admission.release,
         document=document,
         category=category,
         model=ctx.model,
@@ -130,28 +138,49 @@ def _extracts(
     ]
 
 
-def _replacing(ctx: Context, admission: Admission) -> tuple[Path | None, list[Phrase]]:
+def _replacing(
+    ctx: Context, document: Document, admission: Admission
+) -> tuple[Path | None, list[Phrase]]:
     """Return the earlier note to replace. One that the user has edited is never replaced."""
     written = {one.receipt["sha256"] for one in ctx.landed(admission.id) if one.receipt}
     earlier = [note for note in admission.earlier if Path(note.path).is_file()]
     for note in earlier:
-        if hashlib.sha256(Path(note.path).read_bytes()).hexdigest() in written:
+        if _is_unedited(note, document, written):
             remark = _UPGRADE if note.extract and not ctx.offline else _REPLACES
             return Path(note.path), [remark.fill(path=note.path)]
-    return None, [_BESIDE.fill(path=note.path) for note in earlier]
+    return None, [
+        (_BESIDE if written or note.release else _PERHAPS_EDITED).fill(path=note.path)
+        for note in earlier
+    ]
 
 
-def _free_path(ctx: Context, shelf: Path, title: str, admission: Admission) -> Path:
+def _is_unedited(note: Filed, document: Document, written: set[str]) -> bool:
+    """The record has the hashes of what this home has `written`. Other notes must show it."""
+    text = text_of(note.path)
+    if hashlib.sha256(Path(note.path).read_bytes()).hexdigest() in written or is_sealed(text):
+        return True
+    if written or not is_bare_extract(text, len(document.tags)):
+        return False
+    return Passages(document.text).agree(QUOTE.findall(text), strictly=False)
+
+
+def _free_path(ctx: Context, shelf: Path, document: Document, admission: Admission) -> Path:
     """Return a name that no other note has, even on a disk that ignores case."""
     taken = {path.name.casefold(): path for path in shelf.iterdir()} if shelf.is_dir() else {}
+    identity = Identity(ctx, document, admission.release)
+
+    def is_its_own(id: str, note: Filed) -> bool:
+        # The other run may be of another release, which gave the same source another id.
+        same = note.source == document.location or note.sha256 == (document.sha256 or None)
+        return id == admission.id or bool(same and identity.find({id: [note]}))
 
     def free(name: str) -> bool:
         if other := taken.get(name.casefold()):
             found = identify(other)
-            return bool(found and found[0] == admission.id and standing_note(ctx, (found[1],)))
+            return bool(found and is_its_own(*found) and standing_note(ctx, (found[1],)))
         return ctx.reserve(str(shelf / name).casefold(), admission.id) == admission.id
 
-    stem = file_name(title)
+    stem = file_name(document.title)
     names = (f"{stem} ({number}).md" if number > 1 else f"{stem}.md" for number in count(1))
     name = next(filter(free, names))
     return taken.get(name.casefold(), shelf / name)

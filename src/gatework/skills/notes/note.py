@@ -9,6 +9,7 @@ from gatework import Document, Language, Phrase, Verdict
 from gatework.text import printable
 from gatework.text.markdown import escape
 
+from .filed import sealed, text_id
 from .thinking import MOST_POINTS
 
 EXTRACTS = Phrase(
@@ -53,9 +54,11 @@ def write_note(
     extracts: Sequence[tuple[int, int]],
     cautions: Sequence[Phrase],
     gaps: Sequence[Phrase],
+    release: str = "",
 ) -> Note:
     """Only supported points go in; nothing that a model said about the others is shown as fact."""
-    blocks = [_front_matter(id, document, category, model), f"# {escape(document.title)}"]
+    front = _front_matter(id, document, category, model, release)
+    blocks = [front, f"# {escape(document.title)}"]
     if extracts:
         blocks.append(f"*{EXTRACTS.say(language)}*")
     if gaps:
@@ -70,7 +73,7 @@ def write_note(
     landing = [verdict for verdict in verdicts if verdict.verdict == "supported"][:MOST_POINTS]
     blocks += [_point(verdict, document, language) for verdict in landing]
     extras = {v.id: f"\n{_point(v, document, language)}\n" for v in verdicts if v not in landing}
-    return Note("\n\n".join(blocks) + "\n", extras, empty=not (landing or extracts))
+    return Note(sealed("\n\n".join(blocks) + "\n"), extras, empty=not (landing or extracts))
 
 
 def quoted(quote: str, place: str, indent: str = "") -> str:
@@ -94,7 +97,7 @@ def _point(verdict: Verdict, document: Document, language: Language) -> str:
     return "\n".join(lines)
 
 
-def _front_matter(id: str, document: Document, category: str, model: str) -> str:
+def _front_matter(id: str, document: Document, category: str, model: str, release: str) -> str:
     # Obsidian's tags hold no spaces.
     tags = ["gatework", category, *("-".join(tag.split()) for tag in document.tags)]
     fields = {
@@ -109,7 +112,12 @@ def _front_matter(id: str, document: Document, category: str, model: str) -> str
         "kind": "extract" if model == "offline" else "verified",
         "origin": document.origin,
         "model": _scalar(model),
+        "gatework": _scalar(release),
+        "source_sha256": _scalar(document.sha256),
     }
+    # A note keeps its id when it is redone from a text that reads differently.
+    if (text := text_id(document.text)) != id:
+        fields["text_id"] = text
     return "\n".join(["---", *(f"{key}: {value}".rstrip() for key, value in fields.items()), "---"])
 
 

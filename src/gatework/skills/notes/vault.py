@@ -1,62 +1,39 @@
 """What the user's notes folder already holds, and whether a source still needs a note."""
 
-import hashlib
+import asyncio
+import functools
 import os
-import re
-import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
 from gatework import Context, Document, Phrase, plugin
-from gatework.text import split_front_matter
 
-# Editors and sync tools requote and reorder front matter, so match the line, not the layout.
-_ID = re.compile(r"""^id:\s*["']?(gw-[0-9a-f]{12})\b""", re.M)
-_EXTRACT = re.compile(r"""^kind:\s*["']?extract\b""", re.M)
-_HEAD_CHARS = 8192
+from .filed import Filed, identify
+from .identity import Identity
 
 _DUPLICATE = Phrase("Duplicate: it has the same text as {other}.", "重复：与 {other} 的正文相同。")
 NOTED = Phrase(
     "Already noted in {path}. Use --again to redo it.", "已有笔记：{path}。要重做，请加 --again。"
 )
-
-
-@dataclass(frozen=True)
-class Filed:
-    """A note in the vault. An `extract` was made without a model."""
-
-    path: str
-    extract: bool
+_JUDGED = Phrase(
+    "Already noted in {path}, to judge by that note's quotes. Use --again to redo it.",
+    "从引文判断，已有笔记：{path}。要重做，请加 --again。",
+)
 
 
 @dataclass(frozen=True)
 class Admission:
-    """Whether to make the note `id`. `earlier` are the notes that the vault has of this source."""
+    """Whether to make the note `id`. `earlier` are the notes that the vault has of this source.
+
+    `release` is the one that read the source, unless that was 0.1.0.
+    """
 
     id: str
     wanted: bool
     earlier: tuple[Filed, ...] = ()
     code: str = ""
     reason: Phrase | None = None
-
-
-def note_id(document: Document) -> str:
-    """The same text has the same id, wherever it was saved and however it is wrapped."""
-    text = "".join(unicodedata.normalize("NFKC", document.text).split())
-    return "gw-" + hashlib.sha256(text.encode(errors="replace")).hexdigest()[:12]
-
-
-def identify(path: Path) -> tuple[str, Filed] | None:
-    """Return the id and kind of the note at `path`, if it is one of Gatework's."""
-    try:
-        with path.open(encoding="utf-8", errors="replace") as file:
-            # The head may end inside the front matter.
-            front, _ = split_front_matter(file.read(_HEAD_CHARS) + "\n---")
-    except OSError:
-        return None
-    if front and (id := _ID.search(front)):
-        return id[1], Filed(str(path), extract=bool(_EXTRACT.search(front)))
-    return None
+    release: str = ""
 
 
 @plugin("notes.survey")
@@ -75,14 +52,21 @@ def survey(folder: Path) -> dict[str, list[Filed]]:
 @plugin("notes.admit")
 async def admit(ctx: Context, document: Document, vault: dict[str, list[Filed]]) -> Admission:
     """Turn away duplicates and sources already noted, before anything is spent on them."""
-    id = note_id(document)
-    first = ctx.reserve(id, document.location)
-    if first != document.location:
+    identity, location = Identity(ctx, document, _release()), document.location
+    id = identity.text_id
+    if (first := ctx.reserve(id, location)) != location:
         return Admission(id, False, code="duplicate", reason=_DUPLICATE.fill(other=first))
-    earlier = tuple(vault.get(id, ()))
+    match = await asyncio.to_thread(lambda: identity.find(_completed(vault)))
+    # Two texts must not share one note.
+    if match is None or (ctx.reserve(f"note {match.id}", location) != location and match.id != id):
+        return Admission(id, True, release=_release())
+    earlier = tuple(vault[match.id])
+    if any(note.release != _release() for note in earlier):
+        identity.remember(match.id)
     if standing := standing_note(ctx, earlier):
-        return Admission(id, False, code="noted", reason=NOTED.fill(path=standing.path))
-    return Admission(id, True, earlier)
+        reason = (_JUDGED if match.judged else NOTED).fill(path=standing.path)
+        return Admission(match.id, False, code="noted", reason=reason)
+    return Admission(match.id, True, earlier, release=_release())
 
 
 def standing_note(ctx: Context, notes: tuple[Filed, ...]) -> Filed | None:
@@ -90,3 +74,20 @@ def standing_note(ctx: Context, notes: tuple[Filed, ...]) -> Filed | None:
     if ctx.again:
         return None
     return next((note for note in notes if ctx.offline or not note.extract), None)
+
+
+def _completed(vault: dict[str, list[Filed]]) -> dict[str, list[Filed]]:
+    """A run that 0.1.0 began has recorded no more of each note than its path and kind."""
+    if all(notes[0].source is not None for notes in vault.values() if notes):
+        return vault
+    return {
+        id: [found[1] for note in notes if (found := identify(Path(note.path)))]
+        for id, notes in vault.items()
+    }
+
+
+@functools.cache
+def _release() -> str:
+    from importlib.metadata import version
+
+    return version("gatework")

@@ -1,0 +1,152 @@
+"""Which note is a source's, although its text may now read differently.
+
+The same text or the same bytes settle it. A note without a file's hash to go by, which is one by
+0.1.0 or one of a link by another release, is judged by its place, its time and its quotes.
+In doubt the source is new: a second note costs less than a lost one.
+"""
+
+import hashlib
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import takewhile
+from operator import eq
+from pathlib import Path, PureWindowsPath
+
+from gatework import Context, Document
+
+from .filed import Filed, fields_of, text_id, text_of
+from .quotes import QUOTE, Passages, first_readings
+
+_LINK = re.compile("https?://", re.IGNORECASE)
+_BOOK = "sources"
+
+
+@dataclass(frozen=True)
+class Match:
+    """`judged` is true if no hash bears it out."""
+
+    id: str
+    judged: bool = False
+
+
+class Identity:
+    """A document, as `release` read it. The methods block, so call them in a thread."""
+
+    def __init__(self, ctx: Context, document: Document, release: str) -> None:
+        self._ctx = ctx
+        self._document = document
+        self._release = release
+        self._is_file = not _LINK.match(document.location)
+        self.text_id = text_id(document.text)
+
+    def find(self, vault: Mapping[str, Sequence[Filed]]) -> Match | None:
+        if self.text_id in vault:
+            return Match(self.text_id)
+        doubtful = []
+        for id, notes in vault.items():
+            for note in notes:
+                if self._is_same(note.sha256, note.text_id):
+                    return Match(id)
+                if self._is_doubtful(note):
+                    doubtful.append((id, note))
+        return self._choose(doubtful) if doubtful else None
+
+    def remember(self, id: str) -> None:
+        """Record what note `id` was found to be of, so that the source's next change shows."""
+        seen = {"sha256": self._document.sha256, "text_id": self.text_id}
+        self._ctx.ledger.add(_BOOK, self._key(id), seen)
+
+    def _key(self, id: str) -> str:
+        return id if self._is_file else f"{id} {self._release}"
+
+    def _is_same(self, sha256: str, text_id: str) -> bool:
+        return text_id == self.text_id or bool(sha256 and sha256 == self._document.sha256)
+
+    def _is_doubtful(self, note: Filed) -> bool:
+        if self._are_files(note):
+            return not note.sha256
+        # A page's markup may differ with each visit, so only an unchanged reader shows a change.
+        return note.release != self._release
+
+    def _are_files(self, note: Filed) -> bool:
+        return self._is_file and not _LINK.match(note.source or "")
+
+    def _choose(self, doubtful: list[tuple[str, Filed]]) -> Match | None:
+        ranks: dict[str, int] = {}
+        for id, note, reread in self._related(doubtful):
+            if seen := self._ctx.ledger.get(_BOOK, self._key(id)):
+                if self._is_same(**seen.value):
+                    return Match(id)
+            elif not self._is_anothers(note):
+                if reread:
+                    return Match(id)
+                ranks[id] = max(self._rank(note), ranks.get(id, 0))
+        most = max(ranks.values(), default=0)
+        best = [id for id, rank in ranks.items() if rank == most]
+        return Match(best[0], judged=True) if most and len(best) == 1 else None
+
+    def _related(self, notes: list[tuple[str, Filed]]) -> Iterator[tuple[str, Filed, bool]]:
+        """Yield the few notes that are worth opening, and whether an earlier text has their id."""
+        document = self._document
+        earlier = set(map(text_id, first_readings(document.text)))
+        probes = self._passages.among({probe for _, note in notes for probe in note.probes})
+        name = PureWindowsPath(document.location).name
+        for id, note in notes:
+            if (
+                id in earlier
+                or (self._is_file and (note.source or "").endswith(name))
+                or self._shares_a_link(note)
+                or not probes.isdisjoint(note.probes)
+            ):
+                yield id, note, id in earlier
+
+    def _shares_a_link(self, note: Filed) -> bool:
+        links = {self._document.location, self._document.link} - {""}
+        return not links.isdisjoint((note.source, note.link))
+
+    def _is_anothers(self, note: Filed) -> bool:
+        """Whether the note's own file is still there, and is not this one or a copy of it."""
+        if not (note.source and self._are_files(note)) or note.source == self._document.location:
+            return False
+        # A note may come from anyone, and Windows would log in to the server that it names.
+        if PureWindowsPath(note.source).drive.startswith("\\\\"):
+            return False
+        try:
+            if not Path(note.source).is_file():
+                return False
+            with Path(note.source).open("rb") as file:
+                return hashlib.file_digest(file, "sha256").hexdigest() != self._document.sha256
+        except OSError:
+            return False
+
+    def _rank(self, note: Filed) -> int:
+        """Return how well the note fits the document, or 0 if it does not."""
+        text = text_of(note.path)
+        quotes = QUOTE.findall(text)
+        if not self._are_files(note):
+            return int(self._shares_a_link(note) and self._passages.agree(quotes, strictly=True))
+        # This kind of path takes either slash, as the note may be from another system.
+        here, there = PureWindowsPath(self._document.location), PureWindowsPath(note.source or "")
+        shared = sum(takewhile(bool, map(eq, reversed(here.parts), reversed(there.parts))))
+        older = _is_older(self._document.location, note.path)
+        if shared:
+            # A file that is newer than its note was edited, unless it was copied to another place.
+            fits = older or here != there
+        else:
+            titled = fields_of(text).get("title") in (self._document.title, there.stem)
+            linked = note.link in ("", self._document.link)
+            fits = older and titled and linked and here.suffix == there.suffix and bool(quotes)
+        return 1 + shared if fits and self._passages.agree(quotes, strictly=not older) else 0
+
+    @cached_property
+    def _passages(self) -> Passages:
+        return Passages(self._document.text)
+
+
+def _is_older(source: str, note: str) -> bool:
+    try:
+        return Path(source).stat().st_mtime_ns <= Path(note).stat().st_mtime_ns
+    except OSError:
+        return False

@@ -8,13 +8,14 @@ from contextlib import contextmanager
 from typing import Any
 
 from gatework.text import language_of
-from gatework.types import Document, Mark
+from gatework.types import Document, Mark, Phrase
 from gatework.types.documents import Block, BlockKind
 
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\xad\u200b\u200e\u200f\u2060\ufeff\ufffc\ufffe]")
 # Ligatures, and the radicals that PDFs put in place of the characters that they look like.
 _LOOKALIKE = re.compile("[\ufb00-\ufb06\u2e80-\u2fdf]")
 _MAX_HEADING_CHARS = 200
+_MAX_GAPS = 10
 
 
 def clean(text: str) -> str:
@@ -26,11 +27,15 @@ def clean(text: str) -> str:
 
 
 class Composer:
-    """Paragraphs are set apart by one blank line. Whatever is empty is left out."""
+    """Paragraphs are set apart by one blank line. Whatever is empty is left out.
+
+    `gaps` may be added to, and go into the document.
+    """
 
     def __init__(self) -> None:
+        self.gaps: list[Phrase] = []
         self._pieces: list[str] = []
-        self._length = 0
+        self.length = 0
         self._marks: list[Mark] = []
         self._blocks: list[Block] = []
         self._page = self._marked_page = ""
@@ -78,19 +83,23 @@ class Composer:
     @contextmanager
     def span(self, kind: BlockKind, speaker: str = "") -> Iterator[None]:
         """Make one block of all that is added meanwhile."""
-        before, index = self._length, len(self._blocks)
+        before, index = self.length, len(self._blocks)
         self._in_list = False
         yield
         self._in_list = False
-        if self._length > before:
+        if self.length > before:
             start = before + len("\n\n") if before else 0
-            self._blocks.insert(index, Block(start, self._length, kind, speaker))
+            self._blocks.insert(index, Block(start, self.length, kind, speaker))
 
-    def text(self) -> str:
-        """Return the text so far."""
-        return "".join(self._pieces)
+    def text(self, start: int = 0) -> str:
+        """Return the text so far, or what was added since its `length` was `start`."""
+        first, offset = len(self._pieces), self.length
+        while offset > start:
+            first -= 1
+            offset -= len(self._pieces[first])
+        return "".join(self._pieces[first:])
 
-    def document(self, method: str, **details: Any) -> Document:
+    def document(self, method: str, gaps: Iterable[Phrase] = (), **details: Any) -> Document:
         """Finish. `details` are further fields of `Document`."""
         text = self.text()
         return Document(
@@ -100,6 +109,7 @@ class Composer:
             language=language_of(text),
             marks=tuple(self._marks),
             blocks=tuple(self._blocks),
+            gaps=tuple(dict.fromkeys([*gaps, *list(dict.fromkeys(self.gaps))[:_MAX_GAPS]])),
             **details,
         )
 
@@ -109,18 +119,18 @@ class Composer:
 
     def _block(self, text: str, kind: BlockKind) -> None:
         if text:
-            self._blocks.append(Block(self._add(text), self._length, kind))
+            self._blocks.append(Block(self._add(text), self.length, kind))
 
     def _add(self, text: str, glue: str = "\n\n", *, in_list: bool = False) -> int:
         if not text:
-            return self._length
+            return self.length
         glue = glue if self._pieces else ""
-        start = self._length + len(glue)
+        start = self.length + len(glue)
         if self._page != self._marked_page:
             self._marks.append(Mark(start, "page", self._page))
             self._marked_page = self._page
         self._pieces += [glue, text]
-        self._length = start + len(text)
+        self.length = start + len(text)
         self._in_list = in_list
         return start
 

@@ -1,56 +1,120 @@
 """EPUB books, in reading order, with a heading for each chapter."""
 
 import posixpath
+import re
 from collections.abc import Iterator
-from dataclasses import replace
+from functools import cache
 from urllib.parse import unquote
 
 from lxml import etree
+from lxml.html import Element, HtmlElement
 
-from gatework.sources import details, failures
-from gatework.sources.composer import Composer
+from gatework.sources import coverage, details, failures
+from gatework.sources.composer import Composer, clean
+from gatework.sources.decoding import decode
 from gatework.sources.formats import office
-from gatework.types import Document
+from gatework.sources.markup import compose, parse
+from gatework.sources.markup.elements import BLOCKS, HEADINGS, block_of, remove
+from gatework.types import Document, Phrase
 
 # Books without DRM list these too: they only scramble embedded fonts.
 _FONT_SCRAMBLING = {"http://www.idpf.org/2008/embedding", "http://ns.adobe.com/pdf/enc#RC"}
+_STYLE_SHEET = re.compile(r"""<link\b[^<>]*?href=["']([^"'<>]+\.css)["']""")
+_PAGE_BREAKS = "//*[@role='doc-pagebreak' or contains(@*[name()='epub:type'], 'pagebreak')]"
+_MISSING = Phrase(
+    "The book lacks some of its parts: {names}. Download it again.",
+    "这本书缺少部分内容：{names}。请重新下载。",
+)
 
 
 def read(data: bytes) -> Document:
+    out = Composer()
     with office.opened(data, "EPUB") as package:
         methods = package.xml("META-INF/encryption.xml").iterfind(".//{*}EncryptionMethod")
         if {method.get("Algorithm") for method in methods} - _FONT_SCRAMBLING:
             raise failures.COPY_PROTECTED()
-        blocks, _ = office.parse(data, "epub")
         roots = package.xml("META-INF/container.xml").iterfind(".//{*}rootfile")
         path = next((root.get("full-path", "") for root in roots), "")
         book = package.xml(path)
-        chapters = dict(_contents(package, book, path))
-    title = book.findtext(".//{*}title") or ""
-    # The parser opens with the title, which would pass for text in a book of pictures.
-    if blocks and blocks[0].kind == "heading" and office.flat(blocks[:1]) == title.strip():
-        blocks = blocks[1:]
-    out = Composer()
-    chapter = ""
-    for block in blocks:
-        for part in block.content or ():
-            chapter = chapters.get(part.anchor or "", chapter)
-        if chapter and (text := office.flat([block])):
-            # Many books style a paragraph as a heading, or show a picture of one.
-            if block.kind != "heading":
-                out.heading(chapter)
-            repeated, chapter = block.kind != "heading" and text == chapter, ""
-            if repeated:
-                continue
-        office.compose([block], out)
+        pictures = _add_chapters(package, book, path, out)
+    if pictures and not out.length:
+        raise failures.ONLY_PICTURES()
+    if office.outweigh(pictures, out.text()):
+        out.gaps.append(office._MOSTLY_PICTURES.fill(count=pictures))
     authors = (details.meant(name.text or "") for name in book.iterfind(".//{*}creator"))
-    document = out.document(
+    return out.document(
         "epub",
-        title=" ".join(title.split()) or out.opening_heading(),
+        title=clean(book.findtext(".//{*}title") or "") or out.opening_heading(),
         author=", ".join(filter(None, authors)),
         date=details.iso_date(book.findtext(".//{*}date") or ""),
     )
-    return replace(document, gaps=office.picture_gaps(blocks, document))
+
+
+def _add_chapters(package: office.Package, book: etree._Element, path: str, out: Composer) -> int:
+    """Add the text of each part of the book, and return the number of their pictures."""
+    items = {item.get("id"): item for item in book.iterfind("{*}manifest/{*}item")}
+    spine = [items.get(entry.get("idref")) for entry in book.iterfind("{*}spine/{*}itemref")]
+    names = [_beside(path, item.get("href", "")) for item in spine if item is not None]
+    if package.names.isdisjoint(names):
+        raise failures.BROKEN(format="EPUB")
+    if missing := [name for name in names if name not in package.names]:
+        out.gaps.append(_MISSING.fill(names=", ".join(missing[:5])))
+    labels: dict[str, dict[str, str]] = {}
+    for place, label in _contents(package, book, path):
+        name, _, anchor = place.partition("#")
+        labels.setdefault(name, {})[anchor] = label
+
+    @cache
+    def sheet(name: str) -> str:
+        return decode(package.zip.read(name)) if name in package.names else ""
+
+    pictures = 0
+    waiting = ""
+    for name in dict.fromkeys(name for name in names if name in package.names):
+        if name.lower().endswith((".svg", ".jpg", ".jpeg", ".png", ".gif", ".webp")):
+            pictures += 1
+            out.gaps += coverage.unknown(["SVG"] * (b"<text" in package.zip.read(name)))
+            continue
+        markup = decode(package.zip.read(name))
+        css = " ".join(sheet(_beside(name, link)) for link in _STYLE_SHEET.findall(markup))
+        tree = parse(markup, css, xml=True)
+        pictures += len(tree.xpath("//img | //image"))
+        # A chapter may open with a page that is only a picture of its title.
+        waiting = _name_chapters(tree, {"": waiting} | labels.get(name, {}))
+        for number in tree.xpath(_PAGE_BREAKS):
+            if len(number.text_content().split()) < 3:
+                remove(number)
+        compose(tree, out)
+    return pictures
+
+
+def _name_chapters(tree: HtmlElement, labels: dict[str, str]) -> str:
+    """Put a heading where the contents point. Return a name that no text follows."""
+    anchors = {element.get("id"): element for element in tree.xpath("//body//*[@id]")}
+    unused = ""
+    for anchor, label in labels.items():
+        start = anchors.get(anchor, tree.find("body"))
+        if not label or start is None:
+            continue
+        shown = "text()[normalize-space()][not(parent::script)][1]"
+        texts = start.xpath(f"descendant::{shown}") or start.xpath(f"following::{shown}")
+        if not texts:
+            unused = label
+            continue
+        holder = texts[0].getparent()
+        first = block_of(holder.getparent() if texts[0].is_tail else holder)
+        # Many books style a paragraph as a heading, or show a picture of one.
+        if first.tag in ("p", "div") and clean(first.text_content()) == clean(label):
+            first.tag = "h2"
+        elif first.tag not in HEADINGS:
+            _put_heading(label, start if start.tag in BLOCKS else first)
+    return unused
+
+
+def _put_heading(label: str, block: HtmlElement) -> None:
+    heading = Element("h2")
+    heading.text, heading.tail, block.text = label, block.text, None
+    block.insert(0, heading)
 
 
 def _contents(

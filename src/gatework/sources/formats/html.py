@@ -7,9 +7,10 @@ from dataclasses import replace
 from gatework.sources import failures, page_details, walls
 from gatework.sources.composer import Composer
 from gatework.sources.decoding import decode
-from gatework.sources.markup import compose
+from gatework.sources.markup import compose, parse
+from gatework.sources.markup.elements import remove
 from gatework.sources.pages import article, threads, video
-from gatework.sources.pages.page import Page, load, remove
+from gatework.sources.pages.page import Page, load
 from gatework.sources.pages.platforms import VIDEO_COMMENTS
 from gatework.sources.wrapping import width
 from gatework.text import language_of
@@ -52,15 +53,22 @@ def read_markup(markup: str, url: str = "", captions: Sequence[tuple[float, str]
     return replace(document, title=title, link=page.link, date=found.date, tags=found.tags)
 
 
+def read_whole(markup: str) -> Document:
+    """Read all that `markup` shows, as of a mail, where no article has to be found."""
+    out = Composer()
+    compose(parse(markup), out)
+    return out.document("html")
+
+
 def _article(
     page: Page, found: page_details.PageDetails, captions: Sequence[tuple[float, str]]
 ) -> Document:
     front = walls.look_at(page)
     comments = threads.take_comments(page.tree)
-    main = article.find(page)
+    main = article.find(page, found.title)
     out = Composer()
-    if main.body is not None:
-        compose(main.body, out)
+    compose(main.body, out)
+    out.gaps += main.gaps
     text = out.text()
     is_short = width(text[:_MIN_ARTICLE_COLUMNS]) < _MIN_ARTICLE_COLUMNS
     if is_short and (captions or video.is_declared(page)):
@@ -70,7 +78,7 @@ def _article(
         for comment in comments:
             threads.add(comment, out, language)
     # Where a site's own container has text, whatever else is on the page is not in its way.
-    if not text or main.method == "trafilatura":
+    if not text or main.method == article.CHOSEN:
         walls.refuse_wall(front, out.text())
     gaps = walls.gaps(front, out.text(), main.pictures)
     video.add_captions(captions, out)

@@ -1,48 +1,39 @@
 """Markdown, with front matter and the marks that Obsidian adds."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import yaml
-from lxml.html import document_fromstring
-from markdown_it import MarkdownIt
 
-from gatework.sources import details
+from gatework.sources import coverage, details
 from gatework.sources.composer import Composer, clean
 from gatework.sources.decoding import decode
-from gatework.sources.markup import compose
+from gatework.sources.formats.markdown_parser import to_html
+from gatework.sources.markup import compose, parse
 from gatework.text import split_front_matter
 from gatework.types import Document
 
 _FIELD = re.compile(r"^([\w-]+)[:：][ \t]*(.*)$", re.MULTILINE)
-# What CommonMark leaves as text. That includes **bold** which touches Chinese punctuation.
-_LEFTOVERS = (
-    (re.compile(r"!\[\[[^\[\]\n]*\]\]|\[\^[^\[\]\s]+\]:?|^\[![\w-]+\][+-]?|%%[^%]*%%"), ""),
-    (re.compile(r"\{: [^{}\n]*\}"), ""),  # Kramdown's attributes.
-    (re.compile(r"\[\[(?:[^\[\]|\n]*\|)?([^\[\]\n]*)\]\]"), r"\1"),
-    (re.compile(r"(\*\*|==)(?=\S)([^*=\n]+)(?<=\S)\1"), r"\2"),
+# Markup, told from text without the parser. These may take too much, but never too little.
+_UNSHOWN = re.compile(
+    r"<!--.*?(?:-->|\Z)|%%.*?(?:%%|\Z)|<(script|style|svg|video|audio|select|textarea|iframe|object"
+    r"|template|noscript|button|canvas|math|rt|rp|title|head)\b.*?(?:</\1>|\Z)",
+    re.DOTALL | re.IGNORECASE,
 )
-_HTML_TAG = re.compile(
-    r"</?(a|b|i|u|s|p|br|em|strong|span|div|font|img|su[bp]|mark|kbd|code|small|del|ins|center)\b"
-    r"|<!--",
-    re.IGNORECASE,
+_MARKUP = re.compile(
+    r"^[\s>]*(?:```|~~~).*|^[\s>]*\[[^\]^][^\]]*\]:\s*\S*(?:[/#.]\S*).*|^(?:[\s>*+-]|\d+[.)](?!\d))+"
+    r"|<[^<>]*(?:hidden|display).*|!\[.*|\]\(.*|\]\[[^\[\]]*|\[\[[^\[\]|]*\||\[![\w-]+\]|\{:[^{}]*"
+    r"|<[^<>]*>?|^[^<>]*>|&#?\w+;|\\[()\[\]]|\\(?:display|text)style|%.*",
+    re.MULTILINE,
 )
 
 
 def read(data: bytes) -> Document:
     fields, body = _split(decode(data))
-    parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
-    tokens = parser.parse(body)
-    for token in (child for parent in tokens for child in parent.children or ()):
-        if token.type == "text":
-            for pattern, replacement in _LEFTOVERS:
-                token.content = pattern.sub(replacement, token.content)
-        elif token.type == "html_inline" and not _HTML_TAG.match(token.content):
-            token.type = "text"  # As in List<String>.
-    page = parser.renderer.render(tokens, parser.options, {})
     out = Composer()
-    compose(document_fromstring(f"<html><body>{page}</body></html>"), out)
+    compose(parse(f"<body>{to_html(body)}"), out)
+    out.gaps += coverage.shortfall(_words(body), out.text())
     links = map(details.web_link, _values(fields, "link", "url", "source", "canonical_url"))
     dates = map(details.iso_date, _values(fields, "published", "date"))
     tags = (t.strip(" #") for value in _values(fields, "tags") for t in re.split("[,，]", value))
@@ -54,6 +45,11 @@ def read(data: bytes) -> Document:
         date=next(filter(None, dates), ""),
         tags=tuple(filter(None, tags)),
     )
+
+
+def _words(body: str) -> Iterator[str]:
+    for line in _UNSHOWN.sub("\n", body).split("\n"):
+        yield from _MARKUP.split(line)
 
 
 def _split(text: str) -> tuple[dict[str, Any], str]:

@@ -1,15 +1,15 @@
-"""The author's text: a known site's own container, or else what trafilatura finds."""
+"""The author's text: a known site's own container, or else the paragraphs that are chosen."""
 
-import re
 from dataclasses import dataclass
-from functools import lru_cache
 
-import trafilatura
-from lxml.etree import _Element as Element
 from lxml.html import HtmlElement
 
-from gatework.sources.pages.page import Page, named, remove, select
-from gatework.sources.wrapping import width
+from gatework.sources import coverage
+from gatework.sources.markup import parse, visibility
+from gatework.sources.markup.elements import REVEALED, remove
+from gatework.sources.pages import blocks, furniture, selection
+from gatework.sources.pages.page import Page, select
+from gatework.types import Phrase
 
 # The site, a word that its markup must have (which is quicker to look for), and the container.
 _CONTAINERS = (
@@ -18,54 +18,48 @@ _CONTAINERS = (
     ("cnblogs", "cnblogs_post_body", "//*[@id='cnblogs_post_body']"),
     ("zhihu", "Post-RichText", "//*[{Post-RichText}]"),
 )
-_CLUTTER = re.compile(
-    r"[ -](disclosure|disclaimer|cta|newsletter|copy-?right|aside|sidebar"
-    r"|(recent|popular|related)-(posts|entries|articles|stories|news))[ -]"
+CHOSEN = "trafilatura"
+_MAY_HIDE = (
+    "descendant-or-self::*[self::noscript or self::dialog or @hidden"
+    " or contains(@style, 'none') or contains(@style, 'hidden') or contains(@class, 'hidden')]"
 )
-_MAX_NOTICE_CHARS = 600
-_INVITATION = re.compile(
-    r"\W*(click here|subscribe|sign up|follow us|read (more|also|next)|see also|related\b"
-    r"|点击(这里|此处|进入|查看|关注)|(相关|推荐|延伸)阅读|返回.{0,6}(首页|查看更多))",
-    re.IGNORECASE,
-)
-# What phone pages tell a reader who taps "share".
-_SHARE_HINT = re.compile("(点击右上角|使用浏览器).{0,15}(分享|发送给朋友|朋友圈)")
-_MAX_HINT_CHARS = 30
-_SURE_COLUMNS = 1000
+_SHOWN_TEXT = ".//text()[not(parent::script)]"
+_MIN_HIDDEN_SIZE = 200
 _MIN_PICTURE_PIXELS = 200
+_HIDDEN = Phrase(
+    "The page hides some text inside the article, such as “{sample}”. If it is part of the "
+    "article, expand it and save the page again.",
+    "网页在正文中隐藏了一些文字，例如“{sample}”。如果它是文章的一部分，请展开后重新保存网页。",
+)
 
 
 @dataclass(frozen=True)
 class Article:
     """`pictures` counts the large ones that stand in the text."""
 
-    body: Element | None
+    body: HtmlElement
     method: str
     pictures: int = 0
+    gaps: tuple[Phrase, ...] = ()
 
 
-def find(page: Page) -> Article:
-    """Find the article. Clutter is taken out of the page's tree on the way."""
+def find(page: Page, title: str) -> Article:
+    """Find the article. All else is taken out of the page's body."""
     for site, word, path in _CONTAINERS:
         if word in page.markup and (found := select(page.tree, path)):
             return Article(found[0], site, count_pictures(found[0]))
-    _drop_clutter(page.tree)
-    frames = list(page.tree.iter("article")) or list(page.tree.iter("main"))
+    body = page.tree.find("body")
+    if body is None:
+        return Article(parse(""), CHOSEN)
+    frames = list(body.iter("article")) or list(body.iter("main"))
     pictures = count_pictures(frames[0]) if len(frames) == 1 else 0
-    body = _extract(page.tree, fast=True)
-    # Its second opinions double the cost, and matter where the first method finds little.
-    if body is None or width("".join(body.itertext())[:_SURE_COLUMNS]) < _SURE_COLUMNS:
-        body = _extract(page.tree, fast=False)
-    for paragraph in body.findall("p") if body is not None else ():
-        text = "".join(paragraph.itertext()).strip()
-        if len(text) <= _MAX_HINT_CHARS and _SHARE_HINT.search(text):
-            paragraph.clear(keep_tail=True)
-    return Article(body, "trafilatura", pictures)
-
-
-def _extract(tree: HtmlElement, *, fast: bool) -> Element | None:
-    result = trafilatura.bare_extraction(tree, include_comments=False, fast=fast)
-    return None if result is None or isinstance(result, dict) else result.body
+    hidden = _hidden_prose(body)
+    visibility.prune(body)
+    everything = blocks.cut(body)
+    kept = selection.choose(body, everything, title) if everything else []
+    gaps = _hidden_gaps(hidden, kept)
+    _keep_only(body, kept, everything)
+    return Article(body, CHOSEN, pictures, gaps)
 
 
 def count_pictures(root: HtmlElement) -> int:
@@ -73,44 +67,47 @@ def count_pictures(root: HtmlElement) -> int:
     return sum(not (w.isdecimal() and int(w[:6]) < _MIN_PICTURE_PIXELS) for w in widths)
 
 
-def _drop_clutter(tree: HtmlElement) -> None:
-    for element, names in list(named(tree, "div", "section", "p", "ul")):
-        if _is_clutter(names) and _is_slight(element):
-            remove(element)
-    for line in tree.xpath("//p[.//a] | //h2[a] | //h3[a] | //h4[a]"):
-        if _INVITATION.match(line.text_content()[:80]) and _link_share(line) > 0.6:
-            remove(line)
+def _hidden_prose(body: HtmlElement) -> list[tuple[HtmlElement, str]]:
+    """Return each hidden stretch of prose and its parent. If it is most of the page, show it."""
+    found = []
+    whole = 0
+    for element in body.xpath(_MAY_HIDE):
+        if element.tag not in ("noscript", "dialog") and not visibility.is_hidden(element):
+            continue
+        text = " ".join("".join(element.xpath(_SHOWN_TEXT)).split())
+        size = blocks.size_of(text) - sum(
+            blocks.size_of(a.text_content()) for a in element.iter("a")
+        )
+        if size < _MIN_HIDDEN_SIZE or furniture.rank(element) >= furniture.SURE:
+            continue
+        whole = whole or blocks.size_of("".join(body.xpath(_SHOWN_TEXT)))
+        if size > whole * 0.5 or element.xpath(".//h1 | descendant-or-self::main"):
+            element.set(REVEALED, "")
+        elif element.tag in ("p", "div", "span", "section") and not furniture.rank(element):
+            found.append((next(element.iterancestors(), body), text))
+    return found
 
 
-@lru_cache(maxsize=1024)
-def _is_clutter(names: str) -> bool:
-    return bool(_CLUTTER.search(names))
+def _hidden_gaps(
+    hidden: list[tuple[HtmlElement, str]], kept: list[blocks.Block]
+) -> tuple[Phrase, ...]:
+    homes = {e for b in kept if b.is_prose for e in (b.element, b.element.getparent())}
+    inside = [text for parent, text in hidden if parent in homes]
+    read = coverage.letters("".join(block.text for block in kept)) if inside else ""
+    unread = (text for text in inside if coverage.letters(text)[-40:] not in read)
+    return tuple(_HIDDEN.fill(sample=f"{text[:60]}…") for text in unread)[:1]
 
 
-def _is_slight(element: HtmlElement) -> bool:
-    """A name is not enough: the frame around a whole article may be called `with-sidebar`."""
-    if element.xpath(".//h1 | .//pre | .//*[@itemprop='articleBody']"):
-        return False
-    if _link_share(element) > 0.6:
-        return True
-    size = _size(element)
-    # On a short page the article itself is the size of a notice.
-    return size <= _MAX_NOTICE_CHARS and size < _prose_outside(element)
-
-
-def _prose_outside(element: HtmlElement) -> int:
-    inside = set(element.iter("p"))
-    total = 0
-    for paragraph in element.getroottree().iter("p"):
-        total += 0 if paragraph in inside else _size(paragraph)
-        if total > _MAX_NOTICE_CHARS:
-            break
-    return total
-
-
-def _link_share(element: HtmlElement) -> float:
-    return sum(map(_size, element.iter("a"))) / max(1, _size(element))
-
-
-def _size(element: HtmlElement) -> int:
-    return len("".join(element.text_content().split()))
+def _keep_only(body: HtmlElement, kept: list[blocks.Block], everything: list[blocks.Block]) -> None:
+    chosen = set(kept)
+    holders = blocks.totals((block, 1) for block in kept)
+    filled = blocks.totals((block, 1) for block in everything)
+    for holder in [body, *(element for element in holders if len(element))]:
+        if holder.tag != "tr":
+            for child in list(holder):
+                if filled[child] and not holders[child]:
+                    remove(child)
+    for block in everything:
+        # An empty cell keeps the others in their columns.
+        if block not in chosen and not holders[block.element]:
+            block.element.clear(keep_tail=True)

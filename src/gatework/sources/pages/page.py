@@ -5,18 +5,16 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
-import trafilatura
-from lxml.etree import strip_elements
 from lxml.html import HtmlElement
 
-from gatework.sources import details, failures
+from gatework.sources import details
 from gatework.sources.composer import clean
+from gatework.sources.markup import parse
+from gatework.sources.markup.elements import names
 
 _SAVED_FROM = re.compile(r"<!--\s*(?:saved from url=\(\d+\)|Page saved with \w+\s+url: )(\S+)")
-_WORD = re.compile("[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _CLASS = re.compile(r"\{([\w-]+)\}")
 
 
@@ -42,16 +40,8 @@ class Page:
         return str(self.tree.xpath(path, name=name)).strip()
 
 
-def load(markup: str, url: str) -> Page:
-    if not re.search("<html", markup, re.IGNORECASE):
-        markup = f"<html>{markup}</html>"
-    tree = trafilatura.load_html(markup)
-    if tree is None:
-        raise failures.EMPTY_PAGE()
-    strip_elements(tree, "svg", "style", with_tail=False)
-    for template in tree.iter("template"):
-        if template.get("shadowrootmode"):
-            template.tag = "span"
+def load(markup: str, url: str, css: str = "") -> Page:
+    tree = parse(markup, css)
     saved = _SAVED_FROM.findall(markup[:4096])
     stated = texts(tree, "//link[@rel='canonical']/@href", "//meta[@property='og:url']/@content")
     link = next(filter(None, map(details.web_link, [*stated, *saved, url])), "")
@@ -77,32 +67,15 @@ def first_text(root: HtmlElement, *paths: str) -> str:
     return next((text for path in paths for text in texts(root, path)), "")
 
 
-def names(element: HtmlElement) -> str:
-    """Return an element's classes and id in one spelling: `replyBox_2 x` is ` reply-box x `."""
-    return _spelled(element.get("class"), element.get("id"))
-
-
 def named(root: HtmlElement, *tags: str) -> Iterator[tuple[HtmlElement, str]]:
     """Yield the elements under `root` with these tags that have names, and the names."""
     return ((e, spelled) for e in root.iterdescendants(*tags) if (spelled := names(e)))
-
-
-def remove(element: HtmlElement) -> None:
-    if element.getparent() is not None:
-        element.drop_tree()
 
 
 def _text(node: HtmlElement | str) -> str:
     if isinstance(node, str):
         return node
     return str(node.get("content", "") if node.tag == "meta" else node.text_content())
-
-
-@lru_cache(maxsize=4096)
-def _spelled(classes: str | None, identifier: str | None) -> str:
-    given = f"{classes or ''} {identifier or ''}".split()
-    spelled = " ".join("-".join(_WORD.findall(name)) for name in given)
-    return f" {spelled.lower()} " if spelled else ""
 
 
 def _schema(tree: HtmlElement) -> Iterator[dict[str, Any]]:

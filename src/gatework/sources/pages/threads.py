@@ -10,7 +10,8 @@ from lxml.html import HtmlElement
 
 from gatework.sources.composer import Composer, clean
 from gatework.sources.markup import compose
-from gatework.sources.pages.page import Page, first_text, named, names, remove, select
+from gatework.sources.markup.elements import names, remove
+from gatework.sources.pages.page import Page, first_text, named, select
 from gatework.sources.pages.platforms import PLATFORMS, Posts
 from gatework.types import Language, Phrase
 

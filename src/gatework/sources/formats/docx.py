@@ -1,21 +1,22 @@
 """Word, OpenDocument and RTF text, with tracked changes accepted and footnotes at the end."""
 
-from dataclasses import replace
-
 from gatework.sources.composer import Composer
-from gatework.sources.formats import office
+from gatework.sources.formats import office, office_parser
 from gatework.types import Document
 
 
 def read(data: bytes) -> Document:
     with office.opened(data, "DOCX") as package:
-        blocks, method = office.parse(data, "docx")
-        out = Composer()
-        office.compose(blocks, out)
-        document = out.document(
-            method,
-            # Properties are often left over from the file that this one was copied from.
-            title=out.opening_heading() or package.property("title"),
-            author=package.property("creator"),
-        )
-    return replace(document, gaps=office.picture_gaps(blocks, document))
+        parsed = office_parser.Parsed(data, package, "docx")
+        title, author = package.property("title"), package.property("creator")
+    out = Composer()
+    parsed.compose(parsed.blocks, out)
+    parsed.compose_notes(out)
+    text = out.text()
+    return out.document(
+        parsed.method,
+        # Properties are often left over from the file that this one was copied from.
+        title=out.opening_heading() or title,
+        author=author,
+        gaps=office_parser.picture_gaps(parsed.blocks, text) + parsed.gaps(text),
+    )

@@ -1,25 +1,43 @@
-"""What Office, OpenDocument and EPUB files share: a ZIP package, and one parser's blocks."""
+"""What Office, OpenDocument and EPUB files share: a ZIP package of XML parts."""
 
 import io
+import posixpath
+import re
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from typing import NamedTuple
+from urllib.parse import unquote
 
 import anydoc
 from lxml import etree
 
 from gatework.sources import details, failures, limits, wrapping
-from gatework.sources.composer import Composer
-from gatework.types import Document, Phrase
+from gatework.types import Phrase
 
 # With less text than a caption for each picture, the pictures carry the content.
 _CAPTION_COLUMNS = 100
 _EMPTY_ZIP = b"PK\x05\x06" + bytes(18)
-_MOSTLY_PICTURES = Phrase(
+_MEDIA = re.compile(r"(^|/)(media|embeddings|fonts|Pictures|ObjectReplacements)/")
+# Both limits are the parser's.
+_MAX_PART_BYTES = 128 * limits.MEGABYTE
+_MAX_DEPTH = 256
+TOO_DEEP = failures.Failure(
+    "too_large",
+    "Lists, tables or shapes are nested past the limit of {limit} levels of markup. "
+    "Flatten them, or export the file as a PDF.",
+    "列表、表格或形状的嵌套超过了 {limit} 层标记的上限。请减少嵌套，或导出为 PDF。",
+)
+MOSTLY_PICTURES = _MOSTLY_PICTURES = Phrase(
     "The file is mostly pictures ({count}), and what they show was not read.",
     "文件主要是图片（{count} 张），图片中的内容未读取。",
 )
+
+
+class Relation(NamedTuple):
+    kind: str
+    name: str
 
 
 class Package:
@@ -34,17 +52,73 @@ class Package:
         if any(entry.flag_bits & 1 for entry in entries):
             raise failures.ENCRYPTED()
         self.names = set(self.zip.namelist())
+        self.changed: dict[str, bytes] = {}
+        self.damaged: set[str] = set()
 
     def xml(self, name: str) -> etree._Element:
         """Return a part's root, which is empty if there is no such part."""
-        content = self.zip.read(name) if name in self.names else b""
-        parser = etree.XMLParser(resolve_entities=False, recover=True)
-        root: etree._Element | None = etree.fromstring(content or b"<none/>", parser)
-        return etree.Element("none") if root is None else root
+        return self._parsed(name)[0]
+
+    def whole(self, name: str) -> etree._Element:
+        """Return the root of a part that holds text, and note it if any of that is lost."""
+        if name in self.names and self.zip.getinfo(name).file_size > _MAX_PART_BYTES:
+            megabytes = _MAX_PART_BYTES // limits.MEGABYTE
+            raise failures.UNPACKS_TOO_LARGE(limit=f"{name}: {megabytes} MB")
+        root, errors = self._parsed(name)
+        if any("depth" in error for error in errors):
+            raise TOO_DEEP(limit=_MAX_DEPTH)
+        if errors or root.tag == "none":
+            self.damaged.add(name)
+        return root
+
+    @contextmanager
+    def edited(self, name: str) -> Iterator[etree._Element]:
+        """Yield the whole of a part, to be changed in the copy."""
+        root = self.whole(name)
+        yield root
+        if root.tag != "none":
+            self.changed[name] = etree.tostring(root, encoding="utf-8")
+
+    def copy(self, changed: Mapping[str, bytes] | None = None) -> bytes:
+        """Return the package with its changes, and with these."""
+        # Pictures and films are most of a file's size, and only their presence matters.
+        parts = dict.fromkeys(filter(_MEDIA.search, self.names), b"")
+        parts |= self.changed | dict(changed or {})
+        copy = io.BytesIO()
+        with zipfile.ZipFile(copy, "w") as target:
+            for name in sorted(self.names | parts.keys()):
+                target.writestr(name, parts[name] if name in parts else self.zip.read(name))
+        return copy.getvalue()
+
+    def related(self, name: str) -> dict[str, Relation]:
+        """Return the parts that a part refers to, by their ids. "" is the package itself."""
+        folder, file = posixpath.split(name)
+        found = {}
+        for link in self.xml(posixpath.join(folder, "_rels", f"{file}.rels")).iterfind("*"):
+            if link.get("TargetMode") != "External":
+                path = posixpath.join("/", folder, unquote(link.get("Target", "")))
+                kind = link.get("Type", "").rpartition("/")[2]
+                found[link.get("Id", "")] = Relation(kind, posixpath.normpath(path).lstrip("/"))
+        return found
+
+    def part(self, owner: str, kind: str, usual: str = "") -> str:
+        """Name the part of this kind that `owner` refers to, or else its usual one, or nothing."""
+        names = [link.name for link in self.related(owner).values() if link.kind == kind]
+        names.append(posixpath.join(posixpath.dirname(owner), usual))
+        return next((name for name in names if name in self.names and name[-1] != "/"), "")
 
     def property(self, name: str) -> str:
         root = self.xml("meta.xml" if "meta.xml" in self.names else "docProps/core.xml")
         return details.meant(root.findtext(f".//{{*}}{name}") or "")
+
+    def _parsed(self, name: str) -> tuple[etree._Element, list[str]]:
+        content = self.changed.get(name) or (self.zip.read(name) if name in self.names else b"")
+        parser = etree.XMLParser(
+            resolve_entities=False, recover=True, remove_comments=True, remove_pis=True
+        )
+        root: etree._Element | None = etree.fromstring(content or b"<none/>", parser)
+        errors = [error.message for error in parser.error_log.filter_from_fatals()]
+        return etree.Element("none") if root is None else root, errors
 
 
 @contextmanager
@@ -55,86 +129,13 @@ def opened(data: bytes, label: str) -> Iterator[Package]:
     except anydoc.EncryptedError as error:
         raise failures.ENCRYPTED() from error
     except anydoc.ResourceLimitError as error:
+        if error.limit == "max_xml_depth":
+            raise TOO_DEEP(limit=_MAX_DEPTH) from error
         raise failures.UNPACKS_TOO_LARGE(limit=error.limit) from error
     except (anydoc.ConvertError, zipfile.BadZipFile, zlib.error, EOFError) as error:
         raise failures.BROKEN(format=label) from error
 
 
-def parse(data: bytes, usual: anydoc.Format) -> tuple[list[anydoc.Block], str]:
-    """Return the blocks, with footnotes at the end, and the format that the file really has."""
-    found = anydoc.format_from_bytes(data) or usual
-    parsed = anydoc.to_document(data, found)
-    return [*parsed.blocks, *(block for note in parsed.notes for block in note.blocks)], found
-
-
-def picture_gaps(blocks: Sequence[anydoc.Block], document: Document) -> tuple[Phrase, ...]:
-    """Say if the document is mostly pictures, and raise `NotRead` if it is nothing else."""
-    count = pictures(blocks)
-    if count and not document.text:
-        raise failures.ONLY_PICTURES()
-    return (_MOSTLY_PICTURES.fill(count=count),) if outweigh(count, document.text) else ()
-
-
 def outweigh(pictures: int, text: str) -> bool:
     allowed = pictures * _CAPTION_COLUMNS
     return wrapping.width(text[:allowed]) < allowed
-
-
-def pictures(blocks: Iterable[anydoc.Block]) -> int:
-    count = 0
-    for block in blocks:
-        for part in block.content or ():
-            count += sum(inline.kind == "image" for inline in (part, *(part.content or ())))
-        cells = (slot.cell for row in block.table.grid for slot in row) if block.table else ()
-        holders = (*cells, *(block.list.items if block.list else ()), block)
-        count += sum(pictures(holder.blocks or ()) for holder in holders if holder)
-    return count
-
-
-def compose(blocks: Iterable[anydoc.Block], out: Composer) -> None:
-    for block in blocks:
-        if block.kind == "heading":
-            out.heading(_inline(block.content))
-        elif block.list:
-            for line in _items(block.list):
-                out.item(line)
-        elif block.table:
-            _table(block.table, out)
-        elif block.text:
-            out.code(block.text)
-        else:
-            out.paragraph(_inline(block.content))
-            compose(block.blocks or (), out)
-
-
-def flat(blocks: Sequence[anydoc.Block]) -> str:
-    """Return the blocks' text alone."""
-    if len(blocks) < 2 and all(block.kind in ("paragraph", "heading") for block in blocks):
-        return _inline(blocks[0].content).strip() if blocks else ""  # As nearly every cell is.
-    inner = Composer()
-    compose(blocks, inner)
-    return inner.document("").text
-
-
-def _items(items: anydoc.List) -> Iterator[str]:
-    for position, item in enumerate(items.items, items.start):
-        marker = "-" if items.marker == "bullet" else f"{position}."
-        if items.marker.endswith("alpha") and 0 < position <= 26:
-            marker = chr(ord("A" if items.marker == "upper_alpha" else "a") + position - 1) + "."
-        if text := flat(item.blocks):
-            yield f"{item.marker_label or marker} {text}"
-
-
-def _table(table: anydoc.Table, out: Composer) -> None:
-    rows = [[slot.cell.blocks if slot.cell else [] for slot in row] for row in table.grid]
-    if table.kind == "layout" or all(len(row) < 2 for row in rows):
-        compose((block for row in rows for cell in row for block in cell), out)
-    else:
-        out.table(map(flat, row) for row in rows)
-
-
-def _inline(content: Iterable[anydoc.Inline] | None) -> str:
-    return "".join(
-        "\n" if part.kind == "line_break" else part.text or _inline(part.content)
-        for part in content or ()
-    )

@@ -4,40 +4,31 @@ import re
 
 from gatework.sources import failures, limits, places
 from gatework.sources.composer import Composer, clean
-from gatework.sources.formats import office
-from gatework.types import Document, Phrase
+from gatework.sources.formats import office, office_findings, office_parser
+from gatework.types import Document
 
 _SHEET = re.compile(r"xl/worksheets/[^/]+\.xml")
-_DRAWN = re.compile(r"xl/(charts/chart|media/)[^/]+")
-_DRAWINGS = Phrase(
-    "The workbook's charts and pictures were not read, only its cells.",
-    "只读取了单元格，工作簿中的图表和图片未读取。",
-)
-_HIDDEN = Phrase("Hidden sheets were not read: {names}.", "隐藏的工作表未读取：{names}。")
 
 
 def read(data: bytes) -> Document:
     with office.opened(data, "XLSX") as package:
         _refuse_long(package)
-        blocks, method = office.parse(data, "xlsx")
-        sheets = package.xml("xl/workbook.xml").findall("{*}sheets/{*}sheet")
+        parsed = office_parser.Parsed(data, package, "xlsx")
         title, author = package.property("title"), package.property("creator")
-    hidden = [s.get("name", "") for s in sheets if s.get("state", "visible") != "visible"]
     out = Composer()
     # The parser names sheets only when there are several.
-    out.page(next((s.get("name", "") for s in sheets if s.get("name") not in hidden), ""))
-    for block in blocks:
+    out.page(next(iter(parsed.found.sheets), ""))
+    for block in parsed.blocks:
         if block.kind == "heading":
-            out.page(clean(office.flat([block])))
-            out.paragraph(office.flat([block]))
+            out.page(clean(parsed.flat([block])))
+            out.paragraph(parsed.flat([block]))
         elif block.table:
             rows = ([slot.cell for slot in row] for row in block.table.grid)
-            out.table((office.flat(cell.blocks) if cell else "" for cell in row) for row in rows)
-    gaps = [_HIDDEN.fill(names=", ".join(hidden))] if hidden else []
-    gaps += [_DRAWINGS] if any(map(_DRAWN.fullmatch, package.names)) else []
-    document = out.document(method, title=title, author=author, gaps=tuple(gaps))
-    if _DRAWINGS in gaps and not document.text:
+            out.table((parsed.flat(cell.blocks) if cell else "" for cell in row) for row in rows)
+    text = out.text()
+    if office_findings.DRAWINGS in parsed.found.others and not text:
         raise failures.ONLY_PICTURES()
+    document = out.document(parsed.method, title=title, author=author, gaps=parsed.gaps(text))
     return places.pages_as("sheet", document)
 
 

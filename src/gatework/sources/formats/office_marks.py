@@ -1,0 +1,97 @@
+"""Carries a run's look through the parser, which knows nothing of raised text.
+
+Before parsing, `flagged` sets a run's text between two of Unicode's noncharacters, of which the
+first stands for its look. Afterwards, `written` turns each stretch of one look into our notation,
+so an exponent that was typed as three runs is still one exponent.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+
+from gatework.sources import inline, symbol_fonts
+
+RAISED, LOWERED, STRUCK = 1, 2, 4
+MOVED = 8
+"""Raised or lowered by position alone, as whole lines are too, to sit level with a picture."""
+NOTE = 16
+"""A second reference to a footnote, if it is raised."""
+SCRIPT = RAISED | LOWERED | MOVED
+
+# Text that is moved by less than this is only being lined up.
+MIN_HALF_POINTS = 4
+
+OWN_MARK = "|"
+"""Where a note has a mark of its own, such as *, the mark follows this in the note's id."""
+
+_PLAIN = "\ufdd0"
+_FLAG = re.compile("([\ufdd0-\ufdef])")
+_PRIVATE = re.compile("[\uf020-\uf0ff]")
+_TWICE_BRACKETED = re.compile(r"[\[［](\[\d+\])[\]］]")
+
+
+def script(offset: float) -> int:
+    return RAISED if offset > 0 else LOWERED if offset < 0 else 0
+
+
+def by_position(offset: float, least: float) -> int:
+    return MOVED | script(offset) if abs(offset) >= least else 0
+
+
+def flagged(text: str, look: int) -> str:
+    return f"{chr(ord(_PLAIN) + look)}{text}{_PLAIN}" if look and text else text
+
+
+def unflagged(text: str) -> str:
+    return _FLAG.sub("", text)
+
+
+def has_flags(text: str) -> bool:
+    return _FLAG.search(text) is not None
+
+
+def private_signs(text: str, font: str) -> str:
+    """Read in `font` only the private-use codes that Windows gives to symbols."""
+    return _PRIVATE.sub(lambda code: symbol_fonts.read(code[0], font), text)
+
+
+def written(text: str) -> str:
+    """Return a paragraph's flagged text in our notation."""
+    text = inline.unstruck(text)
+    if text.isascii():
+        return text
+    # What is left is in no known font. This one code is Word's usual bullet.
+    text = _PRIVATE.sub(symbol_fonts.UNKNOWN, text.replace("\uf0b7", "•"))
+    if not has_flags(text):
+        return text
+    out, before = [], ""
+    for is_struck, stretches in groupby(_stretches(text), lambda s: s[0] & STRUCK):
+        parts = []
+        for look, words in stretches:
+            parts.append(_script(look, words, before))
+            before = (before + parts[-1])[-8:]
+        out.append(inline.struck("".join(parts)) if is_struck else "".join(parts))
+    # Chinese papers type raised brackets around a note's reference.
+    return _TWICE_BRACKETED.sub(r"\1", "".join(out))
+
+
+def _stretches(text: str) -> Iterator[tuple[int, str]]:
+    split = _FLAG.split(_PLAIN + text)
+    runs = [(ord(f) - ord(_PLAIN), t) for f, t in zip(split[1::2], split[2::2], strict=True) if t]
+    if all(look & MOVED for look, words in runs if words.strip()):
+        level = next((look & SCRIPT for look, words in runs if words.strip()), 0)
+        runs = [(look & ~SCRIPT if look & SCRIPT == level else look, t) for look, t in runs]
+    for n in range(1, len(runs) - 1):
+        # Spaces and tabs are often elements of their own, which carry no flag.
+        if runs[n][1].isspace():
+            runs[n] = (runs[n][0] | (runs[n - 1][0] & runs[n + 1][0] & STRUCK), runs[n][1])
+    for look, same in groupby(runs, lambda run: run[0] & ~MOVED):
+        yield look, "".join(words for _, words in same)
+
+
+def _script(look: int, words: str, before: str) -> str:
+    if look & RAISED and look & NOTE:
+        return inline.note_mark(words)
+    if look & RAISED:
+        return inline.raised(words, before)
+    return inline.lowered(words) if look & LOWERED else words

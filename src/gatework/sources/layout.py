@@ -1,94 +1,84 @@
 """Paragraphs and headings from printed lines, by their size and position. Pure."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
 
-from gatework.sources import wrapping
+from gatework.sources import furniture, wrapping
 from gatework.sources.composer import Composer
+from gatework.sources.lines import Line, body_size
 
-_PAGE_NUMBER = re.compile(
-    r"[-–— ]*(page |第 ?)?(\d{1,4}|[ivx]{1,5})( ?页)?([ ,，]*(/|of|共) ?\d+( ?页)?)?[-–— ]*",
-    re.IGNORECASE,
-)
+__all__ = ["Line", "compose", "write"]
+
 _NUMBERED_SECTION = re.compile(r"\d{1,2}(\.\d+)*\.? ")
-_EDGE_LINES = 2
+_OPEN_HYPHEN = re.compile(r"\d[-‑–]$")
+_NOTE_MARKS = re.compile(r"(?<=\S)(?:\[(?:[\d,]+|[*∗†‡§¶]+)\])+$")
+_SCRIPT = re.compile(r"[²³¹⁰-₎]|[\^_]\{|\S\[\d")
+_STRUCK = "~~"
 _MAX_HEADING_COLUMNS = 160
 # How many footnotes, captions and table rows may stand in the middle of a sentence.
 _MAX_INTERRUPTIONS = 40
 
 
-@dataclass(frozen=True)
-class Line:
-    """Lengths are in points, and `baseline` grows up the page. A `full` line reaches the margin."""
-
-    text: str
-    page: int
-    left: float
-    right: float
-    baseline: float
-    size: float
-    full: bool = False
-
-
 def compose(pages: Sequence[Sequence[Line]], out: Composer) -> str:
+    """Add the pages' text to `out` without their furniture, and return the title."""
+    return write(furniture.sorted_out(pages)[0], out)
+
+
+def write(pages: Sequence[Sequence[Line]], out: Composer) -> str:
     """Add the pages' text to `out`, and return the first page's largest heading."""
-    lines = [line for page in _without_furniture(pages) for line in _measured(_upright(page))]
-    if not lines:
-        return ""
-    sizes: Counter[float] = Counter()
-    for line in lines:
-        sizes[line.size] += len(line.text)
-    body = sizes.most_common(1)[0][0]
+    lines, asides = _flow(pages)
+    body = body_size(lines)
     known = wrapping.vocabulary("\n".join(line.text for line in lines))
     headings = []
-    for paragraph in _mended(_paragraphs(lines, body), body):
+    _write_asides(asides[None], known, out)
+    for paragraph in _mended(_paragraphs(lines, body), body) if lines else ():
         out.page(str(paragraph[0].page))
         if _is_heading(paragraph, body):
             headings.append(replace(paragraph[0], text=wrapping.join(p.text for p in paragraph)))
             out.heading(headings[-1].text)
         else:
             _write(paragraph, known, out)
+        _write_asides([a for line in paragraph for a in asides.get(id(line), ())], known, out)
     opening = [
         h for h in headings if h.page == lines[0].page and not _NUMBERED_SECTION.match(h.text)
     ]
-    return max(opening, key=lambda heading: heading.size).text if opening else ""
+    title = max(opening, key=lambda heading: heading.size).text if opening else ""
+    return _NOTE_MARKS.sub("", title)
 
 
-def _without_furniture(pages: Sequence[Sequence[Line]]) -> list[list[Line]]:
-    """Drop page numbers, and what page after page repeats at the same height near an edge."""
-    edges = []
+def _flow(pages: Sequence[Sequence[Line]]) -> tuple[list[Line], dict[int | None, list[Line]]]:
+    """Return the body's lines, and the asides by the `id` of the line that they follow."""
+    lines: list[Line] = []
+    asides: dict[int | None, list[Line]] = defaultdict(list)
     for page in pages:
-        heights = sorted({round(line.baseline) for line in page})
-        outer = heights[:_EDGE_LINES] + heights[-_EDGE_LINES:]
-        edges.append({line for line in page if round(line.baseline) in outer})
-    repeats = Counter(key for edge in edges for key in set(map(_pattern, edge)))
-    # Books alternate their headers between left and right pages.
-    enough = max(2, min(3, len(pages)), min(len(pages) // 3, 4))
-    kept = []
-    for page, edge in zip(pages, edges, strict=True):
-        running = {
-            line
-            for line in edge
-            if _stands_apart(line, page, edge)
-            and (repeats[_pattern(line)] >= enough or _PAGE_NUMBER.fullmatch(line.text))
-        }
-        kept.append([line for line in page if line not in running])
-    return kept if any(kept) else [list(page) for page in pages]
+        measured = iter(_measured(_upright([line for line in page if line.role == "body"])))
+        for line in page:
+            if line.role == "body":
+                lines.append(next(measured))
+            else:
+                asides[id(lines[-1]) if lines else None].append(line)
+    return lines, asides
 
 
-def _pattern(line: Line) -> tuple[str, int, float]:
-    return re.sub(r"\d+", "#", line.text), round(line.baseline / 4), line.size
-
-
-def _stands_apart(line: Line, page: Sequence[Line], edge: set[Line]) -> bool:
-    """Rows of a long table repeat their pattern too, but run on into the rest of the page."""
-    nearest = min((abs(o.baseline - line.baseline) for o in page if o not in edge), default=None)
-    neighbours = [o for o in edge if 0 < abs(o.baseline - line.baseline) < line.size * 1.7]
-    alone = not neighbours or (nearest is not None and nearest > line.size * 4)
-    return alone and (nearest is None or nearest > line.size * 1.7)
+def _write_asides(lines: list[Line], known: set[str], out: Composer) -> None:
+    """Text that is set sideways may be a paragraph of several lines."""
+    paragraphs: list[list[Line]] = []
+    for line in lines:
+        before = paragraphs[-1][-1] if paragraphs else None
+        if (
+            before
+            and before.page == line.page
+            and 0 < before.baseline - line.baseline < line.size * 1.7
+            and line.text[0].islower()
+        ):
+            paragraphs[-1].append(line)
+        else:
+            paragraphs.append([line])
+    for paragraph in paragraphs:
+        _write(paragraph, known, out)
 
 
 def _upright(page: list[Line]) -> list[Line]:
@@ -121,8 +111,8 @@ def _measured(page: list[Line]) -> list[Line]:
         )
         following = page[index + 1].text if index + 1 < len(page) else "a longer"
         needed = (wrapping.width(wrapping.first_word(following)) * 0.6 + 2.5) * line.size
-        long = line.right - line.left > line.size * 10
-        measured.append(replace(line, full=long and margin - line.right < needed))
+        long = line.right - line.left > line.size * 10 and not line.filled
+        measured.append(replace(line, full=True) if long and margin - line.right < needed else line)
     return measured
 
 
@@ -149,20 +139,26 @@ def _continues(before: Line, line: Line, leading: float, body: float) -> bool:
     step = (before.baseline - line.baseline) / line.size
     same_page = before.page == line.page
     if same_page and abs(step) < 0.6 and line.left > before.left:
-        return True  # A raised or lowered character split the line.
+        return True  # One line was drawn in two goes.
+    if _OPEN_HYPHEN.search(before.text) and line.text[0].isdigit() and _same_size(before, line):
+        return line.page - before.page <= 1 and (before.full or 0 < step < leading * 1.25)
     if not _same_size(before, line) or wrapping.starts_item(line.text):
         return False
-    ended = wrapping.ends_sentence(before.text)
-    if line.text[0] in ",;，。、；" or (before.full and not ended and line.text[0].islower()):
+    ended, first = wrapping.ends_sentence(before.text), line.text.lstrip("~")[:1]
+    if line.filled and not first.islower():
+        return False
+    if line.text[0] in ",;，。、；" or (before.full and not ended and first.islower()):
         return line.page - before.page <= 1
     if not same_page or step < 0:
-        runs_on = before.full or line.text[0].islower()
+        runs_on = before.full or first.islower()
         return runs_on and not ended and line.page - before.page <= 1
-    if step > leading * 1.25 + 0.05:
+    # Raised and lowered text pushes lines apart.
+    pushed = before.full and not ended and _SCRIPT.search(before.text + line.text)
+    if step > leading * 1.25 + (0.5 if pushed else 0.05):
         return False
     if ended:
         return before.full and line.left - before.left < line.size * 0.7
-    return before.full or line.text[0].islower() or line.size > body * 1.15
+    return before.full or first.islower() or line.size > body * 1.15
 
 
 def _mended(paragraphs: list[list[Line]], body: float) -> list[list[Line]]:
@@ -195,10 +191,15 @@ def _resumes(last: Line, first: Line) -> bool:
 
 
 def _write(paragraph: list[Line], known: set[str], out: Composer) -> None:
+    texts = [line.text for line in paragraph]
+    for at in range(1, len(texts)):
+        # One stroke goes on across the end of a line.
+        if texts[at - 1].endswith(_STRUCK) and texts[at].startswith(_STRUCK):
+            texts[at - 1], texts[at] = texts[at - 1][:-2], texts[at][2:]
     glue = None
-    for line, following in zip(paragraph, [*(p.text for p in paragraph[1:]), ""], strict=True):
-        broken = wrapping.hyphen_is_a_break(line.text, following, known)
-        text = line.text[:-1] if broken else line.text
+    for line, whole, following in zip(paragraph, texts, [*texts[1:], ""], strict=True):
+        broken = wrapping.hyphen_is_a_break(whole, following, known)
+        text = whole[:-1] if broken else whole
         out.page(str(line.page))
         if glue is not None:
             out.extend(text, glue)
@@ -210,10 +211,11 @@ def _write(paragraph: list[Line], known: set[str], out: Composer) -> None:
 
 
 def _is_heading(paragraph: list[Line], body: float) -> bool:
+    if paragraph[0].size <= body * 1.08 or paragraph[0].filled:
+        return False
     text = " ".join(line.text for line in paragraph)
     return (
-        paragraph[0].size > body * 1.08
-        and paragraph[0].right - paragraph[0].left > paragraph[0].size  # Not set sideways.
+        paragraph[0].right - paragraph[0].left > paragraph[0].size  # Not set sideways.
         and 3 < wrapping.width(text) <= _MAX_HEADING_COLUMNS
         and not text.endswith((".", "。", ",", "，"))
         and any(c.isalpha() for c in text)

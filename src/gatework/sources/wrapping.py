@@ -5,10 +5,12 @@ import unicodedata
 from collections.abc import Iterable, Set
 
 _WIDE = re.compile("[\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff]")
-_SENTENCE_END = re.compile(r"""[.!?:。！？：…][”’"')）」』\]]*$""")
+_SENTENCE_END = re.compile(
+    r"""[.!?:。！？：…؟](?:[”’"')）」』\]~⁰¹²³⁴-⁹]|\[(?:[\d,–-]+|[*∗†‡§¶]+)\])*$"""
+)
 _ITEM = re.compile(
-    r"[•●○◦▪■◆·\uf0a7\uf0b7]|[-*+–] |\(?\d{1,2}[.)] |\[\d{1,3}\] |\d{1,2}[、．]"
-    r"|[一二三四五六七八九十]{1,3}、|[（(][\d一二三四五六七八九十]{1,3}[)）]"
+    r"[•●○◦▪■◆·\uf0a7\uf0b7]|[-*+–] |\(?\d{1,2}[.)] |\[(?:\d{1,3}|[*∗†‡§¶]{1,3})\] "
+    r"|\d{1,2}[、．]|[一二三四五六七八九十]{1,3}、|[（(][\d一二三四五六七八九十]{1,3}[)）]"
 )
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _BROKEN_WORD = re.compile(r"(?<![^\W\d_])([^\W\d_]+)-$")
@@ -16,7 +18,7 @@ _COMPOUND_STARTS = {"self", "well", "non", "long", "short", "high", "low", "open
 
 
 def ends_sentence(line: str) -> bool:
-    return bool(_SENTENCE_END.search(line[-8:]))
+    return bool(_SENTENCE_END.search(line[-16:]))
 
 
 def starts_item(line: str) -> bool:
@@ -29,6 +31,8 @@ def is_wide(character: str) -> bool:
 
 
 def width(line: str) -> int:
+    if line.isascii():
+        return len(line)
     return sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in line)
 
 
@@ -42,7 +46,7 @@ def glue(before: str, after: str) -> str:
     left, right = before[-1:], after[:1]
     if is_wide(left) or is_wide(right) or (left in "“”" and right > "\x7f"):
         return ""
-    return "" if left in "-—/" and before[-2:-1].strip() else " "
+    return "" if left in "-‐‑–—/" and before[-2:-1].strip() else " "
 
 
 def join(lines: Iterable[str]) -> str:

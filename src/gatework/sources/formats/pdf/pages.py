@@ -1,0 +1,131 @@
+"""One page of a PDF: first all that is asked of PDFium, and then its lines."""
+
+from collections.abc import Iterator, Set
+from dataclasses import dataclass
+
+import pypdfium2 as pdfium
+from pypdfium2 import raw
+
+from gatework.sources import coverage
+from gatework.sources.composer import clean
+from gatework.sources.formats.pdf import annotations, bidi, forms, rows, scripts, stamps, strikes
+from gatework.sources.formats.pdf.characters import Characters
+from gatework.sources.formats.pdf.runs import Box, Run, merged
+from gatework.sources.lines import Line, Role
+from gatework.sources.symbol_fonts import UNKNOWN
+
+# A scan often carries a stamp or a page number as real text.
+_MAX_STAMP_CHARS = 60
+
+
+@dataclass(frozen=True)
+class Page:
+    """`pieces` is all its text, kept apart so that what is finally written can be held to it."""
+
+    number: int
+    box: Box
+    runs: list[Run]
+    stamps: list[Run]
+    unlabelled: list[Run]
+    rules: list[Box]
+    pieces: list[str]
+    has_comments: bool
+    has_fields: bool
+
+
+def read(page: pdfium.PdfPage, number: int) -> Page | None:
+    """Return None if the page shows something that cannot be read."""
+    characters = Characters(page)
+    drawn = characters.runs()
+    angle = stamps.main_angle(drawn, page.get_rotation())
+    if angle != page.get_rotation() and angle % 90 == 0:
+        # PDFium sorts what it takes for one line, and would shuffle the lines of a turned page.
+        page.set_rotation(angle)
+        characters = Characters(page)
+        drawn = characters.runs()
+    text = "".join(run.text for run in drawn)
+    added = annotations.read(page, angle)
+    if text.count(UNKNOWN) * 2 > len(text):
+        return None
+    level = [run for run in drawn if run.angle == angle]
+    watermarks = stamps.upright_watermarks(level, characters.lightness)
+    runs = [run for run in level if run not in watermarks]
+    own = sum(len(run.text) for run in runs if run.angle % 90 == 0)
+    if own <= _MAX_STAMP_CHARS and _is_picture(page, has_text=bool(text or added.entries)):
+        return None
+    aside = [run for run in drawn if run.angle != angle or run in watermarks]
+    aside = bidi.taken_apart(aside, characters.glyphs, characters.is_spelled_out)
+    runs = bidi.taken_apart(runs, characters.glyphs, characters.is_spelled_out)
+
+    def glyphs(run: Run) -> list[Run]:
+        return [run] if run.unordered or run.struck else characters.glyphs(run)
+
+    rules = strikes.rules(page, angle)
+    runs = strikes.marked(runs, rules + added.lines, added.strikes, glyphs)
+    runs, unlabelled = forms.placed(runs, added.entries, glyphs, angle)
+    everything = [*runs, *aside, *unlabelled]
+    for piece, run in enumerate(everything):
+        run.pieces = [piece]
+    return Page(
+        number=number,
+        box=Box(*page.get_bbox()).turned(angle),
+        runs=merged(runs),
+        stamps=merged(aside),
+        unlabelled=unlabelled,
+        rules=rules,
+        pieces=[run.text for run in everything],
+        # A highlight often holds a copy of the words under it.
+        has_comments=any(coverage.letters(c) not in coverage.letters(text) for c in added.comments),
+        has_fields=added.has_fields,
+    )
+
+
+def lines(page: Page, line_numbers: list[Run]) -> tuple[list[Line], set[int]]:
+    """Return the page's lines, and which of its pieces were left out on purpose."""
+    ruby = rows.ruby(page.runs)
+    unwanted = {*line_numbers, *ruby}
+    runs = [run for run in page.runs if run not in unwanted]
+    found = list(_lines(page, rows.gathered(runs), "body", set(ruby.values())))
+    for entry in _lines(page, [[run] for run in page.unlabelled], "aside"):
+        above = [at for at, line in enumerate(found) if line.baseline >= entry.baseline]
+        found.insert(above[-1] + 1 if above else 0, entry)
+    found += _lines(page, rows.gathered(page.stamps), "stamp")
+    return found, {piece for run in unwanted for piece in run.pieces}
+
+
+def _lines(
+    page: Page, gathered: list[list[Run]], role: Role, spread: Set[Run] = frozenset()
+) -> Iterator[Line]:
+    runs = [run for row in gathered for run in row]
+    leftwards = any(r.unordered for r in runs) and bidi.is_leftwards("".join(r.text for r in runs))
+    ordered = [
+        bidi.ordered(row, page_is_leftwards=leftwards) if row[0].unordered else row
+        for row in gathered
+    ]
+    texts = scripts.written(ordered, page.rules, stamps.body_size(runs))
+    height = max(1.0, page.box.top - page.box.bottom)
+    for row, text in zip(gathered, map(clean, texts), strict=True):
+        main = scripts.main_run(row)
+        left, right = min(run.left for run in row), max(run.right for run in row)
+        if text:
+            yield Line(
+                text=text if spread.isdisjoint(row) else rows.closed_up(text),
+                page=page.number,
+                # Mirrored, so that a line begins at its left whichever way it is read.
+                left=-right if leftwards else left,
+                right=-left if leftwards else right,
+                baseline=main.baseline,
+                size=main.size,
+                role=role,
+                inset=min(page.box.top - main.baseline, main.baseline - page.box.bottom) / height,
+                filled=any(run.filled for run in row),
+                pieces=tuple(piece for run in row for piece in run.pieces),
+            )
+
+
+def _is_picture(page: pdfium.PdfPage, *, has_text: bool) -> bool:
+    if not has_text:
+        return any(part.type != raw.FPDF_PAGEOBJ_TEXT for part in page.get_objects())
+    bounds = (part.get_bounds() for part in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
+    covered = sum((right - left) * (top - bottom) for left, bottom, right, top in bounds)
+    return bool(covered > page.get_width() * page.get_height() * 0.7)

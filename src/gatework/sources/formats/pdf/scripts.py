@@ -1,0 +1,215 @@
+"""A printed line as text, with what is raised, lowered or struck written as `inline` does. Pure."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Literal
+
+from gatework.sources import inline
+from gatework.sources.formats.pdf.runs import WORD_GAP_EMS, Box, Run, is_spaced, text_of
+
+Level = Literal["line", "raised", "lowered"]
+
+_SMALLER = 0.9
+_AS_MEANT = {"∗": "*", "◦": "°", "∘": "°"}
+_LABEL = re.compile(r"\d{1,3}|[*∗†‡§¶]{1,3}|[a-z]")
+_FIGURE = re.compile(r"[-−+]?\d{1,3}")
+# No exponent follows these.
+_BEFORE_NOTE = re.compile(
+    r"""(?:(?<![\d.,])(?:1[5-9]|20)\d\d|[%％‰.,;:!?”’"。，、；：！？」』》])$"""
+)
+# A figure, a bracket, a variable or a unit may well take one.
+_BEFORE_EXPONENT = re.compile(r"(?:[\d)\]]|(?<![A-Za-z])(?:[A-Za-zα-ωµ𝐀-𝟋]{1,2}|sin|cos|tan|log))$")
+_TEN = re.compile(r"(?<![\d.,])10$")
+# Two letters may be the element of an isotope.
+_OPENS_NOTE = re.compile(r"[A-Za-z]{3}|[^\x00-\x7f]|[\"(]|(?:A|An|In|It|We|As|To|On|If|By) [a-z]")
+_PLAIN_NOTE = re.compile(r"(\d{1,3}|[*∗†‡§¶]{1,3})(?:[.)]? |(?=[A-Z][a-z]|[\u4e00-\u9fff]))")
+
+
+@dataclass(eq=False)
+class _Span:
+    text: str
+    level: Level
+    spaced: bool
+    struck: bool
+    left: float
+    right: float
+    baseline: float
+    is_note: bool = False
+
+
+def main_run(row: list[Run]) -> Run:
+    """Return a run that has the line's own size and baseline."""
+    if len(row) == 1:
+        return row[0]
+    levelled = [run for run, level in zip(row, _levels(row), strict=True) if level == "line"]
+    weights: Counter[float] = Counter()
+    for run in levelled:
+        weights[run.size] += len(run.text)
+    size = max(weights, key=weights.__getitem__)
+    return max((run for run in levelled if run.size == size), key=lambda run: len(run.text))
+
+
+def written(rows: list[list[Run]], rules: Sequence[Box], body: float) -> list[str]:
+    """Return the text of each line of a page. `rules` tell a fraction from two indices."""
+    lines = [_without_fractions(_spans(row), rules) for row in rows]
+    marks: dict[str, list[tuple[_Span, str]]] = {}
+    for spans in lines:
+        for at, span in enumerate(spans):
+            if span.level == "raised" and at and (not span.spaced or _ends(spans, at)):
+                marks.setdefault(span.text, []).append((span, spans[at - 1].text))
+    notes = {label for spans in lines for label in _raised_notes(spans, marks)}
+    notes |= _plain_notes(rows, lines, marks, body)
+    listed = {label.strip() for mark in marks if "," in mark for label in mark.split(",")}
+    for label, found in marks.items():
+        for span, before in found:
+            only = len(found) == 1 and label not in listed and not _TEN.search(before[-4:])
+            matched = label in notes and (only or not _BEFORE_EXPONENT.search(before[-5:]))
+            span.is_note |= matched or (label.isdigit() and bool(_BEFORE_NOTE.search(before[-5:])))
+    return [_text(spans) for spans in lines]
+
+
+def _levels(row: list[Run]) -> list[Level]:
+    levels: list[Level] = ["line"] * len(row)
+    if len({run.baseline for run in row}) == 1:
+        return levels
+    # Forwards for what follows its word, and backwards for what leads it, as a note's number does.
+    for order, reach in ((range(len(row)), 0.9), (range(len(row) - 1, -1, -1), 1.5)):
+        base = last = None
+        for at in order:
+            run = row[at]
+            if base and last and levels[at] == "line":
+                gap = max(run.left - last.right, last.left - run.right)
+                # A note's number may have a tab after it, and a fraction a wide space before it.
+                loose = at == 0 or (order.step > 0 and run.size < base.size * 0.75)
+                if gap < base.size * (reach if loose else 0.4):
+                    levels[at] = _level(run, base, gap, follows=order.step > 0)
+            if levels[at] == "line":
+                base = run
+            last = run
+    return levels
+
+
+def _level(run: Run, base: Run, gap: float, *, follows: bool) -> Level:
+    shift = (run.baseline - base.baseline) / base.size
+    if run.filled or base.filled or run.size < base.size * 0.4:
+        return "line"
+    if run.size > base.size * _SMALLER:
+        # Typewriters and plain programs raise a figure without making it smaller.
+        shifted = follows and abs(shift) > 0.2 and run.size < base.size * 1.1
+        if not (shifted and gap < base.size * WORD_GAP_EMS and _FIGURE.fullmatch(run.text)):
+            return "line"
+    if run.text == "A" and gap < -base.size * 0.1:
+        return "line"  # The logo of LaTeX.
+    return "raised" if shift > 0.15 else "lowered" if shift < -0.07 else "line"
+
+
+def _spans(row: list[Run]) -> list[_Span]:
+    if len(row) == 1:
+        run = row[0]
+        return [_Span(run.text, "line", False, run.struck, run.left, run.right, run.baseline)]
+    spans: list[_Span] = []
+    before = None
+    levelled = zip(row, _levels(row), strict=True)
+    for (level, struck), group in groupby(levelled, lambda pair: (pair[1], pair[0].struck)):
+        runs = [run for run, _ in group]
+        first = runs[0]
+        if before is None or first.unordered:
+            spaced = before is not None and first.spacing == "space"
+        elif first.spacing == "space" or level == spans[-1].level:
+            spaced = is_spaced(before, first)
+        else:
+            reached = max(span.right for span in spans[-2:])
+            spaced = first.left - reached > max(before.size, first.size) * WORD_GAP_EMS
+        text = text_of(runs) if level == "line" else _script(runs)
+        spans.append(_Span(text, level, spaced, struck, first.left, runs[-1].right, first.baseline))
+        before = runs[-1]
+    return spans
+
+
+def _script(runs: list[Run]) -> str:
+    """An index may have indices of its own."""
+    if len(runs) == 1 or all(level == "line" for level in _levels(runs)):
+        return text_of(runs)
+    return _text(_spans(runs))
+
+
+def _without_fractions(spans: list[_Span], rules: Sequence[Box]) -> list[_Span]:
+    kept = spans[:1]
+    for span in spans[1:]:
+        over = kept[-1]
+        if (over.level, span.level) == ("raised", "lowered") and _has_bar(over, span, rules):
+            parts = (s.text if s.text.isalnum() else f"({s.text})" for s in (over, span))
+            over.text, over.level, over.spaced = "/".join(parts), "line", True
+        else:
+            kept.append(span)
+    return kept
+
+
+def _has_bar(over: _Span, under: _Span, rules: Sequence[Box]) -> bool:
+    middle = (over.left + over.right) / 2
+    return under.left < over.right and any(
+        under.baseline < rule.bottom < over.baseline and rule.left < middle < rule.right
+        for rule in rules
+    )
+
+
+def _ends(spans: list[_Span], at: int) -> bool:
+    return at + 1 == len(spans) or spans[at + 1].spaced or not spans[at + 1].text[0].isalnum()
+
+
+def _raised_notes(spans: list[_Span], marks: dict[str, list[tuple[_Span, str]]]) -> list[str]:
+    """Mark and return the labels that open a note or an affiliation in this line."""
+    labels = []
+    for at, span in enumerate(spans[:-1]):
+        rest = spans[at + 1]
+        if span.level != "raised" or rest.level != "line" or not _LABEL.fullmatch(span.text):
+            continue
+        leads = at == 0 or (span.spaced and not _ends(spans, at))
+        if leads and (span.text in marks or rest.spaced or _OPENS_NOTE.match(rest.text)):
+            span.is_note = rest.spaced = True
+            labels.append(span.text)
+    return labels
+
+
+def _plain_notes(
+    rows: list[list[Run]],
+    lines: list[list[_Span]],
+    marks: dict[str, list[tuple[_Span, str]]],
+    body: float,
+) -> set[str]:
+    """Mark and return the labels of notes in small type at the foot, which are not raised."""
+    labels: set[str] = set()
+    if not marks:
+        return labels
+    in_body = [row[0].baseline for row in rows if max(r.size for r in row) > body * 0.95]
+    # The page's number may stand lower still.
+    foot = sorted(in_body)[:2][-1] if in_body else 0
+    for row, (span, *_) in zip(rows, lines, strict=True):
+        found = _PLAIN_NOTE.match(span.text)
+        if found and found[1] in marks and row[0].size <= body * 0.95 and row[0].baseline < foot:
+            span.text = f"{inline.note_mark(found[1])} {span.text[found.end() :]}"
+            labels.add(found[1])
+    return labels
+
+
+def _text(spans: list[_Span]) -> str:
+    pieces = []
+    before = ""
+    for struck, group in groupby(spans, lambda span: span.struck):
+        words = []
+        for span in group:
+            text = inline.unstruck(span.text)
+            text = text if span.level == "line" else _AS_MEANT.get(text, text)
+            if span.is_note:
+                text = inline.note_mark(text)
+            elif span.level != "line":
+                text = (
+                    inline.raised(text, before) if span.level == "raised" else inline.lowered(text)
+                )
+            words.append(" " * span.spaced + text)
+            before = span.text
+        pieces.append(inline.struck("".join(words)) if struck else "".join(words))
+    return "".join(pieces).strip()

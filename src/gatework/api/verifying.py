@@ -16,6 +16,12 @@ from gatework.plugins.library import read_text
 from gatework.types import GateworkError, Json, Phrase, Refused, Verdict
 
 _ROW = 'Write each row as {"id": 1, "source": "text", "claim": "text"}.'
+# How the verify skill begins its notice of a gap. A stored run has no other trace of one.
+_GAP = "Read only in part: "
+_INCOMPLETE = Phrase(
+    "Not passed: what was not read may hold other claims, or say otherwise.",
+    "未通过：未能读取的部分可能还有其他论断，或有不同的说法。",
+)
 
 
 @dataclass(frozen=True)
@@ -41,13 +47,20 @@ class Verification:
     def notices(self) -> list[Phrase]:
         """What limited the check, and then the judge and the count."""
         outputs = self.run.outputs
-        return [Phrase(**line) for line in (*outputs.get("notices", ()), *outputs["summary"])]
+        limits = [Phrase(**line) for line in outputs.get("notices", ())]
+        limits += [_INCOMPLETE] * self._has_gap
+        return [*limits, *(Phrase(**line) for line in outputs["summary"])]
 
     @property
     def passed(self) -> bool:
-        """Whether there are claims, all are supported, and every source was read."""
+        """Whether there are claims, all are supported, and the text and sources were read whole."""
         names = {one["verdict"] for one in self.as_json()}
-        return self.run.status == "done" and names == {"supported"} and not self.unread
+        whole = not (self.unread or self._has_gap)
+        return self.run.status == "done" and names == {"supported"} and whole
+
+    @property
+    def _has_gap(self) -> bool:
+        return any(line["en"].startswith(_GAP) for line in self.run.outputs.get("notices", ()))
 
     def as_json(self) -> list[Json]:
         return list(self.run.outputs["verdicts"])

@@ -31,12 +31,16 @@ class Evidence:
 
 @dataclass(frozen=True)
 class Case:
-    """A claim, the sources it is held against, and its quote if that was found."""
+    """A claim, the sources it is held against, and its quote if that was found.
+
+    Struck words are gone from the claim and from `documents`. The sources `as_written` have them.
+    """
 
     claim: Claim
     documents: Sequence[Document]
     evidence: Evidence | None
     needs_quote: bool = False
+    as_written: Sequence[Document] = ()
 
     @cached_property
     def copied(self) -> Evidence | None:

@@ -23,7 +23,9 @@ def backs(stated: Quantity, claimed: Quantity) -> bool:
     """Tell whether `claimed` is `stated` in other words, or an honest rounding of it."""
     ours, theirs = claimed.readings, stated.readings
     # Five miles are not five kilometres, but either may be a bare "five" elsewhere.
-    if _has_unit(claimed) and _has_unit(stated):
+    # 5m may be millions or metres, but is no area.
+    flattened = theirs[0].kind in ("area", "volume") and ours[-1].kind == "length"
+    if flattened or (_has_unit(claimed) and _has_unit(stated)):
         ours = tuple(reading for reading in ours if reading.kind != "count")
     return any(
         mine.kind == other.kind and _agrees(mine, other.value, claimed)

@@ -4,8 +4,9 @@ import re
 from itertools import pairwise
 
 from gatework.evidence.cases import Evidence
+from gatework.text.normal_form import plain
 
-_NEGATION = re.compile(
+NEGATION = re.compile(
     r"\b(?:not(?! (?:only|just|least|surprising))|no(?! (?:doubt|wonder|matter|surprise)|\. ?\d)"
     r"|never|neither|nor|none|nobody|nothing|cannot|hardly|unlikely|untrue|myth|false(?:ly)?"
     r"|den(?:y|ies|ied)|fail(?:s|ed)? to)\b|n['’]t\b(?! (?:only|just))"
@@ -28,15 +29,15 @@ _REACH_CHARS = 120
 
 def dropped_negation(claim: str, evidence: Evidence) -> str:
     """Return the denial that stands in the quote's clauses, yet in neither quote nor claim."""
-    if _NEGATION.search(claim):
+    if NEGATION.search(plain(claim)):
         return ""
     text, start, end = evidence.document.text, evidence.start, evidence.end
-    cuts = [_BREAK.split(text[max(0, start - _REACH_CHARS) : start])[-1]]
+    cuts = [_BREAK.split(plain(text[max(0, start - _REACH_CHARS) : start]))[-1]]
     for (_, left), (right, _) in pairwise(evidence.pieces):
-        clauses = _BREAK.split(text[left:right])
+        clauses = _BREAK.split(plain(text[left:right]))
         cuts += [clauses[0], clauses[-1]]
     for cut in cuts:
-        if _NEGATION.search(cut):
+        if NEGATION.search(cut):
             return cut.strip()
-    rest = _BREAK.split(text[end - 1 : end + _REACH_CHARS])[0][1:]
+    rest = _BREAK.split(plain(text[end - 1 : end + _REACH_CHARS]))[0][1:]
     return rest.strip() if _DENIAL.match(rest) else ""

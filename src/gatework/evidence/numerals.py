@@ -1,6 +1,7 @@
 """The values of numerals, in digits and in English and Chinese words."""
 
 import re
+from decimal import Decimal
 
 _ONES = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
@@ -37,6 +38,14 @@ _SCALES = {
 _SHORT_SCALES = {"k": 1e3, "m": 1e6, "mn": 1e6, "b": 1e9, "bn": 1e9, "tn": 1e12}
 
 DIGITS = r"(?:\d{1,3}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)?|(?<![\w.)\]%])\.\d+)"
+# Bounded, so that every such power is a float.
+POWER = (
+    r"(?=[\d.][\d.,]{0,24}+ ?[e^×x*·⋅])"
+    rf"(?:(?<![a-z\d.])\d+(?:\.\d+)?e[-+]?[12]?\d?\d(?![a-z\d]|\.\d)"
+    rf"|(?:{DIGITS} ?[×x*·⋅] ?(?=10\^))?"
+    r"(?:10\^-?[12]\d\d|[1-9]\d{0,2}(?:\.\d{1,9})?\^-?\d\d?(?:\.\d{1,9})?)(?!\.?\d))"
+)
+_POWER = re.compile(r"(?:([\d.,]+)(?:e|\D{1,3}10\^)|([\d.]+)\^)([-+]?[\d.]+)")
 _BIG = r"(?:dozen|hundred|thousand|million|billion|trillion)\b"
 _NINE = "|".join([*_ONES.split()[1:10], *_ORDINALS.split()[:9]])
 _BELOW_100 = rf"(?:(?:{_TENS.replace(' ', '|')})(?:[- ](?:{_NINE}))?|{'|'.join(_SMALL)})\b"
@@ -51,7 +60,7 @@ CHINESE = (
     rf"(?:点[{_HAN}]{{1,8}}(?![十刻{_HAN}])[万萬亿億]{{0,2}}|[多余][万萬亿億]{{1,2}})?"
 )
 NUMERAL = (
-    rf"(?:{DIGITS}(?:[- ]?{_BIG}| ?[多余]?[十百千万萬亿億]{{1,3}}(?<!千(?=[米克瓦卡]))"
+    rf"(?:{POWER}|{DIGITS}(?:[- ]?{_BIG}| ?[多余]?[十百千万萬亿億]{{1,3}}(?<!千(?=[米克瓦卡]))"
     rf"(?<!百(?=分))(?:\d{{1,4}}[千万]|\d{{4}}(?![\d年]))?|(?:k|mn|bn|tn)\b)?|{_ENGLISH}|{CHINESE})"
 )
 _PIECE = re.compile(rf"{DIGITS}|[a-z]+|\S")
@@ -59,6 +68,8 @@ _PIECE = re.compile(rf"{DIGITS}|[a-z]+|\S")
 
 def value_of(numeral: str) -> float:
     """Return the value of flattened text that matches `NUMERAL`."""
+    if (power := power_of(numeral)) is not None:
+        return float(power)
     if len(numeral) > 2 and all(char in _HAN_DIGITS for char in numeral):
         return float("".join(str(_HAN_DIGITS[char]) for char in numeral))
     groups: list[float] = []
@@ -87,8 +98,18 @@ def value_of(numeral: str) -> float:
     return sum(groups) + current
 
 
+def power_of(numeral: str) -> Decimal | None:
+    """Return the value of 3×10^8, 3e8 or 2^10, and None for a numeral that is no power."""
+    if not (power := _POWER.fullmatch(numeral)):
+        return None
+    factor = Decimal((power[1] or "1").replace(",", ""))
+    return factor * Decimal(power[2] or 10) ** Decimal(power[3])
+
+
 def scale_of(numeral: str) -> float:
     """Return what the numeral's closing word multiplies by, as in "3 to 5 million"."""
+    if power := _POWER.fullmatch(numeral):
+        return 10 ** float(power[3]) if power[1] else 1
     pieces = _PIECE.findall(numeral)
     scale = 1.0
     while len(pieces) > 1 and (factor := (_SCALES | _SHORT_SCALES).get(pieces.pop())):

@@ -6,14 +6,18 @@ from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from gatework.evidence.folding import flatten
-from gatework.evidence.numerals import NUMERAL, ORDINALS, scale_of, value_of
+from gatework.evidence.numerals import DIGITS, NUMERAL, ORDINALS, POWER, scale_of, value_of
 from gatework.evidence.units import UNIT, UNITS
+from gatework.text.normal_form import INDEX, SCRIPT
 
 Bound = Literal["exact", "about", "over", "under"]
 
 
 class Reading(NamedTuple):
-    """`kind` is count, percent, points, ratio, month, day, or the dimension of a unit."""
+    """`kind` is count, percent, points, ratio, month, day, or the dimension of a unit.
+
+    A power that has no value to compare, such as 2^n, is a kind of its own.
+    """
 
     kind: str
     value: float
@@ -64,20 +68,21 @@ _SUFFIX = (
 _FORMS = (
     r"(?P<date>(?<![\d.])(?P<y>[12]\d{3})(?P<by>[-/.])(?P<m>1[0-2]|0?[1-9])(?P=by)"
     r"(?P<d>[0-3]?\d)(?!\d))"
+    rf"|(?P<power>(?=[\d^])(?:(?!{POWER})(?P<base>{DIGITS})|(?<=[^\W\d]|\)))\^{SCRIPT})"
     rf"|(?P<share>(?P<whole>{NUMERAL})分之(?P<part>{NUMERAL}))"
-    r"|(?P<slash>(?<![\d/])(?P<above>\d{1,2})/(?P<below>[1-9]\d?)(?![\d/]))"
+    r"|(?P<slash>(?<![\d/])(?P<above>\d{1,2})/(?P<below>[1-9]\d?)(?![\d/^]))"
     r"|(?<![a-z])(?:"
     rf"(?P<ratio>{'|'.join(_RATIOS)})(?![a-z])|(?P<twice>twice\b|two-?fold\b)"
     rf"|(?P<fraction>(?P<some>a|one|two|three|four|nine)[- ](?P<nth>{'|'.join(_PARTS)})s?\b"
     r"(?![- ]part(?:y|ies)))"
     rf"|(?P<odds>(?P<few>\d{{1,2}}|one|two|three|four|seven|eight|nine) (?:in|out of) (?:every )?"
-    r"(?P<many>100|10|[2-9]|three|four|five|six|ten)(?![\w%]|[.,]\d))"
+    r"(?P<many>100|10|[2-9]|three|four|five|six|ten)(?![\w%^]|[.,]\d))"
     r"|(?P<half>half\b(?! a (?:dozen|[a-z]+illion))|一半|半数|过半)"
     rf"|(?P<name>{_MONTH_NAMES.replace(' ', '|')})(?![a-z]))"
     r"|(?P<sign>(?<![a-z\d%)\-年月日万亿])(?<![\d%] )-(?=[$€£¥]?\d)"
     r"|minus |negative |零下|负(?=\d))?"
     rf"(?P<money>[$€£¥] ?)?(?P<numeral>{NUMERAL}|(?<![a-z])(?:two|three|four|five|ten)(?=fold))"
-    rf"(?P<short>[mb](?![a-z]))?(?:{_SUFFIX})?"
+    rf"(?P<short>[mb](?![a-z]|\^?[23]))?(?:{_SUFFIX})?"
     rf"|(?P<loose>(?<![a-z])(?:{'|'.join(_LOOSE)})(?![a-z]))"
     rf"(?: ?(?P<each>{UNIT})(?![a-z]))?"
 )
@@ -110,14 +115,18 @@ def quantities(text: str) -> list[Quantity]:
     plain = flatten(text)
     found: list[Quantity] = []
     previous = None
-    for match in re.finditer(_FORMS, plain.text):
-        capital = text[plain.origins[match.start()]].isupper()
+    for whole in re.finditer(_FORMS, plain.text):
+        match = whole
+        # 16G and 5 M are neither grams nor metres.
+        if whole["unit"] in ("g", "m") and text[plain.starts[whole.start("unit")]].isupper():
+            match = whole.re.match(plain.text, whole.start(), whole.end("numeral")) or whole
+        capital = text[plain.starts[match.start()]].isupper()
         if match["numeral"] and previous and re.fullmatch(_TO, _between(previous, match)):
             found[-1] = _range_start(found[-1], previous, match)
         found += [_hedged(quantity, plain.text) for quantity in _read(match, capital)]
         previous = match if match["numeral"] else None
     return [
-        replace(each, start=plain.origins[each.start], end=plain.origins[each.end - 1] + 1)
+        replace(each, start=plain.starts[each.start], end=plain.ends[each.end - 1])
         for each in found
     ]
 
@@ -141,6 +150,10 @@ def _read(match: re.Match[str], capital: bool) -> Iterator[Quantity]:
     if match["numeral"]:
         value = _value(match)
         yield stated(*_readings(match, value), firm=_is_firm(match), slack=_slack(match))
+    elif match["power"]:
+        # The exponent of a letter counts nothing.
+        if match["base"]:
+            yield stated(Reading(match[0], 1))
     elif match["date"]:
         for kind, group in (("count", "y"), ("month", "m"), ("day", "d")):
             yield stated(Reading(kind, int(match[group])))
@@ -225,6 +238,7 @@ def _readings(match: re.Match[str], value: float) -> list[Reading]:
     readings = _measured((match["money"] or match["unit"] or "").strip(), value)
     if match["short"] and not match["money"]:
         readings.append(Reading("count", value * (1e6 if match["short"] == "m" else 1e9)))
+        readings += [Reading("length", value)] * (match["short"] == "m")
     return readings + ([Reading("day", value)] if len(readings) == 1 and value <= 31 else [])
 
 
@@ -256,7 +270,7 @@ def _is_firm(match: re.Match[str]) -> bool:
         marker = _before(match, r"(?:^|[\[:;。\n])\s*$") and _after(match, r"[\])、]|\. ")
         marker = marker and len(match[0]) <= 2
         name = _before(match, r"covid[- ]?$" if numeral[1:] else r"[a-pr-uw-z]$")
-        return not marker and not name
+        return not marker and not name and not _before(match, rf"{INDEX}\(?$")
     if any(match[group] for group in ("points", "basis", "percent", "tenths", "times", "month")):
         return not _after(match, "不变")
     if numeral.isascii():
@@ -293,7 +307,7 @@ def _range_start(quantity: Quantity, first: re.Match[str], last: re.Match[str]) 
     if first.end() > first.end("numeral"):
         return quantity
     value, scale = _value(first), scale_of(last["numeral"])
-    shares = scale > 1 and scale_of(first["numeral"]) == 1 and value * scale < _value(last)
+    shares = scale != 1 and scale_of(first["numeral"]) == 1 and value * scale < _value(last)
     shared = _readings(last if not first["money"] else first, value * scale if shares else value)
     # "In 2020 and 5% after" is no range, so a loose join keeps the plain reading too.
     loose = "and" in _between(first, last) or value > _value(last)

@@ -6,12 +6,16 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from gatework.evidence.folding import Folded, Span, fold
+from gatework.text import notation
+from gatework.text.normal_form import INDEX, standing
 
 # The most letters that one ellipsis may stand for.
 _MAX_OMITTED = 400
 _ELLIPSIS = re.compile(r"(?:\. ?){2,}\.|[…⋯]+|。{3,}|·{3,}")
 _SPELLED = re.compile(r"[0-9a-z\u00c0-\u052f\[\]]")
 _INSIDE_WORD = re.compile(r"|'|-|-[ \t]*\r?\n\s*")
+_BEFORE_SCRIPT = re.compile(rf"\)?[\^{INDEX}]\(?")
+_OPERATORS = frozenset(f"+-=<>×÷/^{INDEX}")
 _NUMERAL = re.compile("[零〇一二两三四五六七八九十百千万亿]{2}|][%‰百千万亿]")
 _CLOSING = re.compile(r"""(?:[.!?。！？”")）」』》\]]|['’](?![a-zA-Z]))*""")
 _PAUSES = tuple(",;:，；：、")
@@ -24,7 +28,8 @@ def locate(quote: str, text: str) -> Span | None:
     """Return the offsets of the whole quote in `text`, with its closing punctuation.
 
     Width, case, punctuation, white space and hyphenation may differ, and an ellipsis may stand
-    for a short stretch. Letters, numbers, signs and the boundaries of words may not.
+    for a short stretch. Letters, numbers, signs and the boundaries of words may not. Footnote marks
+    and struck words count on neither side.
     """
     pieces = locate_pieces(quote, text)
     return (pieces[0][0], pieces[-1][1]) if pieces else None
@@ -33,7 +38,7 @@ def locate(quote: str, text: str) -> Span | None:
 def locate_pieces(quote: str, text: str) -> list[Span]:
     """Like `locate`, but return a span for each stretch between the quote's ellipses."""
     source = _fold_source(text)
-    pieces = [piece for piece in map(fold, _ELLIPSIS.split(quote)) if piece.text]
+    pieces = [piece for piece in map(fold, _ELLIPSIS.split(standing(quote).text)) if piece.text]
     if not pieces:
         return []
     # The ellipsis may be the source's own.
@@ -69,7 +74,8 @@ def _occurrences(piece: Folded, source: Folded) -> Iterator[Span]:
     start = -1
     while (start := source.text.find(piece.text, start + 1)) >= 0:
         end = start + len(piece.text)
-        if _may_cut(source, start) and _may_cut(source, end) and _same_words(piece, source, start):
+        whole = _may_cut(source, start) and _may_cut(source, end)
+        if whole and _same_words(piece, source, start) and _same_marks(piece, source, start):
             yield start, end
 
 
@@ -81,6 +87,8 @@ def _may_cut(source: Folded, at: int) -> bool:
     if at in (0, len(source.text)):
         return True
     pair, gap = source.text[at - 1 : at + 1], _gap(source, at)
+    if _BEFORE_SCRIPT.fullmatch(gap):
+        return False
     if _NUMERAL.fullmatch(pair):
         return bool(gap)
     if not all(map(_SPELLED.match, pair)) or (gap, pair[1]) == ("'", "s"):
@@ -89,9 +97,11 @@ def _may_cut(source: Folded, at: int) -> bool:
 
 
 def _same_words(piece: Folded, source: Folded, start: int) -> bool:
-    """Tell "not able" from "notable". A hyphen may stand for a space or for nothing."""
+    """Tell "not able" from "notable", and a+b from a-b. A hyphen may stand for a space or none."""
     for at in range(1, len(piece.text)):
         ours, theirs = _gap(piece, at), _gap(source, start + at)
+        if ours != theirs and _other_operator(ours, theirs):
+            return False
         pair = piece.text[at - 1 : at + 1]
         if bool(ours) != bool(theirs) and pair.isalpha() and all(map(_SPELLED.match, pair)):
             gap = ours or theirs
@@ -100,9 +110,35 @@ def _same_words(piece: Folded, source: Folded, start: int) -> bool:
     return True
 
 
+def _other_operator(ours: str, theirs: str) -> bool:
+    mine, other = _OPERATORS.intersection(ours), _OPERATORS.intersection(theirs)
+    # At the start of a line these are bullets, and between words a slash is much like a dash.
+    in_prose = "\n" in ours + theirs or mine | other <= set("-/")
+    return bool(mine and other) and mine.isdisjoint(other) and not in_prose
+
+
+def _same_marks(piece: Folded, source: Folded, start: int) -> bool:
+    """What may be a power or a list can be left out as a mark is, but cannot be changed."""
+    return all(ours <= source.doubtful.get(start + at, ours) for at, ours in piece.doubtful.items())
+
+
+@lru_cache(maxsize=16)
+def _marks(text: str) -> dict[int, int]:
+    return dict(notation.marks(text))
+
+
+def _past_closing(text: str, at: int) -> int:
+    closing = _CLOSING.match(text, at)
+    return closing.end() if closing else at
+
+
 def _with_punctuation(quote: str, text: str, start: int, end: int) -> Span:
-    if closing := _CLOSING.match(text, end):
-        end = closing.end()
+    end = _past_closing(text, end)
+    kept = notation.without_last_marks(quote.rstrip()) != quote.rstrip()
+    while mark := _marks(text).get(end + text.startswith(" ", end)):
+        if not kept and _past_closing(text, mark) == mark:
+            break
+        end = _past_closing(text, mark)
     if quote.rstrip().endswith(_PAUSES) and text.startswith(_PAUSES, end):
         end += 1
     while start and _PAIRS.get(text[start - 1], "\0") in text[start:end]:

@@ -1,13 +1,19 @@
 """Checks that need no model. A rule takes a case and returns its objection, if it has one."""
 
+import re
 from collections.abc import Callable
 
 from gatework.evidence.cases import Case, Evidence, Finding
 from gatework.evidence.figures import backs, figures, rivals
-from gatework.evidence.folding import fold
+from gatework.evidence.folding import flatten, fold
 from gatework.evidence.negation import dropped_negation
 from gatework.evidence.passages import sentences_around
 from gatework.evidence.quantities import quantities
+from gatework.evidence.quotes import locate
+from gatework.evidence.signals import nearest
+from gatework.evidence.struck_text import revived
+from gatework.text import notation
+from gatework.text.normal_form import INDEX, SCRIPT, normal
 from gatework.types import Phrase
 
 _EMPTY = Phrase("The claim states nothing.", "这条论断没有内容。")
@@ -19,6 +25,13 @@ _DIFFERS = Phrase(
     "The claim says “{ours}”, but the quoted passage says “{theirs}”.",
     "论断说“{ours}”，所引原文说的却是“{theirs}”。",
 )
+_STRUCK = Phrase("The source has struck out “{words}”.", "原文已划去“{words}”。")
+_OTHER_SIGN = Phrase(
+    "The source has these words with another exponent, index or sign.",
+    "原文有同样的文字，但指数、下标或符号不同。",
+)
+_SIGN = re.compile(rf"[\^{INDEX}]{SCRIPT}|[+=<>×÷]")
+_SHOWN_CHARS = 80
 
 
 def objection(case: Case) -> Finding | None:
@@ -36,8 +49,9 @@ def verbatim(case: Case) -> Evidence | None:
     text = found.document.text
     # A line that merely wraps is no sentence, and a question asserts nothing.
     wrapped = text[start - 1 : start] == "\n" and text[max(0, start - 2) : start - 1].isalnum()
-    runs_on = text[end - 1].isalnum() and text[end : end + 2].strip()
-    asks = text[start:end].rstrip("\"'”’」)）").endswith(("?", "？"))
+    sentence = notation.without_last_marks(text[start:end])
+    runs_on = sentence[-1:].isalnum() and text[end : end + 2].strip()
+    asks = sentence.rstrip("\"'”’」)）").endswith(("?", "？"))
     whole = fold(text[start:end]).text == fold(claim).text
     broken = (wrapped and text[start].islower()) or runs_on
     return found if whole and not broken and not asks else None
@@ -66,6 +80,26 @@ def _quote_keeps_its_negation(case: Case) -> Finding | None:
     return _refuse(_CUT.fill(words=words)) if words else None
 
 
+def _keeps_off_struck_words(case: Case) -> Finding | None:
+    words = not verbatim(case) and revived(case.claim.claim, case.as_written, case.documents)
+    if not words:
+        return None
+    return _refuse(_STRUCK.fill(words=words[:_SHOWN_CHARS] + "…" * (len(words) > _SHOWN_CHARS)))
+
+
+def _keeps_its_signs(case: Case) -> Finding | None:
+    """A copy with x for x² would pass on its wording, in which a sign counts for nothing."""
+    claim = case.claim.claim
+    near = nearest(case) if case.documents and not case.copied else None
+    if not near:
+        return None
+    both = claim, near.document.text[slice(*sentences_around(near))]
+    if all(normal(text).text == text and "^" not in text for text in both):
+        return None
+    ours, theirs = (_SIGN.sub("", flatten(text).text) for text in both)
+    return _refuse(_OTHER_SIGN) if locate(ours, theirs) else None
+
+
 def _figures_are_the_sources(case: Case) -> Finding | None:
     claim = case.claim.claim
     claimed = quantities(claim)
@@ -91,5 +125,7 @@ _RULES: tuple[Callable[[Case], Finding | None], ...] = (
     _says_something,
     _quote_is_there,
     _quote_keeps_its_negation,
+    _keeps_off_struck_words,
     _figures_are_the_sources,
+    _keeps_its_signs,
 )

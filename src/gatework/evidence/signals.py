@@ -1,6 +1,7 @@
 """What can be measured of a claim without a judge: its wording, its drift and its entailment."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from gatework.evidence.cases import Case, Evidence
 from gatework.evidence.drift import Drift, drifts
@@ -8,7 +9,10 @@ from gatework.evidence.entailment import Entailment
 from gatework.evidence.overlap import overlap
 from gatework.evidence.premises import closest, coverage, premise
 from gatework.text import language_of
+from gatework.text.normal_form import plain
 from gatework.types import Document
+
+_plain_source = lru_cache(maxsize=8)(plain)
 
 
 @dataclass(frozen=True)
@@ -44,9 +48,11 @@ def nearest(case: Case) -> Evidence | None:
 
 def measure(case: Case, entailment: Entailment | None) -> Signals:
     """Blocks while the entailment model reads."""
-    claim, text = case.claim.claim, _document(case).text
+    # The model's tokenizer would read 10⁶ as 106.
+    claim, text = plain(case.claim.claim), _document(case).text
     quoted = (case.evidence.start, case.evidence.end) if case.evidence else None
-    passage = " ".join(text[start:end] for start, end in premise(claim, text, quoted))
+    passage = " ".join(plain(text[start:end]) for start, end in premise(claim, text, quoted))
+    text = _plain_source(text)
     found = drifts(claim, passage, text)
     values = {
         "firm_drift": float(any(drift.firm for drift in found)),

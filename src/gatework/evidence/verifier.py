@@ -5,6 +5,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from gatework.evidence.cases import Case, Evidence, Finding, find_evidence
 from gatework.evidence.entailment import Entailment
@@ -12,6 +13,7 @@ from gatework.evidence.judging import Judge, Judgement, consult
 from gatework.evidence.rules import objection, verbatim
 from gatework.evidence.scoring import conflicts, probability, weigh
 from gatework.evidence.signals import Signals, measure, nearest
+from gatework.text.normal_form import standing
 from gatework.types import Claim, Document, Language, Phrase, Refused, Verdict, VerdictName
 
 # What a judge's word adds to the log-odds. Judges differ, so this is set rather than fitted.
@@ -35,6 +37,8 @@ _OUTVOTED = Phrase(
 )
 _BOTH = Phrase("{first} {second}", "{first}{second}")
 
+_standing = lru_cache(maxsize=64)(standing)
+
 
 async def verify(
     claims: Sequence[Claim],
@@ -50,17 +54,27 @@ async def verify(
 
     The judge is called once if the sources fit `judge_tokens`, and otherwise with the passages
     that bear on each claim. If it fails, its claims are `unconfirmed`; `Halt` and `Waiting` pass
-    through. The entailment model reads only the claims that the rules leave open.
+    through. The entailment model reads only the claims that the rules leave open. No layer is
+    shown struck words, though a verdict quotes its passage with them.
     """
+    claims = _numbered(claims)
+    read = [replace(document, text=_standing(document.text).text) for document in documents]
     cases = [
-        Case(claim, documents, find_evidence(claim.quote, documents), require_quote)
-        for claim in _numbered(claims)
+        Case(
+            replace(claim, claim=standing(claim.claim).text),
+            read,
+            find_evidence(claim.quote, read),
+            require_quote,
+            documents,
+        )
+        for claim in claims
     ]
     answers = await consult(judge, cases, judge_tokens) if judge and cases else {}
-    return [
+    verdicts = [
         await asyncio.to_thread(_decide, case, answers.get(case.claim.id), entailment, language)
         for case in cases
     ]
+    return [replace(v, claim=claim.claim) for v, claim in zip(verdicts, claims, strict=True)]
 
 
 def _numbered(claims: Sequence[Claim]) -> list[Claim]:
@@ -101,7 +115,13 @@ def _decide(
             finding, layers = _judged(answer, finding), ("rules", "judge")
     else:
         finding, layers = _weighed(measure(case, entailment), answer)
-    return _verdict(case, finding, shown, layers, language)
+    return _verdict(case, finding, shown and _as_written(shown, case), layers, language)
+
+
+def _as_written(shown: Evidence, case: Case) -> Evidence:
+    both = zip(case.documents, case.as_written, strict=True)
+    document = next(written for read, written in both if read is shown.document)
+    return Evidence(document, (_standing(document.text).span(shown.start, shown.end),))
 
 
 def _weighed(signals: Signals, answer: Judgement | None) -> tuple[Finding, tuple[str, ...]]:

@@ -27,7 +27,7 @@ FURNITURE = _any(
     r"^(?-i:By [A-Z][a-z]+ [A-Z])|^(?:written|posted|published|updated|filed) (?:by|on|in|under)\b",
     r"^(?:photo|image|credit|source|related|tags?|keywords|author|updated|disclaimer)s? ?[:|]",
     r"^(?:fig(?:ure|\.)|table|listing) ?\d+ ?[.:|]|\((?:AP )?(?:photo|image|credit|left)\b",
-    r"\bdoi\b[:.]|\barxiv(?::| preprint)|\bisbn\b|\bin proceedings\b|\bpp\. ?\d|^\[\d+\]",
+    r"\bdoi\b[:.]|\barxiv(?::| preprint)|\bisbn\b|\bin proceedings\b|\bpp\. ?\d|^\[\d{4}\]",
     r"\bwe (?:would like to )?thank\b|\bwork was (?:supported|funded)\b|\w@\w+\.\w|https?://",
     r"责任编辑|责编|扫码关注|扫描.{0,6}二维码|长按.{0,6}(?:识别|二维码)|(?:关注|搜索).{0,12}公众号",
     r"版权(?:所有|声明|归)|免责声明|未经.{0,12}(?:转载|授权)|转载请|如需转载|如有侵权|不代表.{0,12}(?:观点|立场)",

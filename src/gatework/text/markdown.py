@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from gatework.text import notation, tex
+
 __all__ = ["escape", "table"]
 
 # Only what a renderer (CommonMark or Obsidian) would act on, so that the raw file stays readable.
@@ -17,6 +19,8 @@ _ACTIVE = re.compile(
     """,
     re.VERBOSE,
 )
+_ACTIVE_OR_DOLLAR = re.compile(rf"\$ | {_ACTIVE.pattern}", re.VERBOSE)
+_ESCAPED_OR_TAG = re.compile(r"\\([!-/:-@\[-`{-~])|</?del>")
 _LIST_NUMBER = re.compile(r"^(\d+)([.)])(?=\s)")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -32,8 +36,56 @@ def escape(text: str) -> str:
     return _LIST_NUMBER.sub(r"\1\\\2", line)
 
 
+def escape_prose(text: str) -> str:
+    """Like `escape`, but formulas are drawn and struck words are shown struck."""
+    line = printable(" ".join(text.split()))
+    # A dollar that stays text could otherwise pair with one of a formula's.
+    drawn = "$$" in line or notation.formulas(line.replace("~~", "  "))
+    active = _ACTIVE_OR_DOLLAR if drawn else _ACTIVE
+    return _LIST_NUMBER.sub(r"\1\\\2", _with_notation(line, active))
+
+
+def unescape_prose(markdown: str) -> str:
+    """Return the words of a line that `escape` or `escape_prose` wrote."""
+    shown = notation.masked(markdown, notation.formulas(markdown.replace("~~", "  ")), "$")
+    pieces, at = [], 0
+    for found in _ESCAPED_OR_TAG.finditer(shown):
+        pieces += [markdown[at : found.start()], found[1] or "~~"]
+        at = found.end()
+    return "".join([*pieces, markdown[at:]])
+
+
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     """Return a table whose cells are plain text."""
     lines = [[escape(str(cell)).replace("|", r"\|") for cell in row] for row in (header, *rows)]
     lines.insert(1, ["---"] * len(header))
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def _with_notation(line: str, active: re.Pattern[str]) -> str:
+    pieces, at = [], 0
+    for start, end in sorted([*notation.struck(line), *notation.formulas(line)]):
+        written = _struck(line, start, end) if line[start] == "~" else _formula(line, start, end)
+        if written:
+            pieces += [active.sub(r"\\\g<0>", line[at:start]), written]
+            at = end
+    return "".join([*pieces, active.sub(r"\\\g<0>", line[at:])])
+
+
+def _struck(line: str, start: int, end: int) -> str:
+    words = line[start + 2 : end - 2]
+    inner = _with_notation(words, _ACTIVE_OR_DOLLAR)
+    edges = (line[start - 1 : start], words[0]), (line[end : end + 1], words[-1])
+    # Tildes take no effect between a letter and punctuation, as is common in Chinese.
+    stuck = any(
+        "~" in (outside, inside) or (outside.isalnum() and not inside.isalnum())
+        for outside, inside in edges
+    )
+    return f"<del>{inner}</del>" if stuck else f"~~{inner}~~"
+
+
+def _formula(line: str, start: int, end: int) -> str | None:
+    fence = "$$" if line.startswith("$$", start) else "$"
+    safe = tex.inert(line[start + len(fence) : end - len(fence)])
+    # Obsidian takes a dollar before a digit for a price.
+    return safe and f"{fence}{safe}{fence}" + " " * line[end : end + 1].isdecimal()

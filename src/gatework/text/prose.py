@@ -3,8 +3,9 @@
 import re
 from collections.abc import Container, Iterator
 
-from gatework.text import cues
+from gatework.text import cues, notation
 from gatework.text.language import HAN
+from gatework.text.normal_form import plain
 from gatework.text.sentences import sentences
 from gatework.types import Document
 
@@ -20,7 +21,7 @@ _DATELINE = re.compile(
     r"(?:[A-Z][A-Z .,'-]{2,40}(?:[A-Z][a-z.]+ )?(?:\([A-Za-z]+\) )?[—–-]{1,2} |[—–] ?)(?=[A-Z])"
     r"|(?:本报|[^，。]{2,14}\d日)[电讯](?:\s*[（(][^）)]{2,30}[）)]\s*|\s+)"
 )
-_FINISHED = re.compile(r"""[。｡.!！?？][”’」』）"')\]]*(?:\[[\d,–-]+\])*$""")
+_FINISHED = re.compile(r"""[。｡.!！?？][”’」』）"')\]]*$""")
 _QUESTION_OR_LEAD_IN = re.compile(r"""(?:[?？][!！]?[”’」"')）]*|[:：,，、]|…|\.\.\.)$""")
 _FEWEST_WORDS = 4
 _LONGEST_CHARS = 600
@@ -30,10 +31,11 @@ _WIDEST_WRAP = 130
 def statements(document: Document, *, others: bool = False) -> list[tuple[int, int]]:
     """Return the spans of the sentences that are prose, less any bullet or dateline.
 
+    Footnotes, sentences with struck words and those that are mostly formula never count.
     Comments and other people's answers count only with `others`.
     """
     kinds = ("code", "table") if others else ("code", "table", "comment", "answer")
-    text = _unwrap(_without_blocks(document, kinds))
+    text = _unwrap(_without_footnotes(_without_blocks(document, kinds)))
     headings = {mark.offset for mark in document.marks if mark.kind == "heading"}
     labels = {mark.label for mark in document.marks if mark.kind == "heading"}
     found = []
@@ -60,13 +62,27 @@ def length_in_words(sentence: str) -> float:
 
 def is_finished(sentence: str) -> bool:
     """Say whether `sentence` ends in the punctuation that ends one."""
-    return bool(_FINISHED.search(sentence[-40:]))
+    return bool(_FINISHED.search(notation.without_last_marks(sentence)[-40:]))
 
 
 def _is_statement(sentence: str) -> bool:
+    if len(sentence) > _LONGEST_CHARS or notation.struck(sentence):
+        return False
+    formulas = notation.formulas(sentence)
+    displayed = any(sentence.startswith("$$", start) for start, _ in formulas)
+    if displayed or sum(end - start for start, end in formulas) > len(sentence) / 2:
+        return False
+    if any(start == 0 for start, _ in notation.marks(sentence)):
+        return False
+    # A formula reads as one word, and its braces are no sign of code.
+    for start, end in reversed(formulas):
+        sentence = f"{sentence[:start]}X{sentence[end:]}"
+    return _is_prose(plain(sentence))
+
+
+def _is_prose(sentence: str) -> bool:
     return (
-        len(sentence) <= _LONGEST_CHARS
-        and length_in_words(sentence) >= _FEWEST_WORDS
+        length_in_words(sentence) >= _FEWEST_WORDS
         and sum(map(str.isalpha, sentence)) > len(sentence) * 0.4
         and not _QUESTION_OR_LEAD_IN.search(sentence[-8:])
         and not any(
@@ -88,6 +104,19 @@ def _without_blocks(document: Document, kinds: Container[str]) -> str:
         if block.kind in kinds:
             characters[block.start : block.end] = "\n" * (block.end - block.start)
     return _FENCED.sub(lambda code: "\n" * len(code[0]), "".join(characters))
+
+
+def _without_footnotes(text: str) -> str:
+    """Blank out each line that opens with a mark which the text above it has used."""
+    used: set[str] = set()
+    notes = []
+    for start, end in notation.marks(text):
+        labels = set(re.findall(r"\w+|[*†‡§]+", text[start:end]))
+        if text[start - 1 : start] not in "\n":
+            used |= labels
+        elif labels & used:
+            notes.append((start, stop if (stop := text.find("\n", start)) > 0 else len(text)))
+    return notation.masked(text, notes, "\n")
 
 
 def _unwrap(text: str) -> str:

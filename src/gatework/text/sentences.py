@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from gatework.text import notation
 from gatework.text.language import HAN
 
 PAIRS = {"“": "”", "「": "」", "『": "』", "（": ")", "(": ")", "《": "》", "【": "】", "[": "]"}
@@ -10,9 +11,7 @@ PAIRS = {"“": "”", "「": "」", "『": "』", "（": ")", "(": ")", "《": 
 _LONGEST_ASIDE = 320
 _LINE = re.compile(r"[^\n\r\u2028\u2029]+")
 _PAIR_MARK = re.compile(r"""[“”「」『』（）()《》【】\[\]"]""")
-_STOP = re.compile(
-    r"""(?P<marks>[。｡！？.!?…]+)(?P<closers>[”’」』）》】"')\]]*)(?:\[\d[\d,–-]{0,12}\])*"""
-)
+_STOP = re.compile(r"""(?P<marks>[。｡！？.!?…]+)(?P<closers>[”’」』）》】"')\]]*)""")
 _NEXT = re.compile(r"\s*(.{0,24})")
 _HAN = re.compile(f"[{HAN}]")
 _LAST_WORD = re.compile(r"[A-Za-z][A-Za-z.]*$")
@@ -41,7 +40,8 @@ _OPENER = re.compile(
 def sentences(text: str) -> list[tuple[int, int]]:
     """Return the start and end of each sentence, without the white space around it.
 
-    A line break always ends a sentence. A short quotation or bracket is never cut open.
+    A line break always ends a sentence. A formula, a struck stretch, or a short quotation or
+    bracket is never cut open. A footnote's mark stays with the sentence that it follows.
     """
     spans = []
     for line in _LINE.finditer(text):
@@ -55,10 +55,15 @@ def sentences(text: str) -> list[tuple[int, int]]:
 
 
 def _ends(line: str) -> Iterator[int]:
+    struck = notation.struck(line)
+    tails = dict([*notation.marks(line), *((end - 2, end) for _, end in struck)])
+    line = notation.masked(line, notation.formulas(line), "$")
     enclosed = _enclosed(line)
+    for first, last in struck:
+        enclosed[first + 1 : last] = b"\1" * (last - first - 1)
     start = 0
     for stop in _STOP.finditer(line):
-        end = stop.end()
+        end = _past_tails(line, stop.end(), tails)
         if stop["closers"].startswith('"') and not enclosed[stop.end("marks")]:
             # In 他走了。"好。" the straight mark opens the next sentence.
             end = stop.end("marks") if enclosed[stop.end("marks") + 1] else end
@@ -66,6 +71,18 @@ def _ends(line: str) -> Iterator[int]:
         if not enclosed[end] and not (numbering and stop[0] == ".") and _is_end(line, stop, end):
             yield end
             start = end
+
+
+def _past_tails(line: str, end: int, tails: dict[int, int]) -> int:
+    """Go on over marks and closing tildes. In ". [3] shows" the mark opens the next sentence."""
+    while True:
+        apart = tails.get(end + 1) if line.startswith(" ", end) else None
+        if end in tails:
+            end = tails[end]
+        elif apart and not line[apart : apart + 2].lstrip()[:1].islower():
+            end = apart
+        else:
+            return end
 
 
 def _enclosed(line: str) -> bytearray:
@@ -93,7 +110,7 @@ def _is_end(line: str, stop: re.Match[str], end: int) -> bool:
     if not after or after[0] in "，、；：,;:。.":
         return False
     if _is_chinese_stop(before, marks, after):
-        if end == stop.end("marks"):
+        if not stop["closers"] or end == stop.end("marks"):
             return not marks.endswith(("…", ".."))
         is_name = stop["closers"][:1] in ("》", "】", "）", ")") and marks != "。"
         return not is_name and not _SPEAKER.match(after)

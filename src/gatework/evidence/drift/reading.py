@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from gatework.evidence.drift import lexicon
-from gatework.evidence.folding import Plain, flatten
+from gatework.evidence.folding import flatten
 from gatework.text import sentences
 from gatework.text.language import HAN
 from gatework.text.stopwords import STOP_WORDS
@@ -115,9 +115,8 @@ def _says_much(words: list[Word]) -> bool:
 
 
 def _words(sentence: str, offset: int) -> Iterator[Word]:
-    narrow = sentence.isascii()
-    plain = Plain(sentence.lower(), range(len(sentence))) if narrow else flatten(sentence)
-    origins, matches = plain.origins, list(_PIECE.finditer(plain.text))
+    plain = flatten(sentence)
+    matches = list(_PIECE.finditer(plain.text))
     pieces = tuple([_IRREGULAR.get(match[0], match[0]) for match in matches])
     entries, reach = _entries()
     at = 0
@@ -125,8 +124,7 @@ def _words(sentence: str, offset: int) -> Iterator[Word]:
         size = reach.get(pieces[at : at + 2], 1)
         while size > 1 and (at + size > len(pieces) or pieces[at : at + size] not in entries):
             size -= 1
-        start = origins[matches[at].start()]
-        end = origins[matches[at + size - 1].end() - 1] + 1
+        start, end = plain.span(matches[at].start(), matches[at + size - 1].end())
         text = sentence[start:end]
         key, tags, sign = entries.get(pieces[at : at + size]) or (_key(pieces[at]), _NONE, 0)
         if text[0].isupper() and not sign and (key or (at and text == "May")):

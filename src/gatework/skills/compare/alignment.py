@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from gatework import Document, Language, Phrase
+from gatework.text.normal_form import plain, standing
 
 from .doubts import UNRELATED, reversal
 from .findings import Alignment, Change, Shared, Span
@@ -26,6 +27,7 @@ _TOPIC = re.compile(r"\b(?:(?:responsibi|liabi)lit(?:y|ies)|obligations?)\b|责�
 _ADDED = Phrase("Added “{new}”", "新增「{new}」")
 _REMOVED = Phrase("Removed “{old}”", "删除「{old}」")
 _REPLACED = Phrase("“{old}” became “{new}”", "「{old}」改为「{new}」")
+_STRUCK = Phrase("Struck out “{old}”", "划去「{old}」")
 _MORE = Phrase("and {count} more", "另有 {count} 处")
 _BOTH = Phrase("Both versions say: {words}", "两个版本都写明：{words}")
 _MOVED = Phrase(
@@ -129,15 +131,19 @@ def _change(old: _Version, new: _Version, was: Span | None, now: Span | None) ->
 def _summary(words: list[tuple[str, str]], language: Language) -> str:
     most = (100 if len(words) == 1 else 50) // (2 if language == "zh" else 1)
     said = [
-        (_REPLACED if old and new else _REMOVED if old else _ADDED).say(
-            language, old=shortened(old, most), new=shortened(new, most)
-        )
+        _phrase(old, new).say(language, old=shortened(old, most), new=shortened(new, most))
         for old, new in words[:_MOST_EDITS]
     ]
     if len(words) > _MOST_EDITS:
         said.append(_MORE.say(language, count=len(words) - _MOST_EDITS))
     said[1:] = [part[0].lower() + part[1:] for part in said[1:]]
     return Phrase("; ", "；").say(language).join(said)
+
+
+def _phrase(old: str, new: str) -> Phrase:
+    if new == f"~~{old}~~":
+        return _STRUCK
+    return _REPLACED if old and new else _REMOVED if old else _ADDED
 
 
 def _shared(old: _Version, new: _Version, found: Matching) -> list[Shared]:
@@ -147,10 +153,11 @@ def _shared(old: _Version, new: _Version, found: Matching) -> list[Shared]:
     )
     intact = [(new.passages[j].text, new.passages[j]) for j in sorted(set(found.same.values()))]
     ranked: dict[str, tuple[int, Passage]] = {}
-    for words, passage in (*edited, *intact):
+    for written, passage in (*edited, *intact):
+        words = standing(written).text
         # A line that opens a list says nothing without its items, which may have changed.
-        if not words.endswith((":", "：")):
-            rank = force(_TOPIC.sub("", words) if passage.heading else words)
+        if any(map(str.isalnum, words)) and not words.endswith((":", "：")):
+            rank = force(plain(_TOPIC.sub("", words) if passage.heading else words))
             if rank > 1 or not passage.heading:
                 ranked.setdefault(words, (rank, passage))
     best = sorted(ranked.items(), key=lambda item: -item[1][0])[:MOST_SHARED]

@@ -17,7 +17,7 @@ from gatework import (
 )
 
 from .explaining import AGENT, Account
-from .findings import Change, Comparison, Kind, Shared
+from .findings import Change, Comparison, Kind, Shared, Unread
 from .floor import Floor
 from .grounding import Grounded, covers, find, ground, passages
 
@@ -52,12 +52,14 @@ async def verify(ctx: Context, floor: Floor, account: Account) -> Comparison:
     if so_far.question and not answer:
         warnings.append(_UNANSWERED)
     listed = {one.source for one in so_far.unread}
+    further = (document for pair in account.pairs for document in (pair.old, pair.new))
+    gaps = [Unread(one.location, gap.say(language)) for one in further for gap in one.gaps]
     return replace(
         so_far,
         answer=answer,
         changes=[_change(one, verdict, language) for one, verdict in explained] + rest,
         shared=shared,
-        unread=so_far.unread + [one for one in account.unread if one.source not in listed],
+        unread=so_far.unread + [one for one in account.unread + gaps if one.source not in listed],
         warnings=warnings,
         model=account.model,
     )

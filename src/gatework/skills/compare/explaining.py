@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from gatework import LANGUAGE_NAMES, Context, Document, GateworkError, Halt, Phrase, plugin
-from gatework.text import estimate_tokens
+from gatework.text import estimate_tokens, notation
 
 from .findings import Change, Unread
 from .floor import Floor, Pair, pair_up, read
@@ -13,6 +13,8 @@ from .floor import Floor, Pair, pair_up, read
 AGENT = "comparer"
 # The rest of the context is for what the agent chooses to read.
 _SHARE_OF_BUDGET = 0.4
+# Not in the card: a changed card would make every waiting run ask again.
+_STRUCK = "Words between ~~ are struck out: that version no longer says them."
 _STOPPED = Phrase(
     "The agent did not finish, so explanations may be missing; "
     "every changed passage that code found is still listed. {why}",
@@ -90,6 +92,8 @@ def listing(changes: list[Change], max_tokens: int) -> str:
             max_tokens -= cost
     if left := len(changes) - len(entries):
         entries.append(f"{left} more did not fit here.")
+    if any(map(notation.struck, entries)):
+        entries.append(_STRUCK)
     return "\n\n".join(entries) or "None in these two files."
 
 

@@ -2,9 +2,11 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from gatework import Phrase
-from gatework.text import sentences
+from gatework.text import notation, sentences
+from gatework.text.normal_form import INDEX, normal
 
 from .explaining import Statement
 from .findings import Change, Span
@@ -12,13 +14,15 @@ from .floor import Pair
 from .wording import edits
 
 _MEANINGFUL = re.compile(r"[^\s.,;:。，；：、•-]")
-_ALIKE = ("'‘’", '"“”', "-–—", ",，", ":：", ";；", "(（", ")）")
+_ALIKE = ("'‘’", '"“”', "-‐‑–—", ",，", ":：", ";；", "(（", ")）")
 _CONTEXT_CHARS = 600
 _NEEDS = {"added": (False, True), "removed": (True, False)}
 
 _NO_QUOTE = Phrase("A quote that it needs was not given.", "缺少必要的引文。")
 _NOT_THERE = Phrase("Its quote is not in the version that it names.", "所指版本中找不到它的引文。")
 _IN_BOTH = Phrase("Its quote stands in both versions.", "它的引文在两个版本中都有。")
+
+_normal = lru_cache(maxsize=16)(normal)
 
 
 @dataclass(frozen=True)
@@ -97,18 +101,21 @@ def covers(explained: list[Grounded], change: Change, pair: Pair) -> bool:
 
 
 def find(quote: str, text: str) -> list[Span]:
-    """Return each place of `quote`. Case, white space and the style of punctuation may differ."""
-    letters = "".join(quote.split())
+    """Return each place of `quote`. Case, white space and the style of punctuation may differ.
+
+    Footnote marks and struck words count on neither side.
+    """
+    said, letters = _normal(text), "".join(normal(quote).text.split())
     if not _MEANINGFUL.search(letters):
         return []
     forms = (next((f"[{one}]" for one in _ALIKE if c in one), re.escape(c)) for c in letters)
     pattern = r"\s*".join(forms)
-    # "30 days" is not in "130 days", nor "500" in "2,500".
+    # "30 days" is not in "130 days", nor "500" in "2,500", nor "10" in "10^6".
     if letters[0].isascii() and letters[0].isalnum():
-        pattern = rf"(?<![a-z0-9])(?<!\d[.,]){pattern}"
+        pattern = rf"(?<![a-z0-9μµ^{INDEX}])(?<!\d[.,])(?<!\^-){pattern}"
     if letters[-1].isascii() and letters[-1].isalnum():
-        pattern += r"(?![a-z0-9]|[.,]\d)"
-    return [match.span() for match in re.finditer(pattern, text, re.IGNORECASE)]
+        pattern += rf"(?![a-z0-9^{INDEX}]|[.,]\d| ?[×x] ?10\^)"
+    return [said.span(*match.span()) for match in re.finditer(pattern, said.text, re.IGNORECASE)]
 
 
 def _differs(found: Grounded, pairs: list[Pair]) -> bool:
@@ -129,6 +136,7 @@ def _place(quote: str, text: str, preferred: list[Span | None]) -> Span | None:
 
 
 def _around(text: str, spans: list[Span | None]) -> str:
+    text = notation.masked(text, notation.struck(text), "\0")
     pieces = []
     for start, end in filter(None, spans):
         offset = max(0, start - _CONTEXT_CHARS)
@@ -136,7 +144,7 @@ def _around(text: str, spans: list[Span | None]) -> str:
             (a + offset, b + offset) for a, b in sentences(text[offset : end + _CONTEXT_CHARS])
         ]
         edges = [edge for one in nearby if _overlap(one, (start, end)) for edge in one]
-        pieces += text[min([start, *edges]) : max([end, *edges])].split()
+        pieces += text[min([start, *edges]) : max([end, *edges])].replace("\0", "").split()
     return " ".join(pieces)
 
 

@@ -60,6 +60,7 @@ _MISSING = Phrase(
     "The versions could not be compared, so what differs is unknown.",
     "无法对比这两个版本，差异未知。",
 )
+_NOT_FOUND = Phrase("Not in what was read of this version", "此版本已读取的部分中没有")
 _NOT_READ = Phrase("This version was not read.", "未能读取此版本。")
 _RECOGNISED = Phrase(
     "{source}: its text was recognised from pictures or speech, so a difference may be an error.",
@@ -122,8 +123,9 @@ def outline(comparison: Comparison) -> Outline:
         for document in (comparison.old, comparison.new)
         if document and document.origin != "text"
     ]
+    words = WORDS | {"absent": _NOT_FOUND} if unread else WORDS
     return Outline(
-        {name: phrase.say(language) for name, phrase in WORDS.items()},
+        {name: phrase.say(language) for name, phrase in words.items()},
         unread,
         [phrase.say(language) for phrase in _result(comparison, complete=not unread)],
         maker.say(language, model=model),

@@ -21,6 +21,10 @@ _COUNT = Phrase(
     "变化：{count} 处（新增 {added}，删除 {removed}，修改 {changed}）。"
     "列出的共同条件：{shared} 条。",
 )
+_NONE_IN_PART = Phrase(
+    "What could be read is alike in both, but whether the versions differ is not known.",
+    "能读取的部分两版一致，但无法确定两个版本是否有差异。",
+)
 _SO_FAR = Phrase(
     "Not finished. Changed passages that code has found: {count}",
     "尚未完成。代码已找到 {count} 处变化。",
@@ -79,7 +83,8 @@ def list_unread(floor: Floor | None, verified: Comparison | None) -> list[Unread
 
 @plugin("compare.list_warnings")
 def list_warnings(floor: Floor | None, verified: Comparison | None) -> list[Phrase]:
-    return found.warnings if (found := _latest(floor, verified)) else []
+    found = _latest(floor, verified)
+    return [*[_PARTIAL] * bool(found.unread), *found.warnings] if found else []
 
 
 @plugin("compare.summarise")
@@ -89,17 +94,20 @@ def summarise(floor: Floor | None, verified: Comparison | None) -> list[Phrase]:
     unread = [_UNREAD.fill(source=one.source, reason=one.reason) for one in found.unread]
     if not (found.old and found.new):
         return [_NOT_COMPARED, *unread]
+    # First, so that no count is read as that of the whole.
+    partial = [_PARTIAL] * bool(unread)
     if not verified:
-        return [_SO_FAR.fill(count=len(found.changes)), *unread]
+        return [*partial, _SO_FAR.fill(count=len(found.changes)), *unread]
     kinds = Counter(change.kind for change in found.changes)
     counts = {kind: kinds[kind] for kind in ("added", "removed", "changed")}
     explained = sum(change.explained for change in found.changes)
+    count = _COUNT.fill(count=len(found.changes), shared=len(found.shared), **counts)
     return [
-        _COUNT.fill(count=len(found.changes), shared=len(found.shared), **counts),
+        *partial,
+        _NONE_IN_PART if partial and not found.changes else count,
         *(_listed(change.summary) for change in found.changes[:_CHANGES_SHOWN]),
         *[_listed("…")] * bool(found.changes[_CHANGES_SHOWN:]),
         *[_ANSWER.fill(answer=found.answer)] * bool(found.answer),
-        *[_PARTIAL] * bool(found.unread),
         *unread,
         *found.warnings,
         _MODEL.fill(count=explained, model=found.model) if found.model else _RULES,

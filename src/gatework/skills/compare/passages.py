@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from gatework import Document
-from gatework.text import sentences
+from gatework.text import notation, sentences
 
 from .wording import tokens
 
@@ -85,8 +85,12 @@ def _without_stop(said: tuple[str, ...]) -> tuple[str, ...]:
     return said[:-1] if len(said) > 1 and said[-1] in ".;," else said
 
 
+def _is_closed(text: str) -> bool:
+    return bool(_CLOSED.search(notation.without_last_marks(text)[-8:]))
+
+
 def _looks_like_title(line: _Line, text: str) -> bool:
-    plain = not (line.item or line.literal or _CLOSED.search(text[-8:]))
+    plain = not (line.item or line.literal or _is_closed(text))
     return plain and len(text.encode()) < _TITLE_CHARS and not re.search(r"[:：,，]", text)
 
 
@@ -107,11 +111,11 @@ def _runs_on(above: _Line, below: _Line) -> bool:
     if below.text[0] in "。，；、！？）”」":
         return True
     tail = above.text[-12:]
-    if _CLOSED.search(tail):
+    if _is_closed(above.text):
         return False
     full = len(above.text.encode()) >= _FULL_LINE_BYTES
     if below.text[0].islower():
-        return full or " " in above.text or bool(_CLOSED.search(below.text[-8:]))
+        return full or " " in above.text or _is_closed(below.text)
     return bool(_UNFINISHED.search(tail)) or (full and not above.item and tail[-1].isalnum())
 
 

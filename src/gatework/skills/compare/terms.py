@@ -4,6 +4,9 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+from gatework.text import notation
+from gatework.text.normal_form import standing
+
 from .findings import Span
 from .passages import Passage
 from .wording import tokens
@@ -62,6 +65,8 @@ def weight(text: str, spans: Sequence[Span]) -> set[str]:
     touched = bytearray(len(text))
     for start, end in spans:
         touched[start:end] = b"\1" * (end - start)
+    for start, end in notation.marks(text):
+        touched[start:end] = bytes(end - start)
     near = max(0, spans[0][0] - _LONGEST_TERM), spans[-1][1] + _LONGEST_TERM
 
     def touches(term: re.Pattern[str]) -> list[Span]:
@@ -96,6 +101,7 @@ def kept_clauses(old: Sequence[Passage], new: Sequence[Passage]) -> list[tuple[s
 
 
 def _duties(text: str) -> dict[str, str]:
+    text = standing(text).text
     # Cut from its "if" or "unless", a clause would say more than the sentence does.
     if not _DUTY.search(text) or _PROVISO.search(text):
         return {}

@@ -5,14 +5,19 @@ from collections.abc import Sequence
 
 from rapidfuzz.distance import Indel, Levenshtein
 
+from gatework.text import notation
+from gatework.text.notation import RAISED
+
 from .findings import Span
 
 _UNSPACED = r"\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff"
 _TOKEN = re.compile(
-    rf"""\d+(?:[.,]\d+)* | [^\W\d_{_UNSPACED}]+(?:"[^\W\d_{_UNSPACED}]+)?
+    rf"""\d+(?:[.,]\d+)*(?:[{RAISED}]+|\^\{{[^{{}}]{{1,40}}\}})?
+    | [^\W\d_{_UNSPACED}]+(?:"[^\W\d_{_UNSPACED}]+)?
     | [^\s\u00ad\u200b\u2060\ufeff]""",
     re.VERBOSE,
 )
+_WHOLE = re.compile(".+")
 # One character for one, so offsets hold. NFKC would also make 10² equal to 102.
 _FOLD = str.maketrans(
     {chr(wide): chr(wide - 0xFEE0) for wide in range(0xFF01, 0xFF5F)}
@@ -36,7 +41,7 @@ def likeness(old: Sequence[str], new: Sequence[str]) -> float:
 
 def edits(old: str, new: str) -> list[tuple[Span, Span]]:
     """Return what was struck from `old` and what took its place in `new`. Either may be empty."""
-    before, after = (list(_TOKEN.finditer(text.translate(_FOLD))) for text in (old, new))
+    before, after = _words(old), _words(new)
     differ = Indel.opcodes if len(before) * len(after) < _MOST_CELLS else Levenshtein.opcodes
     runs: list[tuple[int, int, int, int]] = []
     for step in differ([word[0] for word in before], [word[0] for word in after]):
@@ -61,6 +66,16 @@ def shortened(text: str, most: int) -> str:
     """Return `text` on one line, cut to about `most` characters."""
     line = " ".join(text.split())
     return line if len(line) <= most else re.sub(r" [!-~]{0,20}$", "", line[:most]) + "…"
+
+
+def _words(text: str) -> list[re.Match[str]]:
+    """Return the tokens, of which a struck stretch is one: its words are no longer the same."""
+    folded, at = text.translate(_FOLD), 0
+    found: list[re.Match[str]] = []
+    for start, end in notation.struck(text):
+        found += [*_TOKEN.finditer(folded, at, start), *_WHOLE.finditer(folded, start, end)]
+        at = end
+    return [*found, *_TOKEN.finditer(folded, at)]
 
 
 def _span(words: list[re.Match[str]], first: int, last: int) -> Span:

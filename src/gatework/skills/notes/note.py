@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from gatework import Document, Language, Phrase, Verdict
 from gatework.text import printable
-from gatework.text.markdown import escape
+from gatework.text.markdown import escape, escape_prose
 
 from .filed import sealed, text_id
 from .thinking import MOST_POINTS
@@ -77,7 +77,7 @@ def write_note(
 
 
 def quoted(quote: str, place: str, indent: str = "") -> str:
-    lines = [f"> {escape(quote)}", *([">", f"> — {escape(place)}"] if place else [])]
+    lines = [f"> {escape_prose(quote)}", *([">", f"> — {escape(place)}"] if place else [])]
     return "\n".join(indent + line for line in lines)
 
 
@@ -89,7 +89,7 @@ def _voice(document: Document, start: int, end: int, language: Language) -> str:
 
 def _point(verdict: Verdict, document: Document, language: Language) -> str:
     voice = _voice(document, verdict.start or 0, verdict.end or 0, language)
-    lines = [f"- {escape(voice + verdict.claim)}"]
+    lines = [f"- {escape_prose(voice + verdict.claim)}"]
     if verdict.verdict != "supported":
         lines += ["", "  " + _KEPT.say(language, reason=escape(verdict.reason))]
     if verdict.quote:

@@ -7,6 +7,8 @@ from itertools import zip_longest
 
 from gatework import Claim, Document
 from gatework.text import estimate_tokens, sentences, split_front_matter
+from gatework.text.markdown import unescape_prose
+from gatework.text.normal_form import plain, standing
 
 _LINE = re.compile(r"[^\n]+")
 _MARKER = re.compile(
@@ -21,13 +23,13 @@ _NOTE_ID = re.compile(r"""^id:[ \t]*["']?gw-[0-9a-f]{12}\b""", re.M)
 _REMARK = re.compile(r"\*[^*].*\*|> \[!warning\].*(?:\n>.*)*")
 _KEPT = re.compile(r"\s+\*\*(?:Unconfirmed\*\*, kept by you|未证实\*\*，由你保留)")
 _PLACE = re.compile(r"\s*>\s*— ")
-_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
 _FENCED = re.compile(r"^(`{3,}+|~{3,}+).*?^\1.*?$", re.S | re.M)
 
 
 @dataclass(frozen=True)
 class Split:
-    """`passed_over` holds the first line of each heading, label, listing and bare link."""
+    """`passed_over` holds the first line of each heading, label, listing, bare link and
+    struck line."""
 
     claims: list[Claim]
     passed_over: list[str]
@@ -44,7 +46,7 @@ def split_claims(document: Document) -> Split:
             continue
         block = blocks.get(line.start())
         if block and block.kind == "table":
-            found.claims.extend(map(Claim, _rows(text[block.start : block.end])))
+            found.claims.extend(map(Claim, filter(None, _rows(text[block.start : block.end]))))
         elif block or headings.get(line.start()) == line[0]:
             found.passed_over.append(line[0])
         else:
@@ -63,8 +65,13 @@ def split_note(markdown: str) -> Split | None:
         if not found.claims and _REMARK.fullmatch(block):
             found.passed_over.append(_plain(block.split("\n")[0]))
             continue
+        pointless = False
         for line in block.split("\n"):
-            _add_note_line(line, found)
+            # The quote of a struck point would be taken for that of the point above.
+            if not (pointless and line.startswith(" ")):
+                count = len(found.passed_over)
+                _add_note_line(line, found)
+                pointless = line.startswith("- ") and len(found.passed_over) > count
     return found
 
 
@@ -74,6 +81,8 @@ def _add_note_line(line: str, found: Split) -> None:
         return
     if re.match(r"#+ ", line):
         found.passed_over.append(words.lstrip("# "))
+    elif "~~" in words and not standing(words).text.strip("- "):
+        found.passed_over.append(words.lstrip("- "))
     elif line.startswith(">"):
         found.claims.append(Claim(words, words))
     elif line.lstrip().startswith(">") and found.claims:
@@ -86,14 +95,17 @@ def _add_note_line(line: str, found: Split) -> None:
 
 
 def _plain(line: str) -> str:
-    return _ESCAPE.sub(r"\1", line.strip().removeprefix(">").strip())
+    return unescape_prose(line.strip().removeprefix(">").strip())
 
 
 def _add_prose(line: str, found: Split) -> None:
-    line = _MARKER.sub("", line.strip())
+    written = _MARKER.sub("", line.strip())
+    line = _MARKER.sub("", standing(line).text.strip() + " ").strip()
+    if line != written and not re.search(r"[^\W_]", line):
+        found.passed_over.append(written)
     for start, end in sentences(line):
         sentence = line[start:end]
-        words = _LINK.sub("", sentence).strip()
+        words = _LINK.sub("", plain(sentence)).strip()
         label = _LABEL.fullmatch(words) and estimate_tokens(words) <= _LABEL_TOKENS
         if re.search(r"[^\W_]", words) and not label:
             found.claims.append(Claim(sentence))
@@ -102,7 +114,9 @@ def _add_prose(line: str, found: Split) -> None:
 
 
 def _rows(table: str) -> Iterator[str]:
-    header, *rows = ([cell.strip() for cell in _CELL.split(row)] for row in table.split("\n"))
+    header, *rows = (
+        [standing(cell).text.strip() for cell in _CELL.split(row)] for row in table.split("\n")
+    )
     if not rows:
         yield "; ".join(filter(None, header))
     for row in rows:

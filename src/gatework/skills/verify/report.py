@@ -23,14 +23,15 @@ _NO_JUDGE = Phrase(
 )
 _NO_CLAIM = Phrase("The text holds no statement to check.", "文中没有可核查的陈述。")
 _UNREAD = Phrase("Not read: {source}: {why}", "未能读取：{source}：{why}")
+# `Verification` knows a gap by how this begins, also in the runs that it finds stored.
 _GAP = Phrase("Read only in part: {source}: {why}", "仅读取了一部分：{source}：{why}")
 _RECOGNISED = Phrase(
     "{source}: its text was recognised from pictures or speech, and may hold errors.",
     "{source}：正文由图片或语音识别而来，可能有误。",
 )
 _PASSED_OVER = Phrase(
-    "Headings, labels, code and bare links not checked: {count}",
-    "未核查的标题、标签、代码和链接：{count} 处",
+    "Headings, labels, code, struck lines and bare links not checked: {count}",
+    "未核查的标题、标签、代码、已划去的行和链接：{count} 处",
 )
 _HEADER = Phrase(
     "No.|Claim|Verdict|Score|Reason|Passage|Source|Place|By",

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from pathlib import Path
 
-from gatework.sources import failures
+from gatework.sources import failures, formats
 from gatework.sources.addresses import is_web_address
 from gatework.sources.failures import NotRead
 from gatework.sources.lists import Entry, Listing, links_in, read_list
@@ -85,9 +85,22 @@ def _typed_links(location: str) -> list[Entry]:
 
 
 def _listing(path: Path, selection: Selection) -> Listing | None:
-    if selection.read_as == "article":
+    force = selection.read_as == "list"
+    if selection.read_as == "article" or (not force and _is_container(path)):
         return None
-    return read_list(path, force=selection.read_as == "list")
+    return read_list(path, force=force)
+
+
+def _is_container(path: Path) -> bool:
+    """A newsletter is full of links, but it is read for its own words."""
+    try:
+        # Opening a pipe could wait for ever.
+        if not path.is_file():
+            return False
+        with path.open("rb") as file:
+            return formats.is_container(file.read(formats.SIGNATURE_BYTES), path.suffix)
+    except OSError:
+        return False
 
 
 def _listed(entry: Entry, path: Path, rules: Mapping[str, Media]) -> Found:

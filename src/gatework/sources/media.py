@@ -11,7 +11,10 @@ from urllib.parse import urlsplit
 from gatework.types import Media, Refused
 
 # Only for files: a link that ends in .html may as well be a video's page.
-_ARTICLE_FILES = (".html", ".htm", ".xhtml", ".shtml", ".mhtml", ".mht", ".md", ".markdown", ".txt")
+_ARTICLE_FILES = (
+    *(".html", ".htm", ".xhtml", ".shtml", ".mhtml", ".mht", ".webarchive"),
+    *(".eml", ".md", ".markdown", ".txt"),
+)
 _LINK = re.compile("https?://", re.IGNORECASE)
 _RULE = re.compile(r"\.\w+|[\w-]+(\.[\w-]+)*(/[^\s?#*]*)?|/[^\s?#*]+")
 

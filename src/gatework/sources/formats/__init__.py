@@ -30,8 +30,46 @@ class Format:
     def reader(self) -> str:
         return f"{__name__}.{self.module or self.name}"
 
+    def is_shown_by(self, start: bytes) -> bool:
+        return bool(self.signature and re.match(self.signature, start, re.DOTALL))
+
 
 _ZIP = rb"PK\x03\x04.*?"
+_HEADERS = rb"(?:(?:[\w-]+:|[ \t])[^\n]*\n)*?"
+# MHTML is written as a mail is, but it has not travelled, and has no address for a sender.
+_MAIL = (
+    rb"(?!%(any)bsnapshot-content-location:|%(any)bfrom: <saved by)"
+    rb"(?:%(any)b(?:received:\s*(?:from|by)\s|(?:message-id|return-path):\s*<|dkim-signature:)"
+    rb"|(?=%(any)b(?:mime-version|content-type):)%(any)b(?:from|to):(?:[^\n]|\n[ \t])*?@)"
+) % {b"any": _HEADERS}
+_BOM = rb"(?:\xef\xbb\xbf)?"
+_SINGLEFILE = Format(
+    "singlefile",
+    "SingleFile",
+    "article",
+    (),
+    rb"(?i)(" + _BOM + rb"(<!doctype[^>]*>)?\s*|\x89PNG.{37}PNG\0)<html data-sfz[\s>]",
+)
+# Files that hold a page or a mail in a wrapping. Their raw text is not what a person sees.
+_CONTAINERS = (
+    _SINGLEFILE,
+    Format("eml", "EML", "article", (".eml",), rb"(?i)" + _BOM + _MAIL),
+    Format(
+        "mhtml",
+        "MHTML",
+        "article",
+        (".mhtml", ".mht"),
+        rb"(?i)(?!" + _MAIL + rb")" + _BOM + _HEADERS + rb"content-type:\s*multipart/related",
+    ),
+    Format(
+        "webarchive",
+        "WebArchive",
+        "article",
+        (".webarchive",),
+        rb"(bplist00|" + _BOM + rb"(<\?xml[^>]*>\s*)?(<!DOCTYPE plist|<plist))"
+        rb".*?Web(MainResource|Subresources|SubframeArchives)",
+    ),
+)
 FORMATS = (
     Format("pdf", "PDF", "document", (".pdf",), rb"\s*%PDF-\d"),
     Format("epub", "EPUB", "document", (".epub",), _ZIP + rb"mimetypeapplication/epub"),
@@ -57,13 +95,7 @@ FORMATS = (
         _ZIP + rb"(xl/(workbook|worksheets/|_rels)|opendocument\.spreadsheet)",
     ),
     Format("delimited", "CSV", "document", (".csv", ".tsv")),
-    Format(
-        "mhtml",
-        "MHTML",
-        "article",
-        (".mhtml", ".mht"),
-        rb"(?i)(([\w-]+:|[ \t])[^\n]*\n){0,40}content-type:\s*multipart/related",
-    ),
+    *_CONTAINERS,
     Format(
         "html",
         "HTML",
@@ -99,7 +131,9 @@ FORMATS = (
     Format("markdown", "Markdown", "article", (".md", ".markdown")),
     Format("plain", "TXT", "article", (".txt", ".text", "")),
 )
-_SIGNATURE_BYTES = 8192
+SIGNATURE_BYTES = 8192
+# The record that ends a ZIP archive may be followed by this much.
+_ZIP_END_BYTES = 22 + 65535
 
 
 def hint_of(extension: str) -> str:
@@ -107,10 +141,16 @@ def hint_of(extension: str) -> str:
     return next((f.name for f in FORMATS if extension.lower() in f.extensions), "")
 
 
+def is_container(start: bytes, extension: str) -> bool:
+    """Say if a file that has this `start` is a mail or an archived page."""
+    return any(f.is_shown_by(start) or extension.lower() in f.extensions for f in _CONTAINERS)
+
+
 def parse(data: bytes, hint: str) -> Document:
     """Read `data` as what its content shows it to be, or else as `hint`."""
-    start = data[:_SIGNATURE_BYTES]
-    shown = [f for f in FORMATS if f.signature and re.match(f.signature, start, re.DOTALL)]
+    shown = [f for f in FORMATS if f.is_shown_by(data[:SIGNATURE_BYTES])]
+    if _SINGLEFILE in shown or _ends_in_saved_page(data, shown):
+        shown = [_SINGLEFILE]
     named = [f for f in FORMATS if f.name == hint]
     # Sound and film come in the same containers, and then the extension tells them apart.
     found = [f for f in named if any(f.reader == s.reader for s in shown)] or shown or named
@@ -120,3 +160,10 @@ def parse(data: bytes, hint: str) -> Document:
     if not document.text:
         raise failures.EMPTY()
     return replace(document, media=found[0].media) if document.media == "unknown" else document
+
+
+def _ends_in_saved_page(data: bytes, shown: list[Format]) -> bool:
+    """SingleFile's archive may stand alone, or follow a picture or a PDF of the page."""
+    if (shown and data.startswith(b"PK")) or b"PK\x05\x06" not in data[-_ZIP_END_BYTES:]:
+        return False
+    return bool(import_module(_SINGLEFILE.reader).holds_page(data))

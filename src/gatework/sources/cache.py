@@ -15,7 +15,7 @@ from gatework.types.documents import Block
 # Every library that shapes a document, those that the parsers lean on included.
 _PARSERS = (
     *("chardet", "charset-normalizer", "defusedxml", "lxml", "regex", "selectolax"),
-    *("firecrawl-anydoc", "openpyxl", "pypdfium2"),
+    *("firecrawl-anydoc", "olefile", "openpyxl", "pypdfium2"),
     *("linkify-it-py", "markdown-it-py", "mdit-py-plugins", "pyyaml"),
     *("courlan", "dateparser", "htmldate", "trafilatura"),
     *("numpy", "onnxruntime", "pillow", "rapidocr"),

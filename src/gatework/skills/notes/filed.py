@@ -10,7 +10,7 @@ from pathlib import Path
 
 from gatework.text import split_front_matter
 
-from .quotes import PROBE_CHARS, QUOTE, prose
+from .quotes import QUOTE, probe
 
 # Editors and sync tools requote and reorder front matter, so match the line, not the layout.
 _FIELD = re.compile(r"^(\w+):[ \t]*(.*(?:\n[ \t]+[^\s-].*)*)", re.M)
@@ -56,7 +56,7 @@ def identify(path: Path) -> tuple[str, Filed] | None:
     if not (id := _ID.match(fields.get("id", ""))):
         return None
     release = fields.get("gatework", "")
-    probes = [] if release else [prose(quote)[:PROBE_CHARS] for quote in QUOTE.findall(head)[:2]]
+    probes = [] if release else [*map(probe, QUOTE.findall(head)[:2])]
     return id[0], Filed(
         str(path),
         extract=fields.get("kind") == "extract",

@@ -8,6 +8,7 @@ In doubt the source is new: a second note costs less than a lost one.
 import hashlib
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import takewhile
@@ -107,19 +108,16 @@ class Identity:
         return not links.isdisjoint((note.source, note.link))
 
     def _is_anothers(self, note: Filed) -> bool:
-        """Whether the note's own file is still there, and is not this one or a copy of it."""
-        if not (note.source and self._are_files(note)) or note.source == self._document.location:
+        """Whether the note's own file is where it was, or beside this one, and has other bytes."""
+        if not (note.source and self._are_files(note)):
             return False
-        # A note may come from anyone, and Windows would log in to the server that it names.
-        if PureWindowsPath(note.source).drive.startswith("\\\\"):
-            return False
-        try:
-            if not Path(note.source).is_file():
-                return False
-            with Path(note.source).open("rb") as file:
-                return hashlib.file_digest(file, "sha256").hexdigest() != self._document.sha256
-        except OSError:
-            return False
+        here, there = Path(self._document.location), PureWindowsPath(note.source)
+        places = [here.parent / there.name]
+        # A note may come from anyone, and Windows would log in to a server that it names.
+        if not there.drive.startswith("\\\\"):
+            places.insert(0, Path(note.source))
+        hashes = filter(None, (self._document.sha256 if p == here else _sha256(p) for p in places))
+        return next(hashes, self._document.sha256) != self._document.sha256
 
     def _rank(self, note: Filed) -> int:
         """Return how well the note fits the document, or 0 if it does not."""
@@ -143,6 +141,14 @@ class Identity:
     @cached_property
     def _passages(self) -> Passages:
         return Passages(self._document.text)
+
+
+def _sha256(path: Path) -> str:
+    with suppress(OSError, ValueError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return hashlib.file_digest(file, "sha256").hexdigest()
+    return ""
 
 
 def _is_older(source: str, note: str) -> bool:

@@ -9,7 +9,6 @@ from typing import Literal
 
 Fate = Literal["same", "trimmed", "changed", "absent"]
 
-PROBE_CHARS = 16
 QUOTE = re.compile(r"^ *> (.+)\n *> *\n *> — .*", re.M)
 _FORMULA = re.compile(r"\$\$[^$\n]+\$\$|\$[^\s$](?:[^$\n]*[^\s$])?\$(?!\d)")
 _NOTE_MARK = re.compile(r"\[([^\[\]\s]{1,12})\]")
@@ -26,14 +25,17 @@ _AS_FIRST_READ = (
 # Greek letters are signs, which a symbol font gave as other letters or as none.
 _NOT_COMPARED = re.compile(r"[\W_]+|(?<![α-ω])[α-ω](?![α-ω])")
 _RIGHT_TO_LEFT = re.compile(r"[\u0590-\u08ff][\u0590-\u08ff\s]*")
+_FIGURES = re.compile(r"\d+")
+_PROBE_CHARS = 16
 _NEAR_PERCENT = 70
+_MOST_READ_CHARS = 20_000_000
 
 
 def first_readings(text: str) -> Iterator[str]:
     """Yield what 0.1.0 may have read where `text` has a mark, a formula or a sign."""
     readings = [text]
     for pattern, earlier in _AS_FIRST_READ:
-        for reading in readings.copy():
+        for reading in readings[: _MOST_READ_CHARS // (len(text) + 1) // len(_AS_FIRST_READ) + 1]:
             if (other := pattern.sub(earlier, reading)) not in readings:
                 readings.append(other)
                 yield other
@@ -46,21 +48,26 @@ def folded(text: str) -> str:
     return _NOT_COMPARED.sub("", text)
 
 
-def prose(text: str) -> str:
+def _prose(text: str) -> str:
     """Fold `text` without its formulas and the marks of its footnotes."""
     return folded(_NOTE_MARK.sub("", _FORMULA.sub("", text)))
+
+
+def probe(quote: str) -> str:
+    """Return the opening of a quote, without figures, which may be the numbers of lines."""
+    return _FIGURES.sub("", _prose(quote))[:_PROBE_CHARS]
 
 
 class Passages:
     """A source's text, in which to look for quotes."""
 
     def __init__(self, text: str) -> None:
-        self._whole, self._prose = folded(text), prose(text)
+        self._whole, self._prose = folded(text), _prose(text)
 
     def among(self, probes: set[str]) -> set[str]:
         """Return the `probes` that the text has, in one pass however many they are."""
-        text = self._prose
-        return probes.intersection(text[at : at + PROBE_CHARS] for at in range(len(text)))
+        text = _FIGURES.sub("", self._prose)
+        return probes.intersection(text[at : at + _PROBE_CHARS] for at in range(len(text)))
 
     def agree(self, quotes: Sequence[str], *, strictly: bool) -> bool:
         """A few quotes may be absent, since another part of a page may count as its article.
@@ -75,7 +82,7 @@ class Passages:
     def _fate(self, quote: str) -> Fate:
         from rapidfuzz.fuzz import partial_ratio_alignment
 
-        words = prose(quote)
+        words = _prose(quote)
         if folded(quote) in self._whole or words in self._prose:
             return "same"
         near = partial_ratio_alignment(words, self._prose, score_cutoff=_NEAR_PERCENT)
@@ -83,5 +90,8 @@ class Passages:
             return "absent"
         margin = len(words) // 4
         there = self._prose[max(0, near.dest_start - margin) : near.dest_end + margin]
-        edits = SequenceMatcher(None, words, there, autojunk=False).get_opcodes()
+        # The first and the last edit are the margins.
+        edits = SequenceMatcher(None, f"^{words}$", f"<{there}>", autojunk=False).get_opcodes()[
+            1:-1
+        ]
         return "changed" if any(edit[0] == "replace" for edit in edits) else "trimmed"

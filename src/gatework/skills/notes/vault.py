@@ -1,7 +1,6 @@
 """What the user's notes folder already holds, and whether a source still needs a note."""
 
 import asyncio
-import functools
 import os
 from dataclasses import dataclass
 from pathlib import Path
@@ -52,21 +51,22 @@ def survey(folder: Path) -> dict[str, list[Filed]]:
 @plugin("notes.admit")
 async def admit(ctx: Context, document: Document, vault: dict[str, list[Filed]]) -> Admission:
     """Turn away duplicates and sources already noted, before anything is spent on them."""
-    identity, location = Identity(ctx, document, _release()), document.location
+    release, location = _release(), document.location
+    identity = Identity(ctx, document, release)
     id = identity.text_id
     if (first := ctx.reserve(id, location)) != location:
         return Admission(id, False, code="duplicate", reason=_DUPLICATE.fill(other=first))
     match = await asyncio.to_thread(lambda: identity.find(_completed(vault)))
     # Two texts must not share one note.
     if match is None or (ctx.reserve(f"note {match.id}", location) != location and match.id != id):
-        return Admission(id, True, release=_release())
+        return Admission(id, True, release=release)
     earlier = tuple(vault[match.id])
-    if any(note.release != _release() for note in earlier):
+    if any(note.release != release for note in earlier):
         identity.remember(match.id)
     if standing := standing_note(ctx, earlier):
         reason = (_JUDGED if match.judged else NOTED).fill(path=standing.path)
         return Admission(match.id, False, code="noted", reason=reason)
-    return Admission(match.id, True, earlier, release=_release())
+    return Admission(match.id, True, earlier, release=release)
 
 
 def standing_note(ctx: Context, notes: tuple[Filed, ...]) -> Filed | None:
@@ -86,7 +86,6 @@ def _completed(vault: dict[str, list[Filed]]) -> dict[str, list[Filed]]:
     }
 
 
-@functools.cache
 def _release() -> str:
     from importlib.metadata import version
 

@@ -14,7 +14,7 @@ import time
 import unicodedata
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from statistics import mean
 
 import trafilatura
@@ -26,6 +26,8 @@ from gatework.sources.formats import html
 
 MIN_LEAD, MIN_MARKUP_F1, MIN_HARD_MARKUP_F1, MAX_TIME_RATIO = 0.02, 0.95, 0.92, 1.5
 HARD_MARKUP = re.compile("math|code|footnote|comment")
+CODE = re.compile(r"(```.*?```|`[^`\n]*`)", re.DOTALL)
+TAG = re.compile(r"</?[a-z][a-zA-Z\d]*(?: [^<>]*)?/?>")
 ROUNDS = 3
 GRAM = 6
 
@@ -93,10 +95,15 @@ def markup_pages() -> list[Page]:
     pages = []
     for path in sorted(corpus("markup").glob("*.html")):
         gold = path.with_suffix(".md").read_text(encoding="utf-8")
-        # The other extractor opens its text with the page's details, as JSON.
-        gold = re.sub(r"\A```json\n.*?\n```\n", "", gold, flags=re.DOTALL)
         pages.append(Page(path.name, decode(path.read_bytes()), {"gold": gold}))
     return pages
+
+
+def without_tags(page: Page) -> Page:
+    """The expected Markdown keeps drawings, players and some tables as HTML, which is no text."""
+    parts = CODE.split(page.expected["gold"])
+    parts[::2] = (TAG.sub(" ", part) for part in parts[::2])
+    return replace(page, expected={"gold": "".join(parts)})
 
 
 def run(pages: list[Page], rounds: int) -> None:
@@ -124,6 +131,7 @@ def main() -> int:
             overlap_f1,
             [page for page in markup if HARD_MARKUP.search(page.name)],
         ),
+        "  without the expected text's tags": (overlap_f1, list(map(without_tags, markup))),
         "pages (all seen)": (snippet_f1, seen),
         "  Chinese": (snippet_f1, [page for page in seen if page.expected["lang"] == "zh"]),
     }

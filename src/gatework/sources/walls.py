@@ -1,6 +1,8 @@
 """What stands between a reader and an article: the whole of it, or a part."""
 
+import json
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 
 from gatework.sources.failures import Failure, NotRead
@@ -15,6 +17,7 @@ _MAX_PROMPT_COLUMNS = 160
 _MIN_PROSE_COLUMNS = 40
 _MAX_LINES_TO_PROMPT = 12
 _MIN_PICTURES = 3
+_MAX_ERROR_CHARS = 20_000
 _MIN_COLUMNS_PER_PICTURE = 60
 
 _REMOVED = Failure(
@@ -37,6 +40,13 @@ _PAYWALL = Failure(
     "The article is behind a paywall. Open it with an account that may read it, and save it again.",
     "文章需要付费才能阅读。请用有权限的账号打开后重新保存。",
 )
+_SITE_ERROR = Failure(
+    "blocked",
+    "This is the site's error message, not the article: {said}. Open the page and save it again.",
+    "这是网站的错误信息，不是文章：{said}。请重新打开网页并保存。",
+)
+# Zhihu's codes, and its words, for a visit that it takes for a robot's.
+_BLOCKED = r"\b403[56]2\b|请求存在异常|暂时限制本次访问"
 _ONLY_PICTURES = Failure(
     "blocked",
     "The article is pictures, with next to no text. Save the pictures, and give those files.",
@@ -96,6 +106,7 @@ _WALLS = (
     ),
     (
         _VERIFY,
+        "请求存在异常|暂时限制本次访问|"
         "环境异常|安全验证|完成验证|安全风控策略|请输入验证码|访问过于频繁|请在微信客户端打开链接"
         "|verify(ing)? (that )?you are (a )?human|checking your browser|are you a robot"
         "|enable javascript and cookies|unusual traffic|complete the (captcha|security check)",
@@ -128,6 +139,19 @@ class Front:
 def clearable(failure: NotRead) -> bool:
     """Say whether a person at the browser can clear this, by logging in or passing a check."""
     return failure.reason.en in (_VERIFY.en, _LOGIN.en)
+
+
+def refuse_error(page: Page) -> None:
+    """Raise `NotRead` if a site answered with an error as JSON, which a browser shows as text."""
+    if len(page.markup) > _MAX_ERROR_CHARS:
+        return
+    with suppress(ValueError, RecursionError):
+        text = page.tree.text_content()
+        answer = json.JSONDecoder().raw_decode(text, text.index("{"))[0]
+        # Browsers put a label of their own before it.
+        if text.index("{") < _MIN_PROSE_COLUMNS and (error := answer.get("error")):
+            said = json.dumps(error, ensure_ascii=False)
+            raise _VERIFY() if re.search(_BLOCKED, said) else _SITE_ERROR(said=said[:100])
 
 
 def look_at(page: Page) -> Front:

@@ -40,7 +40,7 @@ def read(data: bytes) -> Document:
     if pictures and not out.length:
         raise failures.ONLY_PICTURES()
     if office.outweigh(pictures, out.text()):
-        out.gaps.append(office._MOSTLY_PICTURES.fill(count=pictures))
+        out.gaps.append(office.MOSTLY_PICTURES.fill(count=pictures))
     authors = (details.meant(name.text or "") for name in book.iterfind(".//{*}creator"))
     return out.document(
         "epub",

@@ -8,7 +8,6 @@ from gatework.sources import failures, page_details, walls
 from gatework.sources.composer import Composer
 from gatework.sources.decoding import decode
 from gatework.sources.markup import compose, parse
-from gatework.sources.markup.elements import remove
 from gatework.sources.pages import article, threads, video
 from gatework.sources.pages.page import Page, load
 from gatework.sources.pages.platforms import VIDEO_COMMENTS
@@ -17,7 +16,6 @@ from gatework.text import language_of
 from gatework.types import Document, Language
 
 _CHARSET = re.compile(rb"""<meta[^>]{0,200}?charset\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
-_HEADING_ANCHORS = "//a[normalize-space()='#' or normalize-space()='¶'][contains(@href, '#')]"
 # A page with less text than this is there for its video, or for its comments.
 _MIN_ARTICLE_COLUMNS = 600
 
@@ -37,8 +35,7 @@ def read_page(
 def read_markup(markup: str, url: str = "", captions: Sequence[tuple[float, str]] = ()) -> Document:
     """Read a page that is already decoded."""
     page = load(markup, url)
-    for anchor in page.tree.xpath(_HEADING_ANCHORS):
-        remove(anchor)
+    walls.refuse_error(page)
     found = page_details.find(page)
     captions = [cue for cue in captions if cue[1].strip()]
     if video.on_video_site(page):
@@ -64,7 +61,9 @@ def _article(
     page: Page, found: page_details.PageDetails, captions: Sequence[tuple[float, str]]
 ) -> Document:
     front = walls.look_at(page)
+    is_forum = threads.is_forum(page)
     comments = threads.take_comments(page.tree)
+    alike = [] if comments else threads.take_alike(page)
     main = article.find(page, found.title)
     out = Composer()
     compose(main.body, out)
@@ -72,8 +71,12 @@ def _article(
     text = out.text()
     is_short = width(text[:_MIN_ARTICLE_COLUMNS]) < _MIN_ARTICLE_COLUMNS
     if is_short and (captions or video.is_declared(page)):
-        return _video(page, found, captions, comments)
-    if comments and (is_short or threads.is_forum(page)):
+        return _video(page, found, captions, comments or alike)
+    if alike and not main.has_prose and not (alike[0].is_comment or threads.is_later(page)):
+        return _thread(page, threads.Thread("forum", tuple(alike), alike[0]), found)
+    # Posts that nothing calls comments may be the entries of a live report.
+    if is_short or is_forum or (alike and not alike[0].is_comment):
+        comments = comments or alike
         language = _language(found.title, comments)
         for comment in comments:
             threads.add(comment, out, language)
@@ -81,6 +84,7 @@ def _article(
     if not text or main.method == article.CHOSEN:
         walls.refuse_wall(front, out.text())
     gaps = walls.gaps(front, out.text(), main.pictures)
+    gaps += article.unread_part(page, out.text())
     video.add_captions(captions, out)
     return out.document(f"html:{main.method}", author=found.author, media="article", gaps=gaps)
 

@@ -29,7 +29,7 @@ TOO_DEEP = failures.Failure(
     "Flatten them, or export the file as a PDF.",
     "列表、表格或形状的嵌套超过了 {limit} 层标记的上限。请减少嵌套，或导出为 PDF。",
 )
-MOSTLY_PICTURES = _MOSTLY_PICTURES = Phrase(
+MOSTLY_PICTURES = Phrase(
     "The file is mostly pictures ({count}), and what they show was not read.",
     "文件主要是图片（{count} 张），图片中的内容未读取。",
 )

@@ -30,7 +30,7 @@ _WORD = re.compile("[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 
 def names(element: HtmlElement) -> str:
     """Return an element's classes and id in one spelling: `replyBox_2 x` is ` reply-box x `."""
-    return _spelled(element.get("class"), element.get("id"))
+    return spelled(element.get("class"), element.get("id"))
 
 
 def remove(element: HtmlElement) -> None:
@@ -58,7 +58,7 @@ def block_of(element: HtmlElement) -> HtmlElement:
 
 
 @lru_cache(maxsize=4096)
-def _spelled(classes: str | None, identifier: str | None) -> str:
+def spelled(classes: str | None, identifier: str | None) -> str:
     given = f"{classes or ''} {identifier or ''}".split()
-    spelled = " ".join("-".join(_WORD.findall(name)) for name in given)
-    return f" {spelled.lower()} " if spelled else ""
+    words = " ".join("-".join(_WORD.findall(name)) for name in given)
+    return f" {words.lower()} " if words else ""

@@ -23,7 +23,8 @@ _LABEL = re.compile(
     r"\s*[\[(［（【]?\s*((?:note |nb |注 ?)?\d{1,4}|[a-z]{1,2}|[ivx]+|[*†‡§]+)\W{0,2}"
 )
 _NOTE_NAME = re.compile(r"(foot|end|side)-?note|noteref|\b(fn|ftn|fnref|ftnt|cite)(?![a-z])")
-_WAY_BACK = re.compile(r"[\s\ufe0e\ufe0f]*[↩↵⤴↑^][\s\ufe0e\ufe0f\d]*")
+# The last two are the link beside a heading.
+_WAY_BACK = re.compile(r"[\s\ufe0e\ufe0f]*[↩↵⤴↑^#¶][\s\ufe0e\ufe0f]*|\s*↩\W*\d+\s*")
 _WAY_BACK_NAME = re.compile("back-?(ref|link)|reversefootnote|footnote-(back|return)")
 _SIDENOTE = re.compile(" (side-?note|margin-?note|footnote|inline-footnote|footnote-content) ")
 _MIN_SIDENOTE_CHARS = 12

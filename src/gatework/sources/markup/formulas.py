@@ -1,6 +1,7 @@
 """Formulas as TeX between dollars, whichever program drew them."""
 
 import re
+from itertools import chain
 from urllib.parse import unquote, unquote_plus
 
 from lxml.html import HtmlElement
@@ -22,6 +23,7 @@ _CANDIDATES = (
     " or @data-tex or @data-latex or @data-formula or @data-math]"
 )
 _SOURCES = ("data-tex", "data-latex", "data-formula", "data-math", "data-entry", "alttext")
+_IS_TEX = re.compile("tex$", re.IGNORECASE)
 _DISPLAY = re.compile(r"(?i)[-_]display|math-(element-)?block|block-equation")
 _PICTURE_CLASS = re.compile(
     r"(?<!\S)(latex|tex|math|equation|mwe-math-fallback\S*|ql-img\S*)(?!\S)"
@@ -90,15 +92,14 @@ def _is_formula(element: HtmlElement) -> bool:
 
 def _tex_of(element: HtmlElement) -> str | None:
     """Return the author's own TeX if the page has it, or else TeX made from the MathML."""
-    for part in element.iter():
-        tex = next(filter(None, map(part.get, _SOURCES)), "")
-        if part.tag == "img":
-            tex = tex or _in_address(part) or part.get("alt", "")
-        if tex.strip():
-            return tex
-    for annotation in element.iter("annotation"):
-        if "tex" in annotation.get("encoding", "").lower() and annotation.text_content().strip():
-            return annotation.text_content()
+    annotations = (e for e in element.iter("annotation") if _IS_TEX.search(e.get("encoding", "")))
+    sources = chain(
+        (annotation.text_content() for annotation in annotations),
+        (part.get(name, "") for part in element.iter() for name in _SOURCES),
+        (_in_address(image) or image.get("alt", "") for image in element.iter("img")),
+    )
+    if tex := next(filter(str.strip, sources), ""):
+        return tex
     if (math := next(element.iter("math"), None)) is not None:
         try:
             return mathml.to_tex(math)

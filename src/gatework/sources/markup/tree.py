@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import cast
 
-from lxml.etree import SubElement
-from lxml.html import Element, HtmlElement
+from lxml.etree import ElementDefaultClassLookup, SubElement
+from lxml.html import HtmlElement, HTMLParser
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from gatework.sources import limits
@@ -37,7 +37,10 @@ def build(markup: str, css: str = "", *, xml: bool = False) -> HtmlElement:
     parsed = LexborHTMLParser(markup)
     styles.apply(parsed, css)
     parsed.strip_tags(["style", "template", "option", "path", "use", "g", "defs", "symbol"])
-    root = Element("html")
+    maker = HTMLParser()
+    # lxml's own choice of a class runs Python code each time that an element is touched.
+    maker.set_element_class_lookup(ElementDefaultClassLookup(element=HtmlElement))
+    root = maker.makeelement("html")
     if parsed.root is not None:
         root.attrib.update(_safe(parsed.root.attributes))
         _copy(parsed.root, root)

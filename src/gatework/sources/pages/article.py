@@ -1,6 +1,7 @@
 """The author's text: a known site's own container, or else the paragraphs that are chosen."""
 
 from dataclasses import dataclass
+from html import escape, unescape
 
 from lxml.html import HtmlElement
 
@@ -9,6 +10,7 @@ from gatework.sources.markup import parse, visibility
 from gatework.sources.markup.elements import REVEALED, remove
 from gatework.sources.pages import blocks, furniture, selection
 from gatework.sources.pages.page import Page, select
+from gatework.text import sentences
 from gatework.types import Phrase
 
 # The site, a word that its markup must have (which is quicker to look for), and the container.
@@ -19,13 +21,11 @@ _CONTAINERS = (
     ("zhihu", "Post-RichText", "//*[{Post-RichText}]"),
 )
 CHOSEN = "trafilatura"
-_MAY_HIDE = (
-    "descendant-or-self::*[self::noscript or self::dialog or @hidden"
-    " or contains(@style, 'none') or contains(@style, 'hidden') or contains(@class, 'hidden')]"
-)
 _SHOWN_TEXT = ".//text()[not(parent::script)]"
 _MIN_HIDDEN_SIZE = 200
 _MIN_PICTURE_PIXELS = 200
+_MIN_STATED_CHARS = 300
+_MAX_STATED_CHARS = 200_000
 _HIDDEN = Phrase(
     "The page hides some text inside the article, such as “{sample}”. If it is part of the "
     "article, expand it and save the page again.",
@@ -41,6 +41,7 @@ class Article:
     method: str
     pictures: int = 0
     gaps: tuple[Phrase, ...] = ()
+    has_prose: bool = True
 
 
 def find(page: Page, title: str) -> Article:
@@ -57,9 +58,37 @@ def find(page: Page, title: str) -> Article:
     visibility.prune(body)
     everything = blocks.cut(body)
     kept = selection.choose(body, everything, title) if everything else []
+    if (
+        not any(block.is_prose for block in kept)
+        and len(stated := _stated(page)) > _MIN_STATED_CHARS
+    ):
+        # A page that a script draws may still carry its text for search engines.
+        return Article(parse(stated if "</p>" in stated else _as_paragraphs(stated)), CHOSEN)
     gaps = _hidden_gaps(hidden, kept)
     _keep_only(body, kept, everything)
-    return Article(body, CHOSEN, pictures, gaps)
+    return Article(body, CHOSEN, pictures, gaps, any(block.is_sentence for block in kept))
+
+
+def unread_part(page: Page, text: str) -> tuple[Phrase, ...]:
+    """Hold `text` against the article as the page states it for search engines."""
+    if not (stated := _stated(page)):
+        return ()
+    stated = parse(unescape(stated)).text_content()
+    read = coverage.letters(text)
+    said = [stated[start:end] for start, end in sentences(stated)]
+    lacking = [s for s in said if coverage.letters(s)[5:30] not in read and len(s) > 40]
+    # That copy has captions and notices too, so only a large part counts.
+    is_large = sum(map(len, lacking)) > max(len(stated) * 0.3, _MIN_STATED_CHARS)
+    return coverage.lost(lacking[0]) if is_large else ()
+
+
+def _stated(page: Page) -> str:
+    stated = page.described_as("Article|Posting").get("articleBody")
+    return stated[:_MAX_STATED_CHARS] if isinstance(stated, str) else ""
+
+
+def _as_paragraphs(text: str) -> str:
+    return "".join(f"<p>{escape(unescape(line))}</p>" for line in text.split("\n"))
 
 
 def count_pictures(root: HtmlElement) -> int:
@@ -71,8 +100,10 @@ def _hidden_prose(body: HtmlElement) -> list[tuple[HtmlElement, str]]:
     """Return each hidden stretch of prose and its parent. If it is most of the page, show it."""
     found = []
     whole = 0
-    for element in body.xpath(_MAY_HIDE):
-        if element.tag not in ("noscript", "dialog") and not visibility.is_hidden(element):
+    for element in body.iter("div", "section", "p", "span", "main", "article", "form", "noscript"):
+        if element.tag != "noscript" and not visibility.is_hidden(element):
+            continue
+        if len(element.text_content()) < _MIN_HIDDEN_SIZE // 3:
             continue
         text = " ".join("".join(element.xpath(_SHOWN_TEXT)).split())
         size = blocks.size_of(text) - sum(
@@ -83,7 +114,7 @@ def _hidden_prose(body: HtmlElement) -> list[tuple[HtmlElement, str]]:
         whole = whole or blocks.size_of("".join(body.xpath(_SHOWN_TEXT)))
         if size > whole * 0.5 or element.xpath(".//h1 | descendant-or-self::main"):
             element.set(REVEALED, "")
-        elif element.tag in ("p", "div", "span", "section") and not furniture.rank(element):
+        elif element.tag != "noscript" and not furniture.rank(element):
             found.append((next(element.iterancestors(), body), text))
     return found
 

@@ -1,4 +1,4 @@
-"""A page cut into its paragraphs, each with the measures by which an article is told from the rest."""
+"""A page cut into paragraphs, each with the measures that tell an article from the rest."""
 
 import re
 from collections import Counter
@@ -46,6 +46,12 @@ class Block:
         if self.is_heading or own < _MIN_PROSE_SIZE or self.linked > self.size * 0.5:
             return False
         return own >= _LONG_SIZE or self.is_sentence
+
+    @property
+    def is_paragraph(self) -> bool:
+        """Whether the page calls it a paragraph and it reads as one, however short."""
+        is_said = self.is_prose or (self.is_sentence and not self.linked and self.size > 20)
+        return self.element.tag == "p" and is_said
 
     @property
     def is_matter(self) -> bool:

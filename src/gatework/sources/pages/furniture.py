@@ -5,7 +5,8 @@ from functools import lru_cache
 
 from lxml.html import HtmlElement
 
-from gatework.sources.markup.elements import names
+from gatework.sources.coverage import letters
+from gatework.sources.markup.elements import HEADINGS, names, spelled
 from gatework.sources.pages.blocks import Block
 
 # How sure it is that an element is no part of the article. Comments may outweigh the article.
@@ -33,16 +34,18 @@ _OTHERS_NAME = re.compile(
 _LIKELY_NAME = re.compile(
     r"[ -](aside|side-?bar|footer|foot|nav|navbar|navigation|menu|widget|meta|metadata|author"
     r"|comments?|banner|teasers?|toolbar|tools|actions|modal|popup|overlay|login|search|rating"
-    r"|feedback|contact|date|timestamp|button|btn|gallery|slider|carousel|hot|rank(ing)?)[ -]"
+    r"|feedback|contact|date|timestamp|button|btn|slider|carousel|hot|rank(ing)?)[ -]"
 )
 # Words that describe an article or a page's layout, and name no part of it: `tag-social`.
 _NO_PART = re.compile(r" ((tag|category|has|with|no|is|format|type|status|elementor)-\S+)")
 _OWN_PART = re.compile(r"[ -](callout|admonition|foot-?notes?|end-?notes|side-?note|infobox)[ -]")
 
 _INVITATION = re.compile(
-    r"\W*(click here|subscribe|sign up|follow (us|me|\S+ on)|read (more|also|next)|see also|related\b"
-    r"|also read|watch:|more:|download (the|our)|share (this|on)|back to|join (our|us)|like us"
-    r"|lesen sie (auch|mehr)|(auch|mehr) (interessant|zum thema|dazu)|weiterlesen|zurück zu"
+    r"\W*(click here|subscribe|sign up|follow (us|me|\S+ on)|read (more|also|next)|see also"
+    r"|related\b|also read|watch:|more:"
+    r"|download (the|our)|share (this|on)|back to|join (our|us)|like us"
+    r"|lesen sie (auch|mehr)|(auch|mehr) (interessant|zum thema|dazu)|weiterlesen|mehr lesen"
+    r"|continue reading|阅读全文|查看详情|zurück zu"
     r"|folgen sie uns|abonnier|(à )?lire aussi|lee también|mira( también)?:|leia (também|mais)"
     r"|点击(这里|此处|进入|查看|关注)|(相关|推荐|延伸)阅读|返回.{0,6}(首页|查看更多))",
     re.IGNORECASE,
@@ -51,7 +54,8 @@ _APPEAL = re.compile(
     r"\b(subscribe|sign up|register) (now|today|here|to|for)\b|\bfollow (us|me) on\b"
     r"|\b(our|my) (free |daily |weekly )?newsletter\b|\bdownload (the|our) .{0,30}\bapps?\b"
     r"|all rights reserved|\bshare this\b|newsletter (abonnieren|anmelden)|folgen sie uns"
-    r"|alle rechte vorbehalten|^(©|copyright ©?\s*\d)|(扫描|长按).{0,8}二维码|未经.{0,10}(不得|禁止)转载",
+    r"|alle rechte vorbehalten|^(©|copyright ©?\s*\d)"
+    r"|(扫描|长按).{0,8}二维码|未经.{0,10}(不得|禁止)转载",
     re.IGNORECASE,
 )
 # What phone pages tell a reader who taps "share", and what marks the place of an advertisement.
@@ -61,14 +65,19 @@ _LABEL = re.compile(
     re.IGNORECASE,
 )
 _MORE_HEADING = re.compile(
-    r"\W*(related( \w+)?|you (may|might) (also )?(like|enjoy).*|(read|see) (more|next)|recommended.*"
-    r"|more (from|on|in|like|stories|articles|news|posts).*|(\d+ )?(comments?|responses?)( (on|to) .*)?"
-    r"|leave a (reply|comment).*|share( this.*)?|about the authors?|(media|press) contacts?"
-    r"|(table of )?contents|on this page"
-    r"|(ähnliche|weitere|verwandte) (artikel|beiträge|meldungen|nachrichten|themen)|mehr zum thema"
-    r"|das könnte .{0,20}(interessieren|gefallen)|(\d+ |keine )?kommentare?|(presse)?kontakt"
-    r"|(schreibe|hinterlasse) einen kommentar.*|über (den|die) autor(in)?"
-    r"|(相关|推荐|热门|最新|精彩|更多|热点|往期)(阅读|文章|新闻|推荐|资讯|内容|报道|回顾|评论)|猜你喜欢)\W*",
+    r"\W*(related( (?!work)\w+)?|you (may|might) (also )?(like|enjoy).*|(read|see) (more|next)"
+    r"|recommended( for you| stories| articles| posts)?"
+    r"|more (from|on|in|like|stories|articles|news|posts).*|(table of )?contents|on this page"
+    r"|(ähnliche|weitere|verwandte) (artikel|beiträge|meldungen|nachrichten|themen|informationen)"
+    r"|mehr zum thema|das könnte .{0,20}(interessieren|gefallen)|猜你喜欢"
+    r"|(相关|推荐|热门|最新|精彩|更多|热点|往期)(阅读|文章|新闻|推荐|资讯|内容|报道|回顾))\W*",
+    re.IGNORECASE,
+)
+_CLOSING_HEADING = re.compile(
+    r"\W*((\d+|one|no) (comments?|responses?|thoughts?)( (on|to) .*)?|leave a (reply|comment).*"
+    r"|share this.*|about the authors?|(media|press) contacts?|(\d+|keine|ein) kommentare?( zu .*)?"
+    r"|(schreibe|hinterlasse) einen kommentar.*|pressekontakt|über (den|die) autor(in)?"
+    r"|(热门|最新|精彩|全部|网友)评论)\W*",
     re.IGNORECASE,
 )
 _CAPTION_NAME = re.compile(r"[ -](caption|caption-text|bildunterschrift)[ -]")
@@ -86,11 +95,12 @@ _MAX_CREDIT_SIZE = 80
 
 def rank(element: HtmlElement) -> int:
     """Say how sure its tag, role and names make it that the element is no part of an article."""
-    if not element.attrib:
-        return _TAGS.get(str(element.tag), 0)
+    tag, role = str(element.tag), element.get("role", "")
+    found = _rank(tag, role, names(element))
     # A section's id is often made from its heading, which may say anything.
-    spelled = "" if _is_named_for_heading(element) else names(element)
-    return _rank(str(element.tag), element.get("role", ""), spelled)
+    if found and element.get("id") and _is_named_for_heading(element):
+        return _rank(tag, role, spelled(element.get("class"), None))
+    return found
 
 
 def is_appeal(block: Block) -> bool:
@@ -108,37 +118,43 @@ def is_sign_off(block: Block) -> bool:
 
 
 def opens_more(block: Block) -> bool:
-    """Whether it is the heading of other stories, of comments or of a box of contacts."""
-    return block.size < _MAX_CREDIT_SIZE and bool(_MORE_HEADING.fullmatch(block.text))
+    """Whether it may be the heading of other stories, or of the closing parts of a page."""
+    is_short = block.size < _MAX_CREDIT_SIZE
+    return is_short and bool(_MORE_HEADING.fullmatch(block.text) or opens_closing(block))
+
+
+def opens_closing(block: Block) -> bool:
+    """Whether it is the heading of comments, of the author's life or of a box of contacts."""
+    return block.size < _MAX_CREDIT_SIZE and bool(_CLOSING_HEADING.fullmatch(block.text))
 
 
 def is_credit(block: Block) -> bool:
-    """Whether it goes with an agency's photograph, unlike the caption of the author's own figure."""
-    if block.size <= _MAX_CREDIT_SIZE and _CREDIT.match(block.text.lstrip("(（[")):
+    """Whether it goes with a credited photograph, and not with the author's own figure."""
+    is_short = block.size <= _MAX_CREDIT_SIZE and not block.is_prose
+    if is_short and ("©" in block.text or _CREDIT.match(block.text.lstrip("(（["))):
         return True
     element = block.element
     around = (element, *list(element.iterancestors())[:2])
     is_caption = any(e.tag == "figcaption" or _CAPTION_NAME.search(names(e)) for e in around)
-    if not (is_caption or _CREDIT.match(block.text)) or _FIGURE.match(block.text):
+    if not (is_caption or (_CREDIT.match(block.text) and "©" in block.text)) or _FIGURE.match(
+        block.text
+    ):
         return False
     credited = any(_CREDIT_NAME.search(names(part)) for part in element.iter())
-    return credited or bool(_CREDIT.search(block.text, 0 if is_caption else 1))
+    return credited or bool(_CREDIT.search(block.text))
 
 
 def _is_named_for_heading(element: HtmlElement) -> bool:
-    if element.get("class") or not (identifier := element.get("id")):
-        return False
-    title = element if len(element) == 0 else element[0]
-    words = re.sub(r"\W+|_", "", title.text_content()[:200].lower())
-    return bool(words) and words == re.sub(r"\W+|_", "", identifier.lower())
+    title = element if element.tag in HEADINGS else next(element.iterchildren(*HEADINGS), None)
+    return title is not None and letters(title.text_content()) == letters(element.get("id", ""))
 
 
 @lru_cache(maxsize=4096)
-def _rank(tag: str, role: str, spelled: str) -> int:
-    spelled = _NO_PART.sub("", spelled)
-    if _OWN_PART.search(spelled) or role.startswith(("doc-", "note")):
+def _rank(tag: str, role: str, named: str) -> int:
+    named = _NO_PART.sub("", named)
+    if _OWN_PART.search(named) or role.startswith(("doc-", "note")):
         return 0
-    if _OTHERS_NAME.search(spelled):
+    if _OTHERS_NAME.search(named):
         return OTHERS
-    named = SURE if _SURE_NAME.search(spelled) else LIKELY * bool(_LIKELY_NAME.search(spelled))
-    return max(_TAGS.get(tag, 0), _ROLES.get(role, 0), named)
+    by_name = SURE if _SURE_NAME.search(named) else LIKELY * bool(_LIKELY_NAME.search(named))
+    return max(_TAGS.get(tag, 0), _ROLES.get(role, 0), by_name)

@@ -36,6 +36,15 @@ _STACK_NAME = "(.//*[{user-details}])[last()]/a"
 _OLD_REDDIT = ("./*[{entry}]//*[{md}]", "@data-author")
 _UNANSWERED = "not(ancestor::*[contains(@itemtype, '/Answer')])"
 _PERSON = "//*[@itemprop='name']"
+_GITHUB_NAME = (
+    "a[normalize-space()][@data-testid='avatar-link' or @data-hovercard-type='user'"
+    " or contains(@class, 'AuthorL') or contains(@class, 'authorL') or {author}]"
+)
+_MASTODON = (
+    "(.//*[{status__content__text}] | .//*[{status__content}][not(.//*[{status__content__text}])])",
+    ".//*[{display-name__html} or {display-name__account}]",
+)
+_TWEET = (".//*[@data-testid='tweetText']", ".//*[@data-testid='User-Name']//a")
 
 PLATFORMS = (
     Platform(
@@ -104,6 +113,40 @@ PLATFORMS = (
         Posts("//div[{l_post}]", ".//*[{d_post_content}]", ".//*[{p_author_name}]"),
         "position()=1 and not(//*[{tP}][. != '1'])",
     ),
+    Platform(
+        "tieba",
+        "pb-co",
+        Posts(
+            "//*[{pb-content-wrap}][not(ancestor::*[{pb-comment-item}])]",
+            ".",
+            "(preceding::*[{head-name}])[last()] | (.//*[{head-name}])[1]",
+        ),
+        (
+            Posts(
+                "//*[{pb-comment-item} or {pb-lzl-item}]",
+                "(.//*[{pb-rich-text} or {pb-text-wrapper}]"
+                " | .//*[{comment-content}][not(.//*[{pb-rich-text} or {pb-text-wrapper}])])[1]",
+                ".//*[{head-name}]",
+            ),
+        ),
+    ),
+    Platform(
+        "github",
+        "issue-body-viewer",
+        Posts(
+            "//*[@data-testid='issue-body-viewer' or @id='issue-body-viewer'"
+            " or {issue-body-viewer}]",
+            "(.//*[{markdown-body}])[1] | self::*[not(.//*[{markdown-body}])]",
+            f"//a[@data-testid='issue-body-header-author'] | (preceding::{_GITHUB_NAME})[last()]",
+        ),
+        (
+            Posts(
+                "//*[{react-issue-comment} or @data-wrapper-timeline-id]",
+                ".//*[{markdown-body}]",
+                f".//{_GITHUB_NAME}",
+            ),
+        ),
+    ),
     _uniform(
         "github",
         "timeline-comment",
@@ -133,6 +176,19 @@ PLATFORMS = (
         Posts("//table[{fatitem}]", ".//*[{toptext} or {commtext}]", ".//*[{hnuser}]"),
         (Posts("//tr[{comtr}]", ".//*[{commtext}]", ".//*[{hnuser}]"),),
     ),
+    Platform(
+        "mastodon",
+        "detailed-status",
+        Posts("//div[{detailed-status}]", *_MASTODON),
+        (Posts("//div[{status}]", *_MASTODON),),
+    ),
+    Platform(
+        "x",
+        "tweetText",
+        Posts("//article[@data-testid='tweet'][@tabindex='-1']", *_TWEET),
+        (Posts("//article[@data-testid='tweet']", *_TWEET),),
+    ),
+    _uniform("gmail", "data-message-id", Posts("//div[{adn}]", ".//*[{a3s}]", ".//*[@email]")),
     Platform(
         "schema",
         "schema.org/QAPage",

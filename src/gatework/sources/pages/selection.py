@@ -6,7 +6,8 @@ it, so that what an extractor would overlook is not lost.
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from itertools import groupby
+from functools import partial
+from itertools import groupby, islice, takewhile
 
 from lxml.html import HtmlElement
 
@@ -17,6 +18,7 @@ from gatework.sources.pages.furniture import LIKELY, OTHERS, SURE
 
 # More prose than this is no notice.
 _MAX_NOTICE_SIZE = 900
+_MIN_STATEMENT_SIZE = 200
 _MAX_TEASER_SIZE = 450
 _MIN_TEASERS = 3
 _MAX_LEAD_BLOCKS = 25
@@ -29,15 +31,41 @@ def choose(body: HtmlElement, blocks: list[Block], title: str) -> list[Block]:
     clean = _without_teasers([block for block in blocks if not ranks[block]])
     known = set(clean)
     root = votes.container(body, clean, [block for block in blocks if block not in known])
-    inside = set(root.iter())
+    inside = {*root.iter(), *_beside(root, clean)} - _other_stories(root, clean, headline)
     known.update(_misnamed([block for block in blocks if block.element in inside], known, ranks))
-    clean = [block for block in blocks if block in known]
-    kept = [block for block in clean if block.element in inside]
+    kept = [block for block in blocks if block in known and block.element in inside]
     kept = [b for b in kept if not (furniture.is_appeal(b) or furniture.is_credit(b))]
-    kept = _trimmed(_without_link_lists(kept), headline)
-    wanted = {*_lead(clean, kept, headline), *kept}
+    kept = _trimmed(_without_link_lists(_without_closing_sections(kept)), headline)
+    wanted = {*_lead(blocks, known, kept, headline), *kept}
     wanted |= _notes(blocks, wanted)
     return [block for block in blocks if block in wanted]
+
+
+def _beside(root: HtmlElement, blocks: list[Block]) -> Iterator[HtmlElement]:
+    """Yield paragraphs that stand next to the container, as a closing one after a list may."""
+    around = list(root.iterancestors())[:3]
+    article = next((e for e in (root, *around) if votes.is_named_container(e)), root)
+    homes = {root.getparent(), *(around[: around.index(article) + 1] if article in around else ())}
+    for block in blocks:
+        if block.is_paragraph and block.element.getparent() in homes:
+            yield block.element
+
+
+def _other_stories(
+    root: HtmlElement, blocks: list[Block], headline: Block | None
+) -> set[HtmlElement]:
+    """Return the stories that follow the one that was asked for, in frames just like its own."""
+    if headline is None or root not in headline.element.iterancestors():
+        return set()
+    prose = totals((block, block.size) for block in blocks if block.is_prose)
+    titled = totals((b, 1) for b in blocks if b.element.tag == headline.element.tag and b.is_link)
+    for own in takewhile(lambda e: e is not root, headline.element.iterancestors()):
+        if prose[own] > _MAX_TEASER_SIZE:
+            twins = (
+                e for e in own.itersiblings(str(own.tag)) if e.get("class") == own.get("class")
+            )
+            return {part for e in twins if titled[e] or e.tag == "article" for part in e.iter()}
+    return set()
 
 
 def _size(blocks: Sequence[Block]) -> int:
@@ -47,7 +75,9 @@ def _size(blocks: Sequence[Block]) -> int:
 def _headline(blocks: list[Block], title: str) -> Block | None:
     same = [block for block in blocks if block.text == title]
     titled = [b for b in same if b.is_heading] or [b for b in same if not b.is_link]
-    return next(iter(titled or (b for b in blocks if b.element.tag == "h1" and not b.is_link)), None)
+    return next(
+        iter(titled or (b for b in blocks if b.element.tag == "h1" and not b.is_link)), None
+    )
 
 
 def _ranks(body: HtmlElement, blocks: list[Block], headline: Block | None) -> dict[Block, int]:
@@ -84,14 +114,48 @@ def _inherited(
 
 
 def _misnamed(blocks: list[Block], clean: set[Block], ranks: dict[Block, int]) -> Iterator[Block]:
-    """Yield prose that only a vague name speaks against, where the article goes on around it."""
-    places = [index for index, block in enumerate(blocks) if block in clean and block.is_prose]
-    between = blocks[places[0] : places[-1]] if places else []
-    for is_doubted, alike in groupby(between, lambda block: ranks[block] == LIKELY):
+    """Yield what only a name speaks against, such as `share-price`, in the midst of the article."""
+    places = [n for n, b in enumerate(blocks) if b in clean and (b.is_prose or b.is_paragraph)]
+    for rank, alike in groupby(blocks[places[0] : places[-1]] if places else [], ranks.__getitem__):
         run = list(alike)
-        size = sum(block.size for block in run)
-        if is_doubted and _size([b for b in run if b.is_prose or b.is_matter]) > size * 0.7:
+        said = _size([b for b in run if b.is_prose or b.is_matter or b.element.tag in ("td", "th")])
+        if rank not in (LIKELY, SURE) or said < sum(block.size for block in run) * 0.7:
+            continue
+        is_notice = any(b.linked or furniture.is_sign_off(b) or furniture.is_credit(b) for b in run)
+        has_table = any(block.element.tag == "td" for block in run)
+        if rank == LIKELY or (not is_notice and (has_table or said > _MIN_STATEMENT_SIZE)):
             yield from run
+
+
+def _without_closing_sections(blocks: list[Block]) -> list[Block]:
+    """Drop what stands under a heading such as "More stories"."""
+    kept: list[Block] = []
+    left = total = _size(blocks)
+    index = 0
+    while index < len(blocks):
+        section, is_dropped = [blocks[index]], False
+        if index and furniture.opens_more(section[0]):
+            section += takewhile(partial(_is_under, section[0]), islice(blocks, index + 1, None))
+            is_links = sum(block.linked for block in section) * 10 > _size(section)
+            is_closing = left < total * 0.4 and furniture.opens_closing(section[0])
+            is_dropped = is_links or is_closing or not any(block.is_prose for block in section)
+        kept += [] if is_dropped else section
+        left -= _size(section)
+        index += len(section)
+    return kept
+
+
+def _is_under(heading: Block, block: Block) -> bool:
+    level = str(heading.element.tag) if heading.is_heading else "h6"
+    # A box of links in the middle of an article ends where the article's paragraphs go on.
+    goes_on = block.is_paragraph and not furniture.opens_closing(heading)
+    if goes_on and block.element.getparent() in set(heading.element.iterancestors()):
+        return False
+    return not (_is_title(block) and str(block.element.tag) <= level)
+
+
+def _is_title(block: Block) -> bool:
+    return block.is_heading and not block.is_link
 
 
 def _without_teasers(blocks: list[Block]) -> list[Block]:
@@ -111,7 +175,7 @@ def _without_teasers(blocks: list[Block]) -> list[Block]:
 
 
 def _leads_away(block: Block) -> bool:
-    if block.size <= 15:
+    if block.size <= 15 and not furniture.is_appeal(block):
         return False
     links = (*block.element.iter("a"), *block.element.iterancestors("a"))
     return any(not link.get("href", "#").startswith("#") for link in links)
@@ -119,7 +183,9 @@ def _leads_away(block: Block) -> bool:
 
 def _without_link_lists(blocks: list[Block]) -> list[Block]:
     """Drop runs of links, unless a sentence leads up to them or they are all that there is."""
-    if _size(blocks) < sum(block.linked for block in blocks) and not any(b.is_prose for b in blocks):
+    if _size(blocks) < sum(block.linked for block in blocks) and not any(
+        b.is_prose for b in blocks
+    ):
         return blocks
     kept: list[Block] = []
     for is_link, alike in groupby(blocks, lambda b: b.is_link and not b.is_matter):
@@ -142,47 +208,50 @@ def _is_own_link(block: Block, *, alone: bool) -> bool:
 
 def _trimmed(blocks: list[Block], headline: Block | None) -> list[Block]:
     """Cut what stands before the article's first words, and after its last."""
-    if headline in blocks and _size(blocks[: blocks.index(headline)]) < _size(blocks) * 0.2:
-        blocks = blocks[blocks.index(headline) :]
-    total, seen = _size(blocks), 0
-    for index, block in enumerate(blocks):
-        if seen > total * 0.6 and furniture.opens_more(block):
-            blocks = blocks[:index]
-            break
-        seen += block.size - block.linked
+    above = blocks[: blocks.index(headline)] if headline in blocks else []
+    if _size(above) < _size(blocks) * 0.2:
+        blocks = [*(b for b in above if b.is_paragraph), *blocks[len(above) :]]
     homes = {block.element.getparent() for block in blocks if block.is_prose}
     if not homes:
         return blocks
 
     def belongs(block: Block) -> bool:
         element = block.element
-        if block.is_prose or block.is_matter or element.tag in ("td", "th"):
+        if block.is_prose or block.is_paragraph or block.is_matter or element.tag in ("td", "th"):
             return True
-        near = list(element.iterancestors())[: 1 if element.tag == "div" else 2]
-        return not block.is_link and not homes.isdisjoint(near)
+        is_near = not homes.isdisjoint(list(element.iterancestors())[: 1 + (element.tag != "div")])
+        return not block.is_link and (is_near or (element.tag in ("li", "dd") and not block.linked))
 
     start = next((i for i, b in enumerate(blocks) if belongs(b) or b.is_heading), 0)
     end = len(blocks)
     while end > start + 1 and (not belongs(blocks[end - 1]) or blocks[end - 1].is_heading):
         end -= 1
     closing = max(start + 1, end - _MAX_CLOSING_BLOCKS)
-    return [*blocks[start:closing], *(b for b in blocks[closing:end] if not furniture.is_sign_off(b))]
+    return [
+        *blocks[start:closing],
+        *(b for b in blocks[closing:end] if not furniture.is_sign_off(b)),
+    ]
 
 
-def _lead(blocks: list[Block], kept: list[Block], headline: Block | None) -> list[Block]:
-    """Return the summary that many sites set between the headline and the article's container."""
-    if not kept or headline not in blocks:
+def _lead(
+    blocks: list[Block], clean: set[Block], kept: list[Block], headline: Block | None
+) -> list[Block]:
+    """Return the headline and the summary, which many sites set above the article's container."""
+    if not kept or headline is None:
         return []
-    between = blocks[blocks.index(headline) + 1 : blocks.index(kept[0])]
-    if len(between) > _MAX_LEAD_BLOCKS:
+    start, end = blocks.index(headline), blocks.index(kept[0])
+    between = [block for block in blocks[start + 1 : end] if block in clean]
+    if start > end or len(between) > _MAX_LEAD_BLOCKS:
         return []
-    subtitle = [block for block in between[:1] if block.is_heading and not block.is_link]
-    return [*subtitle, *(b for b in between if b.is_prose and not furniture.is_credit(b))]
+    subtitle = filter(_is_title, between[:1])
+    return [headline, *subtitle, *(b for b in between if b.is_prose and not furniture.is_credit(b))]
 
 
 def _notes(blocks: list[Block], kept: set[Block]) -> set[Block]:
     """Return the footnotes that the article points to, wherever the page puts them."""
     notes = blocks[0].element.xpath(f"//*[@{NOTE}]")
-    keys = {key for block in kept for key in block.element.xpath(f".//@{NOTE_MARK}")} if notes else ()
+    keys = (
+        {key for block in kept for key in block.element.xpath(f".//@{NOTE_MARK}")} if notes else ()
+    )
     inside = {part for note in notes if note.get(NOTE) in keys for part in note.iter()}
     return {block for block in blocks if block.element in inside}

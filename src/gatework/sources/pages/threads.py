@@ -11,6 +11,7 @@ from lxml.html import HtmlElement
 from gatework.sources.composer import Composer, clean
 from gatework.sources.markup import compose
 from gatework.sources.markup.elements import names, remove
+from gatework.sources.pages import repeats
 from gatework.sources.pages.page import Page, first_text, named, select
 from gatework.sources.pages.platforms import PLATFORMS, Posts
 from gatework.types import Language, Phrase
@@ -22,7 +23,8 @@ _LABELS = {
 }
 _NAMED_ANSWER = re.compile(r"(?:/answers?/|/a/|/questions/\d+/[^/]+/|#(?:answer-)?)(\d+)")
 _FORUM_ADDRESS = re.compile(
-    r"//(bbs|forums?|community|discuss|ask)\.|/(t|topics?|threads?|questions?|discussions?)[/-]\S*\d"
+    r"//(bbs|forums?|community|discuss|ask|zhidao|wenda|(m\.)?weibo)\."
+    r"|/(t|topics?|threads?|questions?|discussions?)[/-]\S*\d"
     r"|/(forums?|bbs|comments)\b|(view|show)(topic|thread)"
 )
 _FORUM_TITLE = re.compile(r"[-|_·–]\s*[^-|_·–]{0,30}(社区|论坛|\bforums?|\bcommunity)\s*$", re.I)
@@ -32,17 +34,18 @@ _REPLY_BODY = re.compile(rf"[ -]{_REPLY}-(content|body|text|txt|message) ")
 _REPLY_FRAME = re.compile(rf" {_REPLY}(-item)? ")
 _BODY = re.compile(" (markdown(-body)?|content|text|body|message) ")
 _POST_BODY = re.compile(" (post|message)-?(content|body|text|message) ")
-_NAME = re.compile(r"[ -](author|user-?name|nick-?name|fn|name|user)(-link)? ")
-_PROFILE = re.compile(r"/(u|users?|people|members?|profile|space)[/-]|/@")
-_MAX_NAME_CHARS = 40
 _MAX_CLIMB = 4
+_MIN_ARTICLE_CHARS = 1000
 
 
 @dataclass(frozen=True)
 class Post:
+    """A post that was found by its shape alone is not known to be a comment."""
+
     body: HtmlElement
     speaker: str
     role: Literal["comment", "answer", "question"] = "comment"
+    is_comment: bool = True
 
 
 @dataclass(frozen=True)
@@ -65,15 +68,26 @@ def find(page: Page) -> Thread | None:
             for frame, post in _in_order(page.tree, platform.replies)
             if opening is None or post.body is not opening.body
         ]
-        if not opening and not replies:
-            continue
         posts = [post for _, post in replies]
+        if _is_embedded(page, [opening, *posts] if opening else posts):
+            continue
         if own := _named_answer(page, replies):
             asked = [Post(opening.body, opening.speaker, "question")] if opening else []
             # An answer's comments stay after it, so the order of the page is kept.
             return Thread(platform.name, (*asked, *posts), own)
         return Thread(platform.name, (opening, *posts) if opening else tuple(posts), opening)
     return _plain_forum(page) if is_forum(page) else None
+
+
+def _is_embedded(page: Page, posts: list[Post]) -> bool:
+    """An article may quote a post, markup and all."""
+    said = sum(len(post.body.text_content()) for post in posts)
+    if not said:
+        return True
+    inside = {part for post in posts for part in post.body.iter("p")}
+    around = set(posts[0].body.iterancestors())
+    beside = (p for p in page.tree.iter("p") if p not in inside and p.getparent() in around)
+    return sum(len(part.text_content()) for part in beside) > max(said * 3, _MIN_ARTICLE_CHARS)
 
 
 def is_forum(page: Page) -> bool:
@@ -83,6 +97,11 @@ def is_forum(page: Page) -> bool:
         or page.described_as("DiscussionForumPosting|QAPage")
         or _TOPIC.search(page.markup)
     )
+
+
+def is_later(page: Page) -> bool:
+    """Say whether the thread began on an earlier page."""
+    return bool(page.tree.xpath("//link[@rel='prev']"))
 
 
 def listed(tree: HtmlElement, kinds: Iterable[Posts]) -> list[Post]:
@@ -106,6 +125,18 @@ def take_comments(tree: HtmlElement) -> list[Post]:
     posts = [p for p in posts if p.speaker or (p.role == "comment" and len(posts) > 1)]
     for post in posts:
         remove(post.body)
+    return posts
+
+
+def take_alike(page: Page) -> list[Post]:
+    """Find posts by their shape, and take them out of the tree."""
+    found = repeats.find(page.tree)
+    around = (names(e) for post in found[:1] for e in (post.frame, *post.frame.iterancestors("*")))
+    named_so = any(re.search(rf"[ -]({_REPLY}|replies|kommentar)", n) for n in islice(around, 4))
+    posts = [Post(repeats.gather(post), post.speaker, is_comment=named_so) for post in found]
+    for post in found:
+        if post.frame.find(".//h1") is None:
+            remove(post.frame)
     return posts
 
 
@@ -147,8 +178,7 @@ def _plain_forum(page: Page) -> Thread | None:
     posts = _signed(bodies)
     if len(posts) < 2 or not all(post.speaker for post in posts):
         return None
-    later_page = page.tree.xpath("//link[@rel='prev']")
-    return Thread("forum", tuple(posts), None if later_page else posts[0])
+    return Thread("forum", tuple(posts), None if is_later(page) else posts[0])
 
 
 def _signed(candidates: list[HtmlElement]) -> list[Post]:
@@ -173,8 +203,8 @@ def _speaker(frame: HtmlElement, body: HtmlElement) -> str:
     for element in frame.iterdescendants("a", "span", "b", "strong", "cite", "div", str(body.tag)):
         if element is body or element.find("h1") is not None:
             break
-        if _NAME.search(names(element)) or _PROFILE.search(element.get("href", "")):
+        if repeats.NAME.search(names(element)) or repeats.PROFILE.search(element.get("href", "")):
             name = first_text(element, ".//a | .//cite | .//b") or clean(element.text_content())
-            if 0 < len(name) <= _MAX_NAME_CHARS:
+            if 0 < len(name) <= repeats.MAX_NAME_CHARS:
                 return name
     return ""

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 import trafilatura
 from lxml.etree import _Element as Element
@@ -19,6 +20,7 @@ _CONTAINER_NAME = re.compile(
 # How much of a paragraph's size counts for its parent, its grandparent, and so on.
 _SHARES = (1.0, 0.6, 0.4, 0.25, 0.15)
 _AGREEMENT = 0.85
+_NEARLY_ALL = 0.92
 _MIN_SURE_SIZE = 400
 _KEY_CHARS = 24
 _SAMPLE_CHARS = 120
@@ -26,22 +28,21 @@ _PARTS = ("ul", "ol", "dl", "table", "tbody", "tr", "blockquote", "figure")
 
 
 def container(body: HtmlElement, blocks: Sequence[Block], others: Sequence[Block]) -> HtmlElement:
-    """Return the element that holds the article. `others` are the blocks known to be no part of it."""
+    """Return the element that holds the article. `others` are known to be no part of it."""
     gains = totals([*((b, _gain(b)) for b in blocks), *((b, -min(b.size, 10)) for b in others)])
     leaves = {block.element for block in blocks}
     holders = [element for element in gains if element not in leaves] or [body]
     best = max(holders, key=lambda element: gains[element])
-    densest = _densest(blocks)
-    named = [e for e in holders if gains[e] > gains[best] * 0.4 and _is_named_container(e)]
-    agreed = [e for e in (densest, *named) if e is not None and gains[e] >= gains[best] * _AGREEMENT]
-    if agreed and gains[best] >= _MIN_SURE_SIZE:
-        return _whole(_smallest(best, gains))
-    voted = _by_trafilatura(body, blocks)
-    held = totals((block, max(_gain(block), 0)) for block in voted)
+    said = {b.element for b in blocks if b.is_paragraph}
+    named = [e for e in holders if gains[e] > gains[best] * 0.4 and is_named_container(e)]
+    densest = _densest(blocks) if gains[best] >= _MIN_SURE_SIZE else None
+    if any(e is not None and gains[e] >= gains[best] * _AGREEMENT for e in (densest, *named)):
+        return _smallest(best, gains, said, named)
+    held = totals((block, max(_gain(block), 0)) for block in _by_trafilatura(body, blocks))
     # It takes the first likely container that it meets, which may be a teaser's.
-    if held[body] < gains[best] * 0.25 or not held[body]:
-        return _whole(max(named, key=lambda e: gains[e], default=_smallest(best, gains)))
-    return _whole(_smallest(body, held))
+    if held[body] > max(gains[best] * 0.25, 0):
+        return _smallest(body, held, {e for e in said if held[e]}, named)
+    return _smallest(max(named, key=lambda e: gains[e], default=best), gains, said, named)
 
 
 def _gain(block: Block) -> int:
@@ -61,27 +62,28 @@ def _densest(blocks: Sequence[Block]) -> HtmlElement | None:
     return scores.most_common(1)[0][0] if scores else None
 
 
-def _is_named_container(element: HtmlElement) -> bool:
+def is_named_container(element: HtmlElement) -> bool:
     if element.tag == "article" or element.get("itemprop") == "articleBody":
         return True
     return bool(_CONTAINER_NAME.search(names(element)))
 
 
 def _smallest(
-    root: HtmlElement, weights: Counter[HtmlElement]
+    root: HtmlElement,
+    weights: Counter[HtmlElement],
+    paragraphs: set[HtmlElement],
+    named: list[HtmlElement],
 ) -> HtmlElement:
-    """Go down while one child holds nearly all the weight."""
-    least = weights[root] * 0.92
-    while len(root) and weights[child := max(root, key=weights.__getitem__)] >= least > 0:
-        if not any(weights[part] for part in child):
+    """Go down while one child holds nearly all the weight, and no paragraph stands beside it."""
+    path = [root]
+    while len(root) and paragraphs.isdisjoint(root):
+        root = max(root, key=weights.__getitem__)
+        if weights[root] < weights[path[0]] * _NEARLY_ALL or not any(map(weights.get, root)):
             break
-        root = child
-    return root
-
-
-def _whole(root: HtmlElement) -> HtmlElement:
-    """A list or a table may be most of an article, but is not all of it."""
-    return next(e for e in (root, *root.iterancestors()) if e.tag not in _PARTS)
+        path.append(root)
+    # A list or a table may be most of an article, but is not all of it.
+    whole = (e for e in (*reversed(path), *path[0].iterancestors()) if e.tag not in _PARTS)
+    return next(chain((e for e in reversed(path) if e in named), whole))
 
 
 def _by_trafilatura(body: HtmlElement, blocks: Sequence[Block]) -> list[Block]:

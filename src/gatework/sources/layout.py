@@ -15,7 +15,8 @@ __all__ = ["Line", "compose", "write"]
 _NUMBERED_SECTION = re.compile(r"\d{1,2}(\.\d+)*\.? ")
 _OPEN_HYPHEN = re.compile(r"\d[-‑–]$")
 _NOTE_MARKS = re.compile(r"(?<=\S)(?:\[(?:[\d,]+|[*∗†‡§¶]+)\])+$")
-_SCRIPT = re.compile(r"[²³¹⁰-₎]|[\^_]\{|\S\[\d")
+_RAISED = re.compile(r"[²³¹⁰-ⁿ]|\^\{|\S\[\d")
+_LOWERED = re.compile(r"[₀-₎]|_\{")
 _STRUCK = "~~"
 _MAX_HEADING_COLUMNS = 160
 # How many footnotes, captions and table rows may stand in the middle of a sentence.
@@ -31,7 +32,7 @@ def write(pages: Sequence[Sequence[Line]], out: Composer) -> str:
     """Add the pages' text to `out`, and return the first page's largest heading."""
     lines, asides = _flow(pages)
     body = body_size(lines)
-    known = wrapping.vocabulary("\n".join(line.text for line in lines))
+    known = wrapping.vocabulary("\n".join(line.text for line in lines).replace(_STRUCK, ""))
     headings = []
     _write_asides(asides[None], known, out)
     for paragraph in _mended(_paragraphs(lines, body), body) if lines else ():
@@ -153,7 +154,8 @@ def _continues(before: Line, line: Line, leading: float, body: float) -> bool:
         runs_on = before.full or first.islower()
         return runs_on and not ended and line.page - before.page <= 1
     # Raised and lowered text pushes lines apart.
-    pushed = before.full and not ended and _SCRIPT.search(before.text + line.text)
+    tall = _RAISED.search(line.text) or _LOWERED.search(before.text)
+    pushed = tall and before.full and before.text[-1].isalpha()
     if step > leading * 1.25 + (0.5 if pushed else 0.05):
         return False
     if ended:

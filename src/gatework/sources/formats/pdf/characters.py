@@ -123,15 +123,15 @@ class Characters:
         style: tuple[float, float] | None = None
         x = reach = 0.0
         for start, stop, own_font in self._spans:
-            before, style = style, None
+            before, style, previous_x = style, None, x
             if stop - start == 1:
-                _origin(self._handle, start, self._x, self._y)
-                style = _font_size(self._handle, start), self._y[0]
-            if not (style and style == before and start == last and abs(self._x[0] - x) < reach):
+                x, y = self._place(start)
+                style = _font_size(self._handle, start), y
+            if not (style and style == before and start == last and abs(x - previous_x) < reach):
                 yield first, last, font
                 first, font = start, own_font
                 reach = self._size_and_angle(start)[0] * 1.2 if style else 0.0
-            last, x = stop, self._x[0]
+            last = stop
         yield first, last, font
 
     def _font_name(self, index: int) -> str:

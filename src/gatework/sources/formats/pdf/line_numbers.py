@@ -17,7 +17,7 @@ _STEPS = (1, 2, 3, 4, 5, 10)
 _MIN_NUMBERS = 3
 _MIN_PROSE_COLUMNS = 30
 _CODE = re.compile(r"[={}_]|\w\(|//|->|^#")
-_INNER_STOP = re.compile(r"[a-z)][.,;] +\w|[，。；]\w")
+_FULL_STOP = re.compile(r"[a-z)][.?!](?: +[A-Z]|$)|[。？！]")
 
 
 def find(pages: Sequence[list[Run]]) -> list[list[Run]]:
@@ -105,7 +105,7 @@ def _interrupts(column: list[Run], runs: list[Run]) -> bool:
     widths = sorted(lines[at][-1].right - lines[at][0].left for at in beside)
     usual = widths[len(widths) * 3 // 4] if widths else 0
     inside = sum(at > 0 and _runs_on(lines[at - 1], lines[at], usual) for at in beside)
-    return inside >= max(2, len(beside) / 3) and any(map(_INNER_STOP.search, texts))
+    return inside >= max(2, len(beside) / 3) and any(map(_FULL_STOP.search, texts))
 
 
 def _away(number: Run, row: list[Run]) -> float:

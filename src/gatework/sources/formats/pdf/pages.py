@@ -16,6 +16,7 @@ from gatework.sources.symbol_fonts import UNKNOWN
 
 # A scan often carries a stamp or a page number as real text.
 _MAX_STAMP_CHARS = 60
+_STAMP_INSET = 0.1
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,7 @@ class Page:
 
     number: int
     box: Box
+    angle: int
     runs: list[Run]
     stamps: list[Run]
     unlabelled: list[Run]
@@ -68,7 +70,8 @@ def read(page: pdfium.PdfPage, number: int) -> Page | None:
         run.pieces = [piece]
     return Page(
         number=number,
-        box=Box(*page.get_bbox()).turned(angle),
+        box=Box(*page.get_bbox()),
+        angle=angle,
         runs=merged(runs),
         stamps=merged(aside),
         unlabelled=unlabelled,
@@ -103,10 +106,14 @@ def _lines(
         for row in gathered
     ]
     texts = scripts.written(ordered, page.rules, stamps.body_size(runs))
-    height = max(1.0, page.box.top - page.box.bottom)
     for row, text in zip(gathered, map(clean, texts), strict=True):
         main = scripts.main_run(row)
         left, right = min(run.left for run in row), max(run.right for run in row)
+        box = page.box.turned(main.angle)
+        inset = min(box.top - main.baseline, main.baseline - box.bottom)
+        inset /= max(1.0, box.top - box.bottom)
+        # What is sideways within the page belongs to a table or a chart, and may rightly recur.
+        within = main.angle != page.angle and main.angle % 90 == 0 and inset > _STAMP_INSET
         if text:
             yield Line(
                 text=text if spread.isdisjoint(row) else rows.closed_up(text),
@@ -116,8 +123,8 @@ def _lines(
                 right=-left if leftwards else right,
                 baseline=main.baseline,
                 size=main.size,
-                role=role,
-                inset=min(page.box.top - main.baseline, main.baseline - page.box.bottom) / height,
+                role="aside" if within else role,
+                inset=inset,
                 filled=any(run.filled for run in row),
                 pieces=tuple(piece for run in row for piece in run.pieces),
             )

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 
 from gatework.sources.formats.pdf.runs import Heights, Run
 
@@ -17,6 +18,10 @@ def gathered(runs: Iterable[Run]) -> list[list[Run]]:
     rows: list[list[Run]] = []
     anchor = None
     for run in runs:
+        if anchor and len(rows[-1]) == 1 and _is_drop_cap(anchor, run):
+            anchor = replace(anchor, size=run.size, baseline=run.baseline, right=run.left)
+            rows[-1] = [anchor]
+            run.spacing = "space" if run.spacing == "space" else "none"
         if anchor and _shares_line(anchor, rows[-1][-1], run):
             rows[-1].append(run)
             level = abs(run.baseline - anchor.baseline) < anchor.size * 0.2
@@ -56,6 +61,16 @@ def _under(run: Run, heights: Heights) -> Run | None:
         ):
             return base
     return None
+
+
+def _is_drop_cap(letter: Run, run: Run) -> bool:
+    return (
+        len(letter.text) == 1
+        and letter.text.isalpha()
+        and letter.size > run.size * 1.8
+        and run.size < run.baseline - letter.baseline < letter.size
+        and abs(run.left - letter.right) < run.size
+    )
 
 
 def _shares_line(anchor: Run, last: Run, run: Run) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 
 from gatework.sources.formats.pdf.runs import Heights, Run
 
-_PALE = 0.55
+_PALE, _FAINT = 0.55, 0.75
 
 
 def main_angle(runs: list[Run], shown_upright: int) -> int:
@@ -41,7 +41,8 @@ def upright_watermarks(runs: list[Run], lightness: Callable[[Run], float]) -> se
         covers = any(min(o.right, run.right) - max(o.left, run.left) > run.size / 2 for o in under)
         # White letters stand on a coloured band, and are a heading.
         pale = not on_dark and _PALE < lightness(run) < 0.99
-        amid = run.size >= body * 3 and run.baseline + run.size < top
+        # Above all the text it may be a title, but no one sets a title that can hardly be seen.
+        amid = run.size >= body * 3 and (run.baseline + run.size < top or lightness(run) > _FAINT)
         if (covers and (pale or len(run.text) > 2)) or (pale and amid):
             found.add((run.size, round(run.baseline)))
     return {run for run in large if (run.size, round(run.baseline)) in found}

@@ -6,7 +6,8 @@ import re
 import pytest
 
 from gatework.sources.failures import NotRead
-from gatework.sources.formats import hint_of, office_marks, parse
+from gatework.sources.formats import hint_of, parse
+from gatework.sources.formats.office import marks as office_marks
 
 from support import office_files
 from support.office_files import Nested, Run

@@ -1,13 +1,13 @@
 """Word, OpenDocument and RTF text, with tracked changes accepted and footnotes at the end."""
 
 from gatework.sources.composer import Composer
-from gatework.sources.formats import office, office_parser
+from gatework.sources.formats.office import packages, parser
 from gatework.types import Document
 
 
 def read(data: bytes) -> Document:
-    with office.opened(data, "DOCX") as package:
-        parsed = office_parser.Parsed(data, package, "docx")
+    with packages.opened(data, "DOCX") as package:
+        parsed = parser.Parsed(data, package, "docx")
         title, author = package.property("title"), package.property("creator")
     out = Composer()
     parsed.compose(parsed.blocks, out)
@@ -18,5 +18,5 @@ def read(data: bytes) -> Document:
         # Properties are often left over from the file that this one was copied from.
         title=out.opening_heading() or title,
         author=author,
-        gaps=office_parser.picture_gaps(parsed.blocks, text) + parsed.gaps(text),
+        gaps=parser.picture_gaps(parsed.blocks, text) + parsed.gaps(text),
     )

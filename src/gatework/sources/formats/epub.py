@@ -12,7 +12,7 @@ from lxml.html import Element, HtmlElement
 from gatework.sources import coverage, details, failures
 from gatework.sources.composer import Composer, clean
 from gatework.sources.decoding import decode
-from gatework.sources.formats import office
+from gatework.sources.formats.office import packages
 from gatework.sources.markup import compose, parse
 from gatework.sources.markup.elements import BLOCKS, HEADINGS, block_of, remove
 from gatework.types import Document, Phrase
@@ -29,7 +29,7 @@ _MISSING = Phrase(
 
 def read(data: bytes) -> Document:
     out = Composer()
-    with office.opened(data, "EPUB") as package:
+    with packages.opened(data, "EPUB") as package:
         methods = package.xml("META-INF/encryption.xml").iterfind(".//{*}EncryptionMethod")
         if {method.get("Algorithm") for method in methods} - _FONT_SCRAMBLING:
             raise failures.COPY_PROTECTED()
@@ -39,8 +39,8 @@ def read(data: bytes) -> Document:
         pictures = _add_chapters(package, book, path, out)
     if pictures and not out.length:
         raise failures.ONLY_PICTURES()
-    if office.outweigh(pictures, out.text()):
-        out.gaps.append(office.MOSTLY_PICTURES.fill(count=pictures))
+    if packages.outweigh(pictures, out.text()):
+        out.gaps.append(packages.MOSTLY_PICTURES.fill(count=pictures))
     authors = (details.meant(name.text or "") for name in book.iterfind(".//{*}creator"))
     return out.document(
         "epub",
@@ -50,7 +50,7 @@ def read(data: bytes) -> Document:
     )
 
 
-def _add_chapters(package: office.Package, book: etree._Element, path: str, out: Composer) -> int:
+def _add_chapters(package: packages.Package, book: etree._Element, path: str, out: Composer) -> int:
     """Add the text of each part of the book, and return the number of their pictures."""
     items = {item.get("id"): item for item in book.iterfind("{*}manifest/{*}item")}
     spine = [items.get(entry.get("idref")) for entry in book.iterfind("{*}spine/{*}itemref")]
@@ -118,7 +118,7 @@ def _put_heading(label: str, block: HtmlElement) -> None:
 
 
 def _contents(
-    package: office.Package, book: etree._Element, path: str
+    package: packages.Package, book: etree._Element, path: str
 ) -> Iterator[tuple[str, str]]:
     """Yield each place that the table of contents points at, and its name there."""
     for item in book.iterfind("{*}manifest/{*}item"):

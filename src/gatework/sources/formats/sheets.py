@@ -4,16 +4,16 @@ import re
 
 from gatework.sources import failures, limits, places
 from gatework.sources.composer import Composer, clean
-from gatework.sources.formats import office, office_findings, office_parser
+from gatework.sources.formats.office import findings, packages, parser
 from gatework.types import Document
 
 _SHEET = re.compile(r"xl/worksheets/[^/]+\.xml")
 
 
 def read(data: bytes) -> Document:
-    with office.opened(data, "XLSX") as package:
+    with packages.opened(data, "XLSX") as package:
         _refuse_long(package)
-        parsed = office_parser.Parsed(data, package, "xlsx")
+        parsed = parser.Parsed(data, package, "xlsx")
         title, author = package.property("title"), package.property("creator")
     out = Composer()
     # The parser names sheets only when there are several.
@@ -26,13 +26,13 @@ def read(data: bytes) -> Document:
             rows = ([slot.cell for slot in row] for row in block.table.grid)
             out.table((parsed.flat(cell.blocks) if cell else "" for cell in row) for row in rows)
     text = out.text()
-    if office_findings.DRAWINGS in parsed.found.others and not text:
+    if findings.DRAWINGS in parsed.found.others and not text:
         raise failures.ONLY_PICTURES()
     document = out.document(parsed.method, title=title, author=author, gaps=parsed.gaps(text))
     return places.pages_as("sheet", document)
 
 
-def _refuse_long(package: office.Package) -> None:
+def _refuse_long(package: packages.Package) -> None:
     """Count the rows that hold a value, since formatting alone can reach a sheet's last row."""
     rows = 0
     for name in filter(_SHEET.fullmatch, package.names):

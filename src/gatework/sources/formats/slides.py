@@ -9,7 +9,7 @@ from lxml import etree
 
 from gatework.sources import failures, limits, places
 from gatework.sources.composer import Composer
-from gatework.sources.formats import office, office_parser
+from gatework.sources.formats.office import packages, parser
 from gatework.types import Document, Phrase
 
 _PRESENTATION = "ppt/presentation.xml"
@@ -29,10 +29,10 @@ _PICTURE_SLIDES = Phrase(
 
 
 def read(data: bytes) -> Document:
-    with office.opened(data, "PPTX") as package:
+    with packages.opened(data, "PPTX") as package:
         if _PRESENTATION in package.names:
             _divide(package)
-        parsed = office_parser.Parsed(data, package, "pptx")
+        parsed = parser.Parsed(data, package, "pptx")
         title, author = package.property("title"), package.property("creator")
     slides: list[list[anydoc.Block]] = [[]]
     for block in parsed.blocks:
@@ -46,7 +46,7 @@ def read(data: bytes) -> Document:
         parsed.compose(slide, out)
     parsed.compose_notes(out)
     text = out.text()
-    gaps = office_parser.picture_gaps(parsed.blocks, text)
+    gaps = parser.picture_gaps(parsed.blocks, text)
     if unread := [str(n) for n, slide in enumerate(slides) if n and _is_pictures(slide, parsed)]:
         gaps = (_PICTURE_SLIDES.fill(slides=", ".join(unread)),)
     document = out.document(
@@ -58,13 +58,13 @@ def read(data: bytes) -> Document:
     return places.pages_as("slide", document)
 
 
-def _is_pictures(slide: list[anydoc.Block], parsed: office_parser.Parsed) -> bool:
+def _is_pictures(slide: list[anydoc.Block], parsed: parser.Parsed) -> bool:
     # The parser gives the speaker's notes as a quotation.
     shown = [block for block in slide if block.kind not in ("heading", "block_quote")]
-    return office_parser.pictures(slide) > 0 and office.outweigh(1, parsed.flat(shown))
+    return parser.pictures(slide) > 0 and packages.outweigh(1, parsed.flat(shown))
 
 
-def _divide(package: office.Package) -> None:
+def _divide(package: packages.Package) -> None:
     with package.edited(_PRESENTATION) as presentation, package.edited(_RELATIONSHIPS) as related:
         slides = presentation.findall("{*}sldIdLst/{*}sldId")
         if len(slides) > limits.MAX_PAGES:

@@ -9,11 +9,11 @@ import anydoc
 from lxml import etree
 
 from gatework.sources import symbol_fonts
-from gatework.sources.formats import office_fields, office_findings, office_marks
-from gatework.sources.formats.office import Package
-from gatework.sources.formats.office_findings import Findings
-from gatework.sources.formats.office_opendocument_styles import Format, Styles
-from gatework.sources.formats.office_xml import Element, attribute, integer, local, remove
+from gatework.sources.formats.office import field_codes, findings, marks
+from gatework.sources.formats.office.elements import Element, attribute, integer, local, remove
+from gatework.sources.formats.office.findings import Findings
+from gatework.sources.formats.office.opendocument_styles import Format, Styles
+from gatework.sources.formats.office.packages import Package
 
 _OFFICE, _TEXT, _TABLE, _DRAW, _SLIDES = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}"
@@ -75,7 +75,7 @@ def _unseen(body: Element) -> Iterator[Element]:
 def _keep_marks(body: Element) -> None:
     for number, note in enumerate(body.iter(f"{_TEXT}note")):
         label = attribute(note.find(f"{_TEXT}note-citation"), "label")
-        note.set(f"{_TEXT}id", f"{number}{office_marks.OWN_MARK}{label}")
+        note.set(f"{_TEXT}id", f"{number}{marks.OWN_MARK}{label}")
     etree.strip_elements(body, f"{_TEXT}note-citation", with_tail=False)
 
 
@@ -87,7 +87,7 @@ def _sheet(sheet: Element, styles: Styles, found: Findings) -> None:
         return
     found.sheets.append(attribute(sheet, "name"))
     if sheet.find(f".//{_DRAW}frame/{_DRAW}image") is not None:
-        found.others.append(office_findings.DRAWINGS)
+        found.others.append(findings.DRAWINGS)
     repeated, usual = f"{_TABLE}number-columns-repeated", f"{_TABLE}default-cell-style-name"
     columns = list(sheet.iter(f"{_TABLE}table-column"))
     ends = list(accumulate(integer(column.get(repeated), 1) for column in columns))
@@ -103,7 +103,7 @@ def _sheet(sheet: Element, styles: Styles, found: Findings) -> None:
             elif row_folded or (folded and count == 1):
                 cell[:] = []
                 cell.attrib.pop(f"{_OFFICE}value-type", None)
-                found.others[:] = dict.fromkeys([*found.others, office_findings.HIDDEN_CELLS])
+                found.others[:] = dict.fromkeys([*found.others, findings.HIDDEN_CELLS])
             elif f"{_TABLE}style-name" not in cell.attrib:
                 cell.set(f"{_TABLE}style-name", row_style or style)
 
@@ -126,14 +126,12 @@ def _controls(body: Element) -> None:
         text = attribute(control, "current-value")
         if local(control) in ("checkbox", "radio"):
             state = attribute(control, "current-state") or attribute(control, "current-selected")
-            text = (
-                f"{office_fields.box(state in ('checked', 'true'))} {attribute(control, 'label')}"
-            )
+            text = f"{field_codes.box(state in ('checked', 'true'))} {attribute(control, 'label')}"
         _say(place, text.strip())
     for mark in body.iter("{*}fieldmark"):
         values = [(attribute(p, "name"), attribute(p, "value")) for p in mark]
         if attribute(mark, "type").endswith("FORMCHECKBOX"):
-            _say(mark, office_fields.box(("Checkbox_Checked", "true") in values))
+            _say(mark, field_codes.box(("Checkbox_Checked", "true") in values))
         elif entries := [value for name, value in values if name == "Dropdown_ListEntry"]:
             _say(mark, "".join(entries[integer(dict(values).get("Dropdown_Selected")) :][:1]))
 
@@ -191,7 +189,7 @@ def _flag(
             own = styles.over(own, "text" if is_span else family, name)
     in_text = in_text or tag in _PARAGRAPHS
     if tag == f"{_TEXT}note-ref":
-        own = own._replace(script=own.script | office_marks.NOTE)
+        own = own._replace(script=own.script | marks.NOTE)
     if in_text and element.text:
         element.text = _flagged(element.text, own, found)
     for child in element:
@@ -209,4 +207,4 @@ def _flagged(text: str, own: Format, found: Findings) -> str:
     if own.font:
         text = symbol_fonts.read(text, own.font)
     found.pieces.append(text)
-    return office_marks.flagged(text, own.script | own.struck)
+    return marks.flagged(text, own.script | own.struck)

@@ -11,8 +11,8 @@ from struct import unpack_from
 from olefile import OleFileIO
 
 from gatework.sources import symbol_fonts
-from gatework.sources.formats import office_doc, office_findings
-from gatework.sources.formats.office_findings import Findings
+from gatework.sources.formats.office import findings, word_binary
+from gatework.sources.formats.office.findings import Findings
 
 SIGNATURE = b"\xd0\xcf\x11\xe0"
 _NEWER = {"doc": "DOCX", "ppt": "PPTX", "xlsx": "XLSX"}
@@ -40,7 +40,7 @@ def prepare(data: bytes, kind: str, found: Findings) -> bytes:
     try:
         ole = OleFileIO(copy, write_mode=True)
         if kind == "doc":
-            office_doc.prepare(ole, found)
+            word_binary.prepare(ole, found)
         elif kind == "ppt":
             _presentation(memoryview(ole.openstream("PowerPoint Document").read()), found)
         elif kind == "xlsx":
@@ -48,7 +48,7 @@ def prepare(data: bytes, kind: str, found: Findings) -> bytes:
             _workbook(ole.openstream(name).read(), found)
     except (OSError, ValueError, IndexError, struct.error):
         # The parser may still make something of it, but nothing vouches for that.
-        found.others.append(office_findings.FLATTENED.fill(format=_NEWER.get(kind, "DOCX")))
+        found.others.append(findings.FLATTENED.fill(format=_NEWER.get(kind, "DOCX")))
         return data
     return copy.getvalue()
 
@@ -62,7 +62,7 @@ def _presentation(stream: memoryview, found: Findings) -> None:
             length = len(body) // (2 if kind == _WIDE_TEXT else 1)
         elif kind == _TEXT_STYLE and length:
             if any(offset or font in symbolic for font, offset in _runs(body, length)):
-                found.others.append(office_findings.FLATTENED.fill(format="PPTX"))
+                found.others.append(findings.FLATTENED.fill(format="PPTX"))
             length = 0
         elif kind == _COMMENT:
             found.comments += 1
@@ -127,7 +127,7 @@ def _workbook(stream: bytes, found: Findings) -> None:
         else:
             _note(kind, body, found)
     if hides_cells:
-        found.others.append(office_findings.HIDDEN_CELLS)
+        found.others.append(findings.HIDDEN_CELLS)
 
 
 def _note(kind: int, body: bytes, found: Findings) -> None:
@@ -136,9 +136,9 @@ def _note(kind: int, body: bytes, found: Findings) -> None:
     elif kind == _NOTE:
         found.comments += 1
     elif kind == _SHAPE and body[4] in (_CHART, _TEXT_BOX, _PICTURE):
-        found.others.append(office_findings.DRAWINGS)
+        found.others.append(findings.DRAWINGS)
     elif kind == _FONT and (body[2] & 8 or body[8] or symbol_fonts.is_symbolic(_name(body[14:]))):
-        found.others.append(office_findings.FLATTENED.fill(format="XLSX"))
+        found.others.append(findings.FLATTENED.fill(format="XLSX"))
 
 
 def _records(stream: bytes) -> Iterator[tuple[int, bytes]]:

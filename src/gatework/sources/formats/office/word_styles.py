@@ -4,11 +4,11 @@ import re
 from typing import NamedTuple
 
 from gatework.sources import symbol_fonts
-from gatework.sources.formats import office_marks
-from gatework.sources.formats.office_xml import Element, attribute, is_true, local
+from gatework.sources.formats.office import marks
+from gatework.sources.formats.office.elements import Element, attribute, is_true, local
 
 _TOGGLES = ("strike", "dstrike", "vanish")
-_SCRIPTS = {"superscript": office_marks.RAISED, "subscript": office_marks.LOWERED}
+_SCRIPTS = {"superscript": marks.RAISED, "subscript": marks.LOWERED}
 _POINTS = re.compile(r"(-?\d+(?:\.\d+)?)(pt)?")
 
 _Settings = dict[str, str]
@@ -71,8 +71,8 @@ def _format(settings: _Settings) -> Format:
     look = _SCRIPTS.get(settings.get("vertAlign", ""), 0)
     if not look and (offset := _POINTS.fullmatch(settings.get("position", ""))):
         half_points = float(offset[1]) * (2 if offset[2] else 1)
-        look = office_marks.by_position(half_points, office_marks.MIN_HALF_POINTS)
+        look = marks.by_position(half_points, marks.MIN_HALF_POINTS)
     if is_true(settings.get("strike")) or is_true(settings.get("dstrike")):
-        look |= office_marks.STRUCK
+        look |= marks.STRUCK
     font = settings.get("font", "")
     return Format(look, is_true(settings.get("vanish")), font * symbol_fonts.is_symbolic(font))

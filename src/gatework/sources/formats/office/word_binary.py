@@ -12,8 +12,8 @@ from struct import pack_into, unpack_from
 from olefile import OleFileIO
 
 from gatework.sources import symbol_fonts
-from gatework.sources.formats import office_fields, office_findings, office_marks
-from gatework.sources.formats.office_findings import Findings
+from gatework.sources.formats.office import field_codes, findings, marks
+from gatework.sources.formats.office.findings import Findings
 from gatework.types import Phrase
 
 _TEXT_BOXES = Phrase(
@@ -25,7 +25,7 @@ _FIELDS = Phrase(
     "this format. Save the file as DOCX.",
     "这种格式中的复选框、下拉列表、符号域和带拼音指南的文字无法读取。请另存为 DOCX。",
 )
-_FLATTENED = office_findings.FLATTENED.fill(format="DOCX")
+_FLATTENED = findings.FLATTENED.fill(format="DOCX")
 _DELETED, _BOLD, _ITALIC, _STRIKE, _SHADOW, _HIDDEN = 0x800, 0x835, 0x836, 0x837, 0x839, 0x83C
 _SCRIPT, _DOUBLE_STRIKE, _POSITION, _STYLE = 0x2A48, 0x2A53, 0x4845, 0x4A30
 _FONT, _SYMBOL = 0x4A4F, 0x6A09
@@ -82,7 +82,7 @@ class _Document:
             for start, end, wide in self._pieces
         )
         for instruction in _INSTRUCTION.findall(text):
-            drawn = office_fields.drawn(instruction, found)
+            drawn = field_codes.drawn(instruction, found)
             if drawn or instruction.split()[:1] in (["FORMCHECKBOX"], ["FORMDROPDOWN"]):
                 found.others.append(_FIELDS)
 
@@ -93,7 +93,7 @@ class _Document:
         font = self._fonts.get(_number(symbol[:2] or settings.get(_FONT, b"\xff\xff")), "")
         is_symbolic = symbol_fonts.is_symbolic(font)
         offset = int.from_bytes(settings.get(_POSITION, b""), "little", signed=True)
-        moved = abs(offset) >= office_marks.MIN_HALF_POINTS and _SCRIPT not in settings
+        moved = abs(offset) >= marks.MIN_HALF_POINTS and _SCRIPT not in settings
         if not (unseen or symbol or is_symbolic or moved):
             return
         for codes, wide in self._stretches(start, end):
@@ -101,7 +101,7 @@ class _Document:
             if unseen:
                 shown = _VISIBLE.sub(lambda c: _SOFT_HYPHEN * (1 + (c[0] > "\uffff")), text)
             elif symbol:
-                shown = text.replace("(", office_fields.sign(_number(symbol[2:]), font))
+                shown = text.replace("(", field_codes.sign(_number(symbol[2:]), font))
             else:
                 shown = symbol_fonts.read(text, font)
             patched = shown.encode(_encoding(wide), "ignore")

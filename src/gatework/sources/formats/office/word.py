@@ -8,11 +8,8 @@ from dataclasses import dataclass
 from lxml import etree
 
 from gatework.sources import symbol_fonts
-from gatework.sources.formats import office_drawings, office_fields, office_marks
-from gatework.sources.formats.office import Package
-from gatework.sources.formats.office_findings import Findings
-from gatework.sources.formats.office_word_styles import Styles
-from gatework.sources.formats.office_xml import (
+from gatework.sources.formats.office import drawings, field_codes, marks
+from gatework.sources.formats.office.elements import (
     Element,
     attribute,
     choose_alternatives,
@@ -22,6 +19,9 @@ from gatework.sources.formats.office_xml import (
     prefix,
     remove,
 )
+from gatework.sources.formats.office.findings import Findings
+from gatework.sources.formats.office.packages import Package
+from gatework.sources.formats.office.word_styles import Styles
 from gatework.types import Phrase
 
 _INSERTED = Phrase(
@@ -47,14 +47,14 @@ def prepare(package: Package, found: Findings) -> None:
     styles = package.xml(package.part(main, "styles", "styles.xml"))
     with package.edited(main) as body:
         _Story(body, styles, found).rewrite()
-        office_drawings.prepare(package, main, body, found)
+        drawings.prepare(package, main, body, found)
         references = {kind: _references(body, kind) for kind in ("footnote", "endnote")}
     for kind, ids in references.items():
         if name := package.part(main, f"{kind}s", f"{kind}s.xml"):
             with package.edited(name) as notes:
                 _order(notes, ids)
                 _Story(notes, styles, found).rewrite()
-                office_drawings.prepare(package, name, notes, found)
+                drawings.prepare(package, name, notes, found)
         elif ids:
             found.damaged.add(f"{kind}s.xml")
     comments = package.xml(package.part(main, "comments", "comments.xml"))
@@ -172,9 +172,7 @@ class _Story:
                 child.clear()
                 child.tag = f"{w}t"
             if look or font or name != "t":
-                child.text = office_marks.flagged(
-                    text, look | (office_marks.NOTE if is_note else 0)
-                )
+                child.text = marks.flagged(text, look | (marks.NOTE if is_note else 0))
 
     def _field(self, element: Element) -> str | None:
         """Follow a field's course, and return what it shows if it has no result to do that."""
@@ -187,7 +185,7 @@ class _Story:
         if kind is None:
             field.instruction += element.text or ""
         elif not field.ended_instruction:
-            shown = _chosen(field.form) or office_fields.drawn(field.instruction, self._found)
+            shown = _chosen(field.form) or field_codes.drawn(field.instruction, self._found)
             field.ended_instruction, field.in_result = True, shown is None
         visible = all(outer.in_result for outer in fields[:-1])
         if kind == "end":
@@ -201,7 +199,7 @@ def _text(element: Element, name: str, font: str) -> str | None:
     if name == "sym":
         with suppress(ValueError):
             code = int(attribute(element, "char"), 16)
-            return office_fields.sign(code, attribute(element, "font") or font)
+            return field_codes.sign(code, attribute(element, "font") or font)
         return symbol_fonts.UNKNOWN
     return "\u2011" if name == "noBreakHyphen" else None
 
@@ -211,7 +209,7 @@ def _chosen(form: Element | None) -> str:
     for control in form.iterchildren("{*}checkBox", "{*}ddList") if form is not None else ():
         values = {local(setting): attribute(setting, "val", "1") for setting in control}
         if local(control) == "checkBox":
-            return office_fields.box(is_true(values.get("checked", values.get("default"))))
+            return field_codes.box(is_true(values.get("checked", values.get("default"))))
         entries = [attribute(entry, "val") for entry in control.iterfind("{*}listEntry")]
         return "".join(entries[integer(values.get("result", values.get("default"))) :][:1])
     return ""
@@ -226,7 +224,7 @@ def _references(body: Element, kind: str) -> dict[str, str]:
         if is_true(attribute(reference, "customMarkFollows")):
             # The mark is the next text, in this run or the one after it.
             for text in reference.xpath(_NEXT_TEXT):
-                new = f"{old}{office_marks.OWN_MARK}{office_marks.unflagged(text.text or '')}"
+                new = f"{old}{marks.OWN_MARK}{marks.unflagged(text.text or '')}"
                 text.text = ""
         reference.set(f"{w}id", ids.setdefault(old, new))
     return ids
@@ -240,4 +238,4 @@ def _order(notes: Element, ids: dict[str, str]) -> None:
         new = ids[attribute(note, "id")]
         note.set(f"{prefix(notes)}id", new)
         if (first := note.find(".//{*}t")) is not None:
-            first.text = (first.text or "").removeprefix(new.partition(office_marks.OWN_MARK)[2])
+            first.text = (first.text or "").removeprefix(new.partition(marks.OWN_MARK)[2])

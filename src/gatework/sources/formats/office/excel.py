@@ -10,10 +10,8 @@ import anydoc
 from lxml import etree
 
 from gatework.sources import symbol_fonts
-from gatework.sources.formats import office_findings, office_marks
-from gatework.sources.formats.office import Package
-from gatework.sources.formats.office_findings import Findings
-from gatework.sources.formats.office_xml import (
+from gatework.sources.formats.office import findings, marks
+from gatework.sources.formats.office.elements import (
     Element,
     attribute,
     integer,
@@ -22,8 +20,10 @@ from gatework.sources.formats.office_xml import (
     prefix,
     relation_id,
 )
+from gatework.sources.formats.office.findings import Findings
+from gatework.sources.formats.office.packages import Package
 
-_SCRIPTS = {"superscript": office_marks.RAISED, "subscript": office_marks.LOWERED}
+_SCRIPTS = {"superscript": marks.RAISED, "subscript": marks.LOWERED}
 _DRAWN = re.compile(r"xl/(charts/chart|media/|diagrams/)[^/]+")
 _ESCAPED = re.compile("_x(00[01][0-9A-F]|005F)_")
 _PLACE = re.compile(r"\$?([A-Z]{1,3})\$?(\d{1,7})")
@@ -41,9 +41,9 @@ _PLAIN = _Font()
 def prepare(package: Package, found: Findings) -> None:
     main = package.part("", "officeDocument", "xl/workbook.xml")
     if any(map(_DRAWN.fullmatch, package.names)):
-        found.others.append(office_findings.DRAWINGS)
+        found.others.append(findings.DRAWINGS)
     if main.endswith(".bin"):
-        found.others.append(office_findings.FLATTENED.fill(format="XLSX"))
+        found.others.append(findings.FLATTENED.fill(format="XLSX"))
     elif main:
         _Workbook(package, main, found).rewrite()
 
@@ -123,8 +123,8 @@ class _Workbook:
                     continue
                 if not (is_hidden or column in hidden):
                     yield cell
-                elif office_findings.HIDDEN_CELLS not in self._found.others:
-                    self._found.others.append(office_findings.HIDDEN_CELLS)
+                elif findings.HIDDEN_CELLS not in self._found.others:
+                    self._found.others.append(findings.HIDDEN_CELLS)
 
     def _displayed(self, cells: list[Element], name: str, sheet: Element) -> list[str]:
         """Have the parser apply these cells' number formats, in a workbook of them alone."""
@@ -171,7 +171,7 @@ def _font(settings: Element) -> _Font:
     values = {local(setting): attribute(setting, "val", "1") for setting in settings}
     look = _SCRIPTS.get(values.get("vertAlign", ""), 0)
     name = values.get("rFont") or values.get("name", "")
-    struck = office_marks.STRUCK if is_true(values.get("strike")) else 0
+    struck = marks.STRUCK if is_true(values.get("strike")) else 0
     return _Font(look | struck, name if symbol_fonts.is_symbolic(name) else "")
 
 
@@ -188,7 +188,7 @@ def _in_font(text: str, font: _Font) -> str:
         text = _ESCAPED.sub(lambda code: "_" if code[1] == "005F" else " ", text)
     if font.symbols:
         text = symbol_fonts.read(text, font.symbols)
-    return office_marks.flagged(text, font.look)
+    return marks.flagged(text, font.look)
 
 
 def _flatten(string: Element, font: _Font) -> str:

@@ -4,8 +4,8 @@ import re
 from typing import NamedTuple
 
 from gatework.sources import symbol_fonts
-from gatework.sources.formats import office_marks
-from gatework.sources.formats.office_xml import Element, attribute, integer
+from gatework.sources.formats.office import marks
+from gatework.sources.formats.office.elements import Element, attribute, integer
 
 # Text of full size that is moved by less than this is only being lined up.
 _MIN_PERCENT = 12
@@ -52,13 +52,13 @@ class Styles:
         script, struck, hidden, font = outer
         if position := _POSITION.match(attribute(settings, "text-position")):
             offset = float({"super": 33, "sub": -33}.get(position[1], position[1]))
-            script = office_marks.by_position(offset, _MIN_PERCENT)
+            script = marks.by_position(offset, _MIN_PERCENT)
             if position[1] in ("super", "sub") or integer(position[2], 100) < 100:
-                script = office_marks.script(offset)
+                script = marks.script(offset)
         if line := {attribute(settings, f"text-line-through-{n}") for n in ("style", "type")} - {
             ""
         }:
-            struck = 0 if "none" in line else office_marks.STRUCK
+            struck = 0 if "none" in line else marks.STRUCK
         if display := attribute(settings, "display"):
             hidden = display == "none"
         if name := attribute(settings, "font-name") or attribute(settings, "font-family"):

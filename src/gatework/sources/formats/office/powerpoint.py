@@ -3,10 +3,8 @@
 import functools
 from collections.abc import Callable, Iterator
 
-from gatework.sources.formats import office_drawings
-from gatework.sources.formats.office import Package
-from gatework.sources.formats.office_findings import Findings
-from gatework.sources.formats.office_xml import (
+from gatework.sources.formats.office import drawings
+from gatework.sources.formats.office.elements import (
     Element,
     choose_alternatives,
     integer,
@@ -15,6 +13,8 @@ from gatework.sources.formats.office_xml import (
     relation_id,
     remove,
 )
+from gatework.sources.formats.office.findings import Findings
+from gatework.sources.formats.office.packages import Package
 
 _RUNNING = ("sldNum", "dt", "ftr", "hdr", "sldImg")
 _SHAPES = ("{*}sp", "{*}cxnSp", "{*}grpSp", "{*}graphicFrame", "{*}pic")
@@ -57,10 +57,10 @@ def _rewrite(
                 level = next((integer(p.get("lvl")) for p in paragraph.iterfind("{*}pPr")), 0)
                 path = f"{{*}}lvl{abs(level) + 1}pPr/{{*}}defRPr"
                 inherited = [settings for style in styles for settings in style.iterfind(path)]
-                office_drawings.flag_runs(paragraph, inherited, found)
+                drawings.flag_runs(paragraph, inherited, found)
         for embedded in slide.iter("{*}oleObj"):
             found.embedded(embedded.get("progId", ""))
-        office_drawings.prepare(package, name, slide, found)
+        drawings.prepare(package, name, slide, found)
 
 
 def _unseen(slide: Element) -> Iterator[Element]:

@@ -1,4 +1,4 @@
-"""What Office, OpenDocument and EPUB files share: a ZIP package of XML parts."""
+"""A ZIP package of XML parts, as Office, OpenDocument and EPUB files are."""
 
 import io
 import posixpath

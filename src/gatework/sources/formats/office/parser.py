@@ -7,24 +7,24 @@ import anydoc
 
 from gatework.sources import failures, inline
 from gatework.sources.composer import Composer
-from gatework.sources.formats import (
-    office,
-    office_binary,
-    office_excel,
-    office_marks,
-    office_opendocument,
-    office_powerpoint,
-    office_rtf,
-    office_word,
+from gatework.sources.formats.office import (
+    binary,
+    excel,
+    marks,
+    opendocument,
+    packages,
+    powerpoint,
+    rtf,
+    word,
 )
-from gatework.sources.formats.office_findings import Findings
+from gatework.sources.formats.office.findings import Findings
 from gatework.types import Phrase
 
 _PREPARE = {
-    "docx": office_word.prepare,
-    "pptx": office_powerpoint.prepare,
-    "xlsx": office_excel.prepare,
-    **dict.fromkeys(("odt", "odp", "ods"), office_opendocument.prepare),
+    "docx": word.prepare,
+    "pptx": powerpoint.prepare,
+    "xlsx": excel.prepare,
+    **dict.fromkeys(("odt", "odp", "ods"), opendocument.prepare),
 }
 # Only lists that state their own level can go deeper than the markup's limit.
 _MAX_LIST_LEVELS = 128
@@ -35,13 +35,13 @@ _EMPTY_BRACKETS = re.compile(r"^\s*[\[［]\s*[\]］]")
 class Parsed:
     """A file's blocks, and what it was found to hold."""
 
-    def __init__(self, data: bytes, package: office.Package, usual: anydoc.Format) -> None:
+    def __init__(self, data: bytes, package: packages.Package, usual: anydoc.Format) -> None:
         self.method = anydoc.format_from_bytes(data) or usual
         self.found = Findings()
         if self.method == "rtf":
-            data = office_rtf.prepare(data, self.found)
-        elif data.startswith(office_binary.SIGNATURE):
-            data = office_binary.prepare(data, self.method, self.found)
+            data = rtf.prepare(data, self.found)
+        elif data.startswith(binary.SIGNATURE):
+            data = binary.prepare(data, self.method, self.found)
         elif package.names and self.method in _PREPARE:
             _PREPARE[self.method](package, self.found)
             self.found.damaged |= package.damaged
@@ -67,7 +67,7 @@ class Parsed:
             elif block.table:
                 self._table(block.table, out)
             elif code := block.text:
-                out.code(office_marks.written(code) if office_marks.has_flags(code) else code)
+                out.code(marks.written(code) if marks.has_flags(code) else code)
             else:
                 self.compose(block.blocks or (), out)
 
@@ -98,7 +98,7 @@ class Parsed:
     def _items(self, items: anydoc.List) -> Iterator[str]:
         self._levels += 1
         if self._levels > _MAX_LIST_LEVELS:
-            raise office.TOO_DEEP(limit=_MAX_LIST_LEVELS)
+            raise packages.TOO_DEEP(limit=_MAX_LIST_LEVELS)
         for position, item in enumerate(items.items, items.start):
             marker = "-" if items.marker == "bullet" else f"{position}."
             if items.marker.endswith("alpha") and 0 < position <= 26:
@@ -117,13 +117,13 @@ class Parsed:
             out.table([[self.flat(cell) for cell in row] for row in rows])
 
     def _inline(self, content: Iterable[anydoc.Inline] | None) -> str:
-        return office_marks.written("".join(map(self._flagged, content or ())))
+        return marks.written("".join(map(self._flagged, content or ())))
 
     def _flagged(self, part: anydoc.Inline) -> str:
         kind = part.kind
         if kind == "text":
             text = part.text or ""
-            return office_marks.flagged(text, self._look(part)) if self.method == "doc" else text
+            return marks.flagged(text, self._look(part)) if self.method == "doc" else text
         if kind == "math":
             return inline.formula(part.text or "")
         if kind == "note_ref":
@@ -135,15 +135,15 @@ class Parsed:
     def _look(self, part: anydoc.Inline) -> int:
         if (style := part.style) is None:
             return 0
-        script = office_marks.LOWERED if style.italic else office_marks.RAISED * style.bold
-        return script * self.found.retagged | office_marks.STRUCK * style.strike
+        script = marks.LOWERED if style.italic else marks.RAISED * style.bold
+        return script * self.found.retagged | marks.STRUCK * style.strike
 
 
 def _marks(notes: Iterable[anydoc.Note]) -> Iterator[tuple[str, str]]:
     """Number the notes through, so that no endnote has a footnote's mark."""
     number = 0
     for note in notes:
-        own = inline.note_mark(note.id.partition(office_marks.OWN_MARK)[2])
+        own = inline.note_mark(note.id.partition(marks.OWN_MARK)[2])
         number += not own
         yield note.id, own or inline.note_mark(str(number))
 
@@ -153,7 +153,7 @@ def picture_gaps(blocks: Iterable[anydoc.Block], text: str) -> tuple[Phrase, ...
     count = pictures(blocks)
     if count and not text:
         raise failures.ONLY_PICTURES()
-    return (office.MOSTLY_PICTURES.fill(count=count),) if office.outweigh(count, text) else ()
+    return (packages.MOSTLY_PICTURES.fill(count=count),) if packages.outweigh(count, text) else ()
 
 
 def pictures(blocks: Iterable[anydoc.Block]) -> int:

@@ -5,10 +5,8 @@ from collections.abc import Iterator
 from lxml import etree
 
 from gatework.sources import symbol_fonts
-from gatework.sources.formats import office_marks
-from gatework.sources.formats.office import Package
-from gatework.sources.formats.office_findings import Findings
-from gatework.sources.formats.office_xml import (
+from gatework.sources.formats.office import marks
+from gatework.sources.formats.office.elements import (
     Element,
     attribute,
     integer,
@@ -16,6 +14,8 @@ from gatework.sources.formats.office_xml import (
     prefix,
     relation_id,
 )
+from gatework.sources.formats.office.findings import Findings
+from gatework.sources.formats.office.packages import Package
 
 
 def prepare(package: Package, owner: str, root: Element, found: Findings) -> None:
@@ -45,13 +45,13 @@ def flag_runs(paragraph: Element, inherited: list[Element], found: Findings) -> 
         layers = [*run.iterchildren("{*}rPr"), *inherited]
         words = symbol_fonts.read(text.text, _font(layers, "latin"))
         if not words.isascii():
-            words = office_marks.private_signs(words, _font(layers, "sym"))
+            words = marks.private_signs(words, _font(layers, "sym"))
         # Any offset makes PowerPoint set the text small.
-        look = office_marks.script(integer(_setting(layers, "baseline").removesuffix("%")))
+        look = marks.script(integer(_setting(layers, "baseline").removesuffix("%")))
         if _setting(layers, "strike") in ("sngStrike", "dblStrike"):
-            look |= office_marks.STRUCK
+            look |= marks.STRUCK
         found.pieces.append(words)
-        text.text = office_marks.flagged(words, look)
+        text.text = marks.flagged(words, look)
 
 
 def _setting(layers: list[Element], name: str) -> str:

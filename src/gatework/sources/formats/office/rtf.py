@@ -9,8 +9,8 @@ from contextlib import suppress
 from typing import Literal, NamedTuple
 
 from gatework.sources import symbol_fonts
-from gatework.sources.formats import office_fields, office_marks
-from gatework.sources.formats.office_findings import Findings
+from gatework.sources.formats.office import field_codes, marks
+from gatework.sources.formats.office.findings import Findings
 
 _Mode = Literal["text", "fonts", "instruction", "other", "math", "dropped"]
 
@@ -190,7 +190,7 @@ class _Rewriter:
         if not text or state.hidden or state.deleted or state.mode != "text":
             return
         self._found.pieces.append(text)
-        text = office_marks.flagged(text, (state.script or state.moved) | state.struck | state.note)
+        text = marks.flagged(text, (state.script or state.moved) | state.struck | state.note)
         self._out.append(f"{{\\uc0 {_NOT_PLAIN.sub(_escaped, text)}}}")
 
     def _group(self, brace: str) -> None:
@@ -209,12 +209,12 @@ class _Rewriter:
     def _field(self) -> None:
         instruction = "".join(self._instruction)
         source = self._source[self._instruction_at : self._at]
-        shown = self._chosen(source) or office_fields.drawn(instruction, self._found)
+        shown = self._chosen(source) or field_codes.drawn(instruction, self._found)
         if shown is not None:
             self._write(shown, self._state)
             self._state = self._state._replace(deleted=True)
         elif instruction.lstrip().upper().startswith("NOTEREF"):
-            self._state = self._state._replace(note=office_marks.NOTE)
+            self._state = self._state._replace(note=marks.NOTE)
         elif "FORMCHECKBOX" in instruction:
             self._found.unknown.add("FORMCHECKBOX")  # LibreOffice does not write its state.
 
@@ -223,7 +223,7 @@ class _Rewriter:
         form = {name: int(value) for name, value in _FORM_SETTING.findall(source)}
         value = form.get("defres", 0) if form.get("res", _UNSET) == _UNSET else form["res"]
         if form.get("type") == 1:
-            return office_fields.box(value == 1)
+            return field_codes.box(value == 1)
         return self._decoded(_bytes("".join(_FORM_ENTRY.findall(source)[value : value + 1])))
 
     def _control(self, name: str, number: int | None) -> None:
@@ -275,12 +275,12 @@ def _set(state: _State, name: str, number: int | None) -> _State:
         return _State(state.mode, note=state.note, fallback=state.fallback)
     if name in ("up", "dn"):
         offset = (6 if number is None else number) * (1 if name == "up" else -1)
-        return state._replace(moved=office_marks.by_position(offset, office_marks.MIN_HALF_POINTS))
+        return state._replace(moved=marks.by_position(offset, marks.MIN_HALF_POINTS))
     if name in ("super", "sub", "nosupersub"):
-        script = {"super": office_marks.RAISED, "sub": office_marks.LOWERED}.get(name, 0)
+        script = {"super": marks.RAISED, "sub": marks.LOWERED}.get(name, 0)
         return state._replace(script=script * on)
     if name in ("strike", "striked"):
-        return state._replace(struck=office_marks.STRUCK * on)
+        return state._replace(struck=marks.STRUCK * on)
     if name == "f":
         return state._replace(font=number)
     if name == "uc":

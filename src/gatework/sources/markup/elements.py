@@ -25,6 +25,8 @@ REVEALED = "data-gatework-revealed"
 UNREAD = "data-gatework-unread"
 TOO_DEEP = "data-gatework-deep"
 
+# The letters in a generated name, such as the "ad" of `css-1ad4x`, mean nothing.
+_HASH = re.compile(r"(?<![a-zA-Z\d])[a-zA-Z]*+\d++[a-zA-Z][a-zA-Z\d]*")
 _WORD = re.compile("[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 
 
@@ -59,6 +61,6 @@ def block_of(element: HtmlElement) -> HtmlElement:
 
 @lru_cache(maxsize=4096)
 def spelled(classes: str | None, identifier: str | None) -> str:
-    given = f"{classes or ''} {identifier or ''}".split()
+    given = _HASH.sub("", f"{classes or ''} {identifier or ''}").split()
     words = " ".join("-".join(_WORD.findall(name)) for name in given)
     return f" {words.lower()} " if words else ""

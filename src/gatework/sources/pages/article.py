@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from html import escape, unescape
+from itertools import takewhile
 
 from lxml.html import HtmlElement
 
@@ -23,6 +24,7 @@ _CONTAINERS = (
 CHOSEN = "trafilatura"
 _SHOWN_TEXT = ".//text()[not(parent::script)]"
 _MIN_HIDDEN_SIZE = 200
+_MAX_BOX_SIZE = 300
 _MIN_PICTURE_PIXELS = 200
 _MIN_STATED_CHARS = 300
 _MAX_STATED_CHARS = 200_000
@@ -54,6 +56,7 @@ def find(page: Page, title: str) -> Article:
         return Article(parse(""), CHOSEN)
     frames = list(body.iter("article")) or list(body.iter("main"))
     pictures = count_pictures(frames[0]) if len(frames) == 1 else 0
+    _drop_sign_up_boxes(body)
     hidden = _hidden_prose(body)
     visibility.prune(body)
     everything = blocks.cut(body)
@@ -94,6 +97,20 @@ def _as_paragraphs(text: str) -> str:
 def count_pictures(root: HtmlElement) -> int:
     widths = (image.get("data-w") or image.get("width", "") for image in root.iter("img"))
     return sum(not (w.isdecimal() and int(w[:6]) < _MIN_PICTURE_PIXELS) for w in widths)
+
+
+def _drop_sign_up_boxes(body: HtmlElement) -> None:
+    """Whatever it is called, the small box around a field for an e-mail address is no article."""
+    for field in body.xpath(".//input[@type='email']"):
+        boxes = takewhile(_is_small_box, field.iterancestors())
+        for box in list(boxes)[-1:]:
+            remove(box)
+
+
+def _is_small_box(element: HtmlElement) -> bool:
+    if element.tag in ("body", "main", "article") or element.find(".//h1") is not None:
+        return False
+    return blocks.size_of("".join(element.xpath(_SHOWN_TEXT))) <= _MAX_BOX_SIZE
 
 
 def _hidden_prose(body: HtmlElement) -> list[tuple[HtmlElement, str]]:

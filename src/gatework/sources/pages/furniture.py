@@ -53,6 +53,8 @@ _INVITATION = re.compile(
 _APPEAL = re.compile(
     r"\b(subscribe|sign up|register) (now|today|here|to|for)\b|\bfollow (us|me) on\b"
     r"|\b(our|my) (free |daily |weekly )?newsletter\b|\bdownload (the|our) .{0,30}\bapps?\b"
+    r"|^(\S+ ){2,3}is an? ([\w-]+ ){0,3}(writer|reporter|editor|correspondent|journalist)\b"
+    r"|\b(enter your e-?mail|letter to the editor|(earn|receive) (a )?(commission|compensation))"
     r"|all rights reserved|\bshare this\b|newsletter (abonnieren|anmelden)|folgen sie uns"
     r"|alle rechte vorbehalten|^(©|copyright ©?\s*\d)"
     r"|(扫描|长按).{0,8}二维码|未经.{0,10}(不得|禁止)转载",
@@ -68,7 +70,7 @@ _MORE_HEADING = re.compile(
     r"\W*(related( (?!work)\w+)?|you (may|might) (also )?(like|enjoy).*|(read|see) (more|next)"
     r"|recommended( for you| stories| articles| posts)?"
     r"|more (from|on|in|like|stories|articles|news|posts).*|(table of )?contents|on this page"
-    r"|(ähnliche|weitere|verwandte) (artikel|beiträge|meldungen|nachrichten|themen|informationen)"
+    r"|(ähnliche|weitere|verwandte|weiterführende) \w+"
     r"|mehr zum thema|das könnte .{0,20}(interessieren|gefallen)|猜你喜欢"
     r"|(相关|推荐|热门|最新|精彩|更多|热点|往期)(阅读|文章|新闻|推荐|资讯|内容|报道|回顾))\W*",
     re.IGNORECASE,

@@ -7,7 +7,7 @@ it, so that what an extractor would overlook is not lost.
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import groupby, islice, takewhile
+from itertools import groupby, islice, pairwise, takewhile
 
 from lxml.html import HtmlElement
 
@@ -21,7 +21,7 @@ _MAX_NOTICE_SIZE = 900
 _MIN_STATEMENT_SIZE = 200
 _MAX_TEASER_SIZE = 450
 _MIN_TEASERS = 3
-_MAX_LEAD_BLOCKS = 25
+_MAX_LEAD_LINKS = 20
 _MAX_CLOSING_BLOCKS = 6
 
 
@@ -187,21 +187,27 @@ def _without_link_lists(blocks: list[Block]) -> list[Block]:
         b.is_prose for b in blocks
     ):
         return blocks
+    heads = {a for a, b in pairwise(blocks) if not b.is_link and _is_beside(a, b)}
     kept: list[Block] = []
     for is_link, alike in groupby(blocks, lambda b: b.is_link and not b.is_matter):
         run = list(alike)
         if is_link and not (kept and kept[-1].text.endswith((":", "：")) and kept[-1].is_prose):
             is_list = len(run) > 1
-            run = [block for block in run if _is_own_link(block, alone=not is_list)]
+            run = [block for block in run if _is_own_link(block, heads, alone=not is_list)]
             if is_list and not run and kept and kept[-1].is_heading and len(kept) > 1:
                 kept.pop()
         kept += run
     return kept
 
 
-def _is_own_link(block: Block, *, alone: bool) -> bool:
+def _is_beside(first: Block, second: Block) -> bool:
+    """A linked heading over the author's own words shares their frame. A teaser has its own."""
+    return first.element.getparent() in set(second.element.iterancestors())
+
+
+def _is_own_link(block: Block, heads: set[Block], *, alone: bool) -> bool:
     tag = block.element.tag
-    if tag in ("td", "th") or (block.is_heading and (alone or not _leads_away(block))):
+    if tag in ("td", "th") or (block.is_heading and (block in heads or not _leads_away(block))):
         return True
     return alone and (tag == "li" or (tag == "p" and block.is_sentence))
 
@@ -241,7 +247,7 @@ def _lead(
         return []
     start, end = blocks.index(headline), blocks.index(kept[0])
     between = [block for block in blocks[start + 1 : end] if block in clean]
-    if start > end or len(between) > _MAX_LEAD_BLOCKS:
+    if start > end or sum(block.is_link for block in between) > _MAX_LEAD_LINKS:
         return []
     subtitle = filter(_is_title, between[:1])
     return [headline, *subtitle, *(b for b in between if b.is_prose and not furniture.is_credit(b))]

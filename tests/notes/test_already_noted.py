@@ -17,6 +17,8 @@ from pathlib import Path
 import pytest
 import yaml
 
+from gatework.skills.notes.filed import Filed
+from gatework.skills.notes.vault import _completed, survey
 from gatework.sources import reader
 from gatework.sources.browser import find_browser
 
@@ -241,6 +243,13 @@ def test_what_the_old_reader_cached_is_not_served(old_home, saved, opened, tmp_p
 
     assert "are not allowed" in cached and "~~" not in cached
     assert "~~not~~" in opened().extract(saved / "struck-text.html").document.text
+
+
+def test_the_survey_of_a_run_that_the_old_release_began_is_completed(saved, vault):
+    notes = survey(vault)
+    recorded = {id: [Filed(one.path, one.extract) for one in notes[id]] for id in notes}
+
+    assert _completed(recorded) == notes != recorded
 
 
 def test_a_new_note_is_exact_through_any_later_reader(save, opened, vault, tmp_path, next_release):

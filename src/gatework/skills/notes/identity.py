@@ -40,6 +40,7 @@ class Identity:
         self._document = document
         self._release = release
         self._is_file = not _LINK.match(document.location)
+        self._links = {document.location, document.link} - {""}
         self.text_id = text_id(document.text)
 
     def find(self, vault: Mapping[str, Sequence[Filed]]) -> Match | None:
@@ -104,8 +105,7 @@ class Identity:
                 yield id, note, id in earlier
 
     def _shares_a_link(self, note: Filed) -> bool:
-        links = {self._document.location, self._document.link} - {""}
-        return not links.isdisjoint((note.source, note.link))
+        return note.source in self._links or note.link in self._links
 
     def _is_anothers(self, note: Filed) -> bool:
         """Whether the note's own file is where it was, or beside this one, and has other bytes."""

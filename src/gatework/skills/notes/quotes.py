@@ -22,8 +22,8 @@ _AS_FIRST_READ = (
     (re.compile("\u2011"), ""),
     (re.compile("[µμ]"), ""),
 )
-# Greek letters are signs, which a symbol font gave as other letters or as none.
-_NOT_COMPARED = re.compile(r"[\W_]+|(?<![α-ω])[α-ω](?![α-ω])")
+# A symbol font's Greek letter, or a ligature, may have been read as another sign or as none.
+_NOT_COMPARED = re.compile(r"[\W_]+|(?<![α-ω])[α-ω](?![α-ω])|ff[il]?|f[il]")
 _RIGHT_TO_LEFT = re.compile(r"[\u0590-\u08ff][\u0590-\u08ff\s]*")
 _FIGURES = re.compile(r"\d+")
 _PROBE_CHARS = 16

@@ -245,6 +245,14 @@ def test_what_the_old_reader_cached_is_not_served(old_home, saved, opened, tmp_p
     assert "~~not~~" in opened().extract(saved / "struck-text.html").document.text
 
 
+@pytest.mark.sqlite
+def test_the_home_that_made_a_note_sees_any_change_of_its_file(old_home, saved, opened):
+    edit(saved / "struck-text.html", "</article>", "<p>Fares rise.</p></article>")
+    date(saved / "struck-text.html", 2 * HOUR)
+
+    assert len(opened().notes(saved / "struck-text.html").waits) == 1
+
+
 def test_the_survey_of_a_run_that_the_old_release_began_is_completed(saved, vault):
     notes = survey(vault)
     recorded = {id: [Filed(one.path, one.extract) for one in notes[id]] for id in notes}

@@ -38,10 +38,11 @@ def teasers(card):
     "noise",
     [
         teasers(
-            "<div class='x1'><div>{link}</div><p>Basil likes warm days, and will not stand a cold night.</p></div>"
+            "<div class='x1'><div>{link}</div>"
+            "<p>Basil likes warm days, and will not stand a cold night.</p></div>"
         ),
         f"<h3>编辑精选</h3><ul>{teasers('<li>{link}</li>')}</ul>",
-        "<h3>About the author</h3><p>Ada grows basil in Leeds, and has written three books on it.</p>",
+        "<h3>About the author</h3><p>Ada grows basil in Leeds, and has written books on it.</p>",
         "<p>Sign up for our newsletter, and get news of basil in your inbox each week.</p>",
         "<figure><figcaption>Basil on a sill. Photo: Getty Images</figcaption></figure>",
         "<div id='comments'>"
@@ -115,7 +116,8 @@ ALIKE = (
     "<div class='k2'>{text}</div><div><a href='#'>Reply</a></div>{inner}</div>"
 )
 THREADS = {
-    "github": "<div data-testid='issue-viewer-issue-container'><a data-hovercard-type='user'><img></a>"
+    "github": "<div data-testid='issue-viewer-issue-container'>"
+    "<a data-hovercard-type='user'><img></a>"
     "<a data-testid='issue-body-header-author'>Ada</a><div data-testid='issue-body-viewer'>"
     f"<div class='markdown-body'><p>{ASKED}</p></div></div></div><div class='react-issue-comment'>"
     f"<a data-testid='avatar-link'>Bo</a><div class='markdown-body'>{REPLIED}</div></div>",
@@ -127,8 +129,9 @@ THREADS = {
     "<div class='pb-comment-item'><a class='head-name'>Bo</a><div class='comment-content'>"
     f"<div class='pb-rich-text'>{REPLIED}</div><span>第2楼</span></div></div>",
     "x": "".join(
-        f"<article data-testid='tweet' tabindex='{index}'><div data-testid='User-Name'><a>{name}</a>"
-        f"</div><div data-testid='tweetText'>{text}</div></article>"
+        f"<article data-testid='tweet' tabindex='{index}'>"
+        f"<div data-testid='User-Name'><a>{name}</a></div>"
+        f"<div data-testid='tweetText'>{text}</div></article>"
         for index, name, text in ((-1, "Ada", ASKED), (0, "Bo", REPLIED))
     ),
     "unknown": ALIKE.format(name="Ada", time="2024-03-05", text=ASKED, inner="")
@@ -188,3 +191,40 @@ def test_another_error_in_json_is_quoted_and_an_article_about_one_is_read():
         read_markup(error)
 
     assert error in read(f"<article>{PROSE}<pre>{error}</pre></article>").text
+
+
+@pytest.mark.parametrize(
+    "part",
+    [
+        "<div class='amended'><p>It cost 4m, not 40m.</p></div>",
+        "<aside><p>It cost 4m, not 40m.</p></aside>",
+        "<section><h2>Prices</h2><ul><li>It cost 4m, not 40m.</li></ul></section>",
+        "<table><tr><td><p>Cost</p></td><td><p>It cost 4m, not 40m.</p></td></tr></table>",
+    ],
+)
+def test_a_short_part_after_the_container_is_kept_inside_the_pages_own_frame(part):
+    assert "not 40m" in read(f"<main><h1>Seedlings</h1><div>{PROSE}</div>{part}</main>").text
+
+
+def test_an_authors_links_to_other_sites_are_kept():
+    links = teasers("<li>{link}</li>").replace("href='", "href='https://example.org")
+    own = "<link rel='canonical' href='https://example.com/a'>"
+
+    assert "part 3" in read(f"<article>{PROSE}<ul>{links}</ul></article>", own).text
+
+
+def test_a_long_comment_does_not_become_a_short_posts_article():
+    comments = f"<div id='comments'><div class='comment'><p>{SAID}</p></div></div>"
+
+    assert read(f"<div><h1>Closed</h1><p>No class today.</p></div>{comments}").text == (
+        "Closed\n\nNo class today."
+    )
+
+
+@pytest.mark.parametrize("heading", ["Discussion (2)", "精选留言", "2 Answers"])
+def test_what_stands_under_a_heading_of_comments_is_not_the_authors(heading):
+    posts = f"<div><b>Bo</b><p>{SAID}</p></div><div><b>Cy</b><p>{REPLIED}</p></div>"
+    document = read(f"<article><p>{LINES[0]}</p><h2>{heading}</h2>{posts}</article>")
+
+    assert voice(document, LINES[0]) is None
+    assert voice(document, "A tray") and voice(document, REPLIED)

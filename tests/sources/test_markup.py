@@ -179,13 +179,15 @@ def test_a_formula_that_cannot_be_read_is_a_gap(read, markup):
 @pytest.mark.parametrize(
     "markup",
     [
-        "<table><tr><td class='gutter'><pre>1\n2</pre></td>\n<td><pre>if a:\n  b(1)</pre></td></tr></table>",
+        "<table><tr><td class='gutter'><pre>1\n2</pre></td>\n"
+        "<td><pre>if a:\n  b(1)</pre></td></tr></table>",
         "<pre><span class='line'><span class='ln'>1</span>if a:\n</span>"
         "<span class='line'><span class='ln'>2</span>  b(1)\n</span></pre>",
         "<pre><code><span data-line=''>if a:</span><span data-line=''>  b(1)</span></code>"
         "<button>Copy</button><ul class='pre-numbering'><li>1</li><li>2</li></ul></pre>",
         "<pre><code>if a:</code><code>  b(1)</code></pre>",
-        "<div class='cm-content'><div class='cm-line'>if a:</div><div class='cm-line'>  b(1)</div></div>",
+        "<div class='cm-content'><div class='cm-line'>if a:</div>"
+        "<div class='cm-line'>  b(1)</div></div>",
         "<table><tr><td class='blob-num'>1</td><td>if a:</td></tr>"
         "<tr><td class='blob-num'>2</td><td>  b(1)</td></tr></table>",
         "<div><code>if a:<br/>&#160;&#160;b(1)</code></div>",
@@ -316,3 +318,49 @@ def test_what_markdown_swallows_is_a_gap(source, lost):
     _, gaps = markdown(f"Terms.\n\n{source}\n")
 
     assert lost in gaps[0]
+
+
+@pytest.mark.parametrize(
+    ("markup", "text"),
+    [
+        ("<p>It is <span>1</span><span class='sr-only'>/</span><span>2</span></p>", "It is 1/2"),
+        ("<p>It is 2<span class='frac'>3⁄4</span></p>", "It is 2 3⁄4"),
+        ("<div style='display:flex'><span>2021</span><span>16</span></div>", "2021 16"),
+        ("<p><span>20</span><span>21</span> SO<sup>2−</sup><br/><sub>4</sub></p>", "2021 SO²⁻₄"),
+        ("<p>We saw 30<d-footnote>5 sank.</d-footnote> boats.</p>", "We saw 30 boats.\n\n5 sank."),
+        (
+            '<div role="table"><div role="row"><span role="cell">2020</span>'
+            '<span role="cell">15</span></div></div>',
+            "2020 | 15",
+        ),
+        (
+            "<table><tr><th>Plan</th><th>Logs</th><th>SSO</th></tr><tr><td><table><tr><td>A</td>"
+            "</tr></table></td><td><img alt='No'/></td><td><i class='fa fa-check'></i></td></tr>"
+            "</table>",
+            "Plan | Logs | SSO\nA | No | ✓",
+        ),
+        (
+            "<pre><span class='line diff remove'>a = 1</span>\n"
+            "<span class='line diff add'>a = 2</span></pre>",
+            "- a = 1\n+ a = 2",
+        ),
+        ("<div style='white-space:pre'>if a:\n  b()</div>", "if a:\n  b()"),
+        (
+            "<div class='latex-rendered' data-attrs='{\"persistentExpression\":\"v^2\"}'></div>",
+            "$$v^2$$",
+        ),
+        ("<iframe srcdoc='&lt;p&gt;It is in a frame.&lt;/p&gt;'></iframe>", "It is in a frame."),
+    ],
+)
+def test_what_only_a_style_or_a_script_sets_apart_is_not_run_together(read, markup, text):
+    assert read(markup) == (text, [])
+
+
+def test_an_archives_style_sheet_is_followed():
+    archive = (
+        "Content-Type: multipart/related; boundary=B\n\n--B\nContent-Type: text/html\n\n"
+        "<p>The tank holds 10<span class='up'>6</span> cells.</p>\n"
+        "--B\nContent-Type: text/css\n\n.up { vertical-align: super }\n--B--\n"
+    )
+
+    assert parse(archive.encode(), "mhtml").text == "The tank holds 10⁶ cells."

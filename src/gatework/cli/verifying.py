@@ -44,7 +44,7 @@ def verify(
         str | None, typer.Option(metavar="FILE.jsonl", help="Rows of id, source and claim.")
     ] = None,
     strict: Annotated[
-        bool, typer.Option("--strict", help="Exit 1 unless every claim is supported.")
+        bool, typer.Option("--strict", help="Exit 1 unless all is read and supported.")
     ] = False,
     again: Again = False,
     budget: Budget = None,

@@ -8,6 +8,7 @@ from gatework.effects import Proposal, Proposals
 from gatework.plugins.grants import refuse_kind
 from gatework.plugins.stepping import Stepping
 from gatework.types import (
+    Document,
     Draft,
     GateworkError,
     SentBack,
@@ -79,3 +80,7 @@ class Proposing(Stepping):
     def landed(self, subject: str) -> list[Proposal]:
         """Return what any run has applied to `subject`, oldest first."""
         return self._services.proposals.landed(subject)
+
+    def sources_of(self, proposal: Proposal) -> list[Document]:
+        """Return the documents that were shown with `proposal`, as they were read then."""
+        return list(self._services.proposals.reviews.get(proposal.id).sources)

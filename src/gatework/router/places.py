@@ -32,7 +32,7 @@ _DESTINATION = re.compile(
 _KINDS = {
     "link": r"^https?://",
     "document": r"\.(pdf|docx?|pptx?|xlsx?|odt|rtf|epub|md|txt)$",
-    "article": r"\.(m?html?|mht|webarchive|md|txt)$",
+    "article": r"\.(m?html?|mht|webarchive|eml|md|txt)$",
     "feed": r"\.(rss|atom|opml|xml)$|[/.](feeds?|rss|atom)/?$",
     "resume": r"(r[eé]sum[eé]|(?<![a-z])cv(?![a-z])|简历)[^/\\]*$",
     "folder": r"^(?!https?://)(.*[/\\])?[^./\\]*$",

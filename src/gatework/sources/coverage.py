@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from gatework.types import Phrase
 
 _NOT_LETTER = re.compile(r"[\W_]+")
+_ASCII_SIGNS = bytes(code for code in range(128) if not chr(code).isalnum())
 _LOST = Phrase(
     "Some text was not read, such as “{sample}”. Look at the original there, or save it in "
     "another format.",
@@ -31,6 +32,9 @@ def shortfall(pieces: Iterable[str], text: str) -> tuple[Phrase, ...]:
     Only letters and digits are compared. The reader may add to the pieces and reorder them.
     """
     read = letters(text)
+    pieces = [piece for piece in pieces if not piece.isspace()]
+    if letters("".join(pieces)) == read:
+        return ()
     expected = [(piece, folded) for piece in pieces if (folded := letters(piece))]
     lacking = Counter("".join(folded for _, folded in expected)) - Counter(read)
     at = far_searches = 0
@@ -60,5 +64,7 @@ def unknown(kinds: Iterable[str]) -> tuple[Phrase, ...]:
 
 
 def letters(text: str) -> str:
+    if text.isascii():
+        return text.encode().translate(None, _ASCII_SIGNS).decode().lower()
     # Decomposed, since an accent may stand in a run of its own.
     return _NOT_LETTER.sub("", unicodedata.normalize("NFKD", text).casefold())

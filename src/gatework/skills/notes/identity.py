@@ -78,7 +78,10 @@ class Identity:
     def _choose(self, doubtful: list[tuple[str, Filed]]) -> Match | None:
         ranks: dict[str, int] = {}
         for id, note, reread in self._related(doubtful):
-            if seen := self._ctx.ledger.get(_BOOK, self._key(id)):
+            if self._are_files(note) and (hashes := self._recorded(id)):
+                if self._document.sha256 in hashes:
+                    return Match(id)
+            elif seen := self._ctx.ledger.get(_BOOK, self._key(id)):
                 if self._is_same(**seen.value):
                     return Match(id)
             elif not self._is_anothers(note):
@@ -88,6 +91,11 @@ class Identity:
         most = max(ranks.values(), default=0)
         best = [id for id, rank in ranks.items() if rank == most]
         return Match(best[0], judged=True) if most and len(best) == 1 else None
+
+    def _recorded(self, id: str) -> set[str]:
+        """Return the hashes of the files from which this home made note `id`."""
+        shown = map(self._ctx.sources_of, self._ctx.landed(id))
+        return {document.sha256 for documents in shown for document in documents} - {""}
 
     def _related(self, notes: list[tuple[str, Filed]]) -> Iterator[tuple[str, Filed, bool]]:
         """Yield the few notes that are worth opening, and whether an earlier text has their id."""

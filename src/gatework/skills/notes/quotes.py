@@ -19,6 +19,8 @@ _AS_FIRST_READ = (
     (_NOTE_MARK, ""),
     (_FORMULA, ""),
     (re.compile("~~"), ""),
+    # A page's headline.
+    (re.compile(r"\A.*\n\n"), ""),
     (re.compile("\u2011"), ""),
     (re.compile("[µμ]"), ""),
 )

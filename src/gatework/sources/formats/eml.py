@@ -12,9 +12,9 @@ from gatework.sources import failures
 from gatework.sources.decoding import decode
 from gatework.sources.failures import Failure
 from gatework.sources.formats import mail_body, mime
+from gatework.sources.formats.html import declared_charset
 from gatework.types import Document, Phrase
 
-_META_CHARSET = re.compile(rb"""<meta[^>]{0,200}?charset\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
 _SIGNATURE = re.compile("application/(x-)?(pgp|pkcs7)-signature")
 _MAX_NAMED = 10
 _ATTACHED = Phrase(
@@ -112,10 +112,7 @@ def _is_inline_picture(part: Message) -> bool:
 def _text(part: Message) -> Document:
     data, charset = mime.content(part)
     if part.get_content_type() == "text/html":
-        declared = _META_CHARSET.search(data)
-        return mail_body.from_html(
-            decode(data, charset or (declared[1].decode() if declared else ""))
-        )
+        return mail_body.from_html(decode(data, charset or declared_charset(data)))
     return mail_body.from_plain(
         decode(data, charset),
         flowed=str(part.get_param("format")).lower() == "flowed",

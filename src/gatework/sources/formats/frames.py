@@ -1,13 +1,13 @@
 """A page that was saved with its frames: the page itself, or the frame that holds its article."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from gatework.sources import details, failures
 from gatework.sources.decoding import decode
 from gatework.sources.failures import NotRead
-from gatework.sources.formats.html import read_markup, read_page
+from gatework.sources.formats.html import declared_charset, read_markup
 from gatework.types import Document, Phrase
 
 PAGE_TYPES = ("text/html", "application/xhtml+xml")
@@ -31,10 +31,13 @@ class Frame:
         return details.web_link(self.address)
 
 
-def read_longest(page: Frame, frames: Sequence[Frame]) -> Document:
+def read_longest(page: Frame, frames: Sequence[Frame], sheets: Iterable[bytes] = ()) -> Document:
+    """`sheets` are the archive's style sheets."""
+    # What is wanted of them is in ASCII.
+    css = " ".join(sheet.decode("latin-1") for sheet in sheets)
     found: list[Document] = []
     try:
-        found.append(_read(page))
+        found.append(_read(page, css))
     except NotRead as error:
         if error.code != failures.EMPTY_PAGE.code:
             raise
@@ -45,7 +48,7 @@ def read_longest(page: Frame, frames: Sequence[Frame]) -> Document:
         if _site(frame) in sites and frame.data not in seen:
             seen.add(frame.data)
             with suppress(NotRead):
-                found.append(_read(frame))
+                found.append(_read(frame, css))
     if not found:
         raise failures.EMPTY_PAGE()
     longest = max(found, key=lambda document: len(document.text))
@@ -58,10 +61,9 @@ def _articles(documents: list[Document]) -> set[str]:
     return {document.text for document in documents if len(document.text) >= _ARTICLE_CHARS}
 
 
-def _read(frame: Frame) -> Document:
-    if frame.charset:
-        return read_markup(decode(frame.data, frame.charset), frame.url)
-    return read_page(frame.data, url=frame.url)
+def _read(frame: Frame, css: str) -> Document:
+    markup = decode(frame.data, frame.charset or declared_charset(frame.data))
+    return read_markup(markup, frame.url, css=css)
 
 
 def _site(frame: Frame) -> str:

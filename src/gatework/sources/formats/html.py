@@ -28,13 +28,19 @@ def read_page(
     data: bytes, *, url: str = "", captions: Sequence[tuple[float, str]] = ()
 ) -> Document:
     """Read a page that was shown at `url`. `captions` are its video's: start seconds, and text."""
+    return read_markup(decode(data, declared_charset(data)), url, captions)
+
+
+def declared_charset(data: bytes) -> str:
     declared = _CHARSET.search(data)
-    return read_markup(decode(data, declared[1].decode() if declared else ""), url, captions)
+    return declared[1].decode() if declared else ""
 
 
-def read_markup(markup: str, url: str = "", captions: Sequence[tuple[float, str]] = ()) -> Document:
-    """Read a page that is already decoded."""
-    page = load(markup, url)
+def read_markup(
+    markup: str, url: str = "", captions: Sequence[tuple[float, str]] = (), css: str = ""
+) -> Document:
+    """Read a page that is already decoded, with the style sheets that it links to."""
+    page = load(markup, url, css)
     walls.refuse_error(page)
     found = page_details.find(page)
     captions = [cue for cue in captions if cue[1].strip()]
@@ -72,7 +78,7 @@ def _article(
     is_short = width(text[:_MIN_ARTICLE_COLUMNS]) < _MIN_ARTICLE_COLUMNS
     if is_short and (captions or video.is_declared(page)):
         return _video(page, found, captions, comments or alike)
-    if alike and not main.has_prose and not (alike[0].is_comment or threads.is_later(page)):
+    if alike and not main.has_prose and alike[0].may_open and not threads.is_later(page):
         return _thread(page, threads.Thread("forum", tuple(alike), alike[0]), found)
     # Posts that nothing calls comments may be the entries of a live report.
     if is_short or is_forum or (alike and not alike[0].is_comment):

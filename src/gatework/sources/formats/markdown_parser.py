@@ -21,7 +21,7 @@ _MAX_BLOCK_LEVEL = 60
 _DOLLARS = re.compile(r"\$\$((?:[^$]|\\\$){1,5000}?)\$\$|\$(?=\S)([^$`\n]{1,2000})(?<=\S)\$(?!\d)")
 # How chat models write TeX. Clippers escape ordinary brackets in the same way.
 _BRACKETS = re.compile(r"\\\[(.{1,5000}?)\\\]|\\\((.{1,2000}?)\\\)", re.DOTALL)
-_LOOKS_LIKE_TEX = re.compile(r"\\[a-zA-Z]|[\^=]|(?<!\\)_|^\s*[a-zA-Z]\s*$")
+_LOOKS_LIKE_TEX = re.compile(r"\\[a-zA-Z]|[\^=]|\w\s?[*+]\s?\w\b|(?<!\\)_|^\s*[a-zA-Z]\s*$")
 _DISPLAY_OPENS = re.compile(r"\$\$|\\\[")
 _MAX_DISPLAY_LINES = 100
 _TIMES = re.compile(r"(?<=\d)\*{1,2}(?=\d)")

@@ -20,7 +20,8 @@ def read(data: bytes) -> Document:
     pages = [part for part in parts if part.get_content_type() in PAGE_TYPES]
     if not pages:
         raise failures.BROKEN(format="MHTML")
-    document = read_longest(_frame(pages[0]), [*map(_frame, pages[1:])])
+    sheets = (mime.content(part)[0] for part in parts if part.get_content_type() == "text/css")
+    document = read_longest(_frame(pages[0]), [*map(_frame, pages[1:])], sheets)
     if archive.defects and pages[0] is parts[-1]:
         return replace(document, gaps=(*document.gaps, _CUT_SHORT))
     return document

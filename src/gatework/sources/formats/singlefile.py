@@ -47,10 +47,14 @@ def read(data: bytes) -> Document:
                 megabytes = limits.MAX_UNPACKED_BYTES // limits.MEGABYTE
                 raise failures.UNPACKS_TOO_LARGE(limit=f"{megabytes} MB")
             page, *frames = (_frame(archive, folder) for folder in folders)
+            own = re.compile(rf"{re.escape(folders[0])}[^/]+\.css")
+            sheets = [
+                _unpacked(archive, name) for name in filter(own.fullmatch, archive.namelist())
+            ]
             title = _manifest(archive, folders[0]).get("title", "")
     except _DAMAGE as error:
         raise failures.BROKEN(format="SingleFile") from error
-    document = read_longest(page, frames)
+    document = read_longest(page, frames, sheets)
     return replace(document, title=document.title or " ".join(title.split()))
 
 

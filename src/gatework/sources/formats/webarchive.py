@@ -24,7 +24,10 @@ def read(data: bytes) -> Document:
     kind, page = main
     if kind in PAGE_TYPES:
         found = filter(None, map(_main_resource, _subframes(archive)))
-        return read_longest(page, [frame for kind, frame in found if kind in PAGE_TYPES])
+        frames = [frame for kind, frame in found if kind in PAGE_TYPES]
+        resources = _field(archive, "WebSubresources", list)
+        styles = (r for r in resources if _field(r, "WebResourceMIMEType", str) == "text/css")
+        return read_longest(page, frames, {_field(r, "WebResourceData", bytes) for r in styles})
     if kind.startswith("text/"):
         text = decode(page.data, page.charset)
         document = formats.parse(text.encode(), _TEXT_FORMATS.get(kind, "plain"))

@@ -1,6 +1,7 @@
 """Footnotes in one shape: [3] in the text, and [3] at the start of the note."""
 
 import re
+from itertools import takewhile
 from urllib.parse import unquote
 
 from lxml.html import Element, HtmlElement
@@ -26,8 +27,10 @@ _NOTE_NAME = re.compile(r"(foot|end|side)-?note|noteref|\b(fn|ftn|fnref|ftnt|cit
 # The last two are the link beside a heading.
 _WAY_BACK = re.compile(r"[\s\ufe0e\ufe0f]*[↩↵⤴↑^#¶][\s\ufe0e\ufe0f]*|\s*↩\W*\d+\s*")
 _WAY_BACK_NAME = re.compile("back-?(ref|link)|reversefootnote|footnote-(back|return)")
-_SIDENOTE = re.compile(" (side-?note|margin-?note|footnote|inline-footnote|footnote-content) ")
-_MIN_SIDENOTE_CHARS = 12
+_SIDENOTE = re.compile(
+    r" (side-?note|margin-?note|(inline-)?footnote|\S*footnote-(content|note|text)|refbody"
+    r"|ltx-note-outer) "
+)
 
 
 def rewrite(root: HtmlElement) -> None:
@@ -43,8 +46,8 @@ def rewrite(root: HtmlElement) -> None:
             _write_mark(link, label, key)
             if (target := targets.get(key)) is not None:
                 _write_note(target, link, label, key)
-    for note in root.xpath("//span[contains(@class, 'note')] | //small[contains(@class, 'note')]"):
-        if _SIDENOTE.search(names(note)):
+    for note in list(root.iter("span", "small", "d-footnote")):
+        if note.tag == "d-footnote" or (note.get("class") and _SIDENOTE.search(names(note))):
             _move_out(note)
 
 
@@ -96,6 +99,7 @@ def _write_note(target: HtmlElement, mark: HtmlElement, label: str, key: str) ->
         _start_with(note, label, key)
     elif _is_own_label(target.text_content(), label):
         _make_label(target, label)
+        _join_next(target, note)
     elif target.tag == "a" or not _starts(note, target):
         return
     else:
@@ -129,9 +133,11 @@ def _start_with(note: HtmlElement, label: str, key: str) -> None:
     if first is None:
         return
     holder = first.getparent()
-    if not first.is_tail and holder is not note and _is_own_label(holder.text_content(), label):
-        _make_label(holder, label)
-        _join_next(holder, note)
+    around = takewhile(lambda e: e is not note, (holder, *holder.iterancestors()))
+    labels = [e for e in around if _is_own_label(e.text_content(), label)]
+    if labels and not first.is_tail:
+        _make_label(labels[-1], label)
+        _join_next(labels[-1], note)
         return
     rest = re.sub(rf"^\s*(\[{re.escape(label)}\]|{re.escape(label)}[.:)](?!\d))", "", first)
     if not first.is_tail and holder is not note and holder.tag not in BLOCKS:
@@ -155,13 +161,20 @@ def _move_out(note: HtmlElement) -> None:
     """A note that is written inside its sentence goes after that paragraph."""
     paragraph = block_of(note)
     text = note.text_content().strip()
-    if len(text) < _MIN_SIDENOTE_CHARS or paragraph.text_content().strip().startswith(text):
+    if not text or _LABEL.fullmatch(text) or paragraph.text_content().strip().startswith(text):
         return
+    mark = note.getprevious()
+    if mark is not None and not mark.tail and mark.tag == "sup":
+        replace_content(mark, "span", inline.note_mark(mark.text_content()))
     last = paragraph
     while (following := last.getnext()) is not None and following.get(NOTE) == "":
         last = following
     remove(note)
     note.tail = None
+    for number in note.find_class("ltx_tag_note"):
+        remove(number)
+    if len(marks := note.find_class("ltx_note_mark")) == 1:
+        _make_label(marks[0], marks[0].text_content())
     note.tag = "p"
     note.attrib.clear()
     note.set(NOTE, "")

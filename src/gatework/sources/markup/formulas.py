@@ -1,5 +1,6 @@
 """Formulas as TeX between dollars, whichever program drew them."""
 
+import json
 import re
 from itertools import chain
 from urllib.parse import unquote, unquote_plus
@@ -13,16 +14,18 @@ from gatework.sources.markup.elements import BLOCKS, FORMULA, UNREAD, remove, re
 # Each of these draws one formula, often twice: for the eye, and for a screen reader.
 _FRAME = re.compile(
     r"(?<!\S)(katex(-display)?|mwe-math-element|MathJax(_(SVG|CHTML))?(_Display)?|MJXc-display"
-    r"|ztext-math|hurmet-tex|ltx_Math|katex--(inline|display))(?!\S)"
+    r"|latex-rendered|ztext-math|hurmet-tex|ltx_Math|katex--(inline|display))(?!\S)"
 )
 _MATHJAX_2 = re.compile(r"MathJax|MJX|mjx-chtml")
 _SIGNS = ("math", "MathJax", "<MATH", "atex", "-tex=", '"tex"', "formula", "equation", "cht=tx")
 _CANDIDATES = (
-    "//*[self::math or self::mjx-container or self::img or contains(@class, 'atex')"
+    "//*[self::math or self::d-math or self::mjx-container or self::img or contains(@class, 'atex')"
     " or contains(@class, 'ath') or contains(@class, '-tex') or contains(@class, 'MJX')"
     " or @data-tex or @data-latex or @data-formula or @data-math]"
 )
 _SOURCES = ("data-tex", "data-latex", "data-formula", "data-math", "data-entry", "alttext")
+# Substack's.
+_IN_JSON = re.compile(r'"persistentExpression"\s*:\s*("(?:[^"\\]|\\["\\/nrt]|\\u[0-9a-f]{4})*")')
 _IS_TEX = re.compile("tex$", re.IGNORECASE)
 _DISPLAY = re.compile(r"(?i)[-_]display|math-(element-)?block|block-equation")
 _PICTURE_CLASS = re.compile(
@@ -83,7 +86,7 @@ def _is_formula(element: HtmlElement) -> bool:
     if element.tag == "img":
         pictured = _PICTURE_CLASS.search(classes) or element.get("eeimg")
         return bool((pictured and element.get("alt")) or _in_address(element))
-    if element.tag in ("math", "mjx-container") or _FRAME.search(classes):
+    if element.tag in ("math", "mjx-container", "d-math") or _FRAME.search(classes):
         return True
     # Such an attribute on a whole section is a site's own switch.
     stated = any(element.get(name) for name in _SOURCES[:4])
@@ -96,6 +99,7 @@ def _tex_of(element: HtmlElement) -> str | None:
     sources = chain(
         (annotation.text_content() for annotation in annotations),
         (part.get(name, "") for part in element.iter() for name in _SOURCES),
+        (json.loads(s, strict=False) for s in _IN_JSON.findall(element.get("data-attrs", ""))),
         (_in_address(image) or image.get("alt", "") for image in element.iter("img")),
     )
     if tex := next(filter(str.strip, sources), ""):

@@ -15,9 +15,11 @@ _CONTROL = re.compile(r"[ -](copy|copy-(button|code|btn)|hljs-button|toolbar|lan
 # Highlighters that use no <pre>, or one for each line.
 _FRAMES = (
     *("syntaxhighlighter", "dp-highlighter", "cm-content", "CodeMirror-code", "view-lines"),
-    *("crayon-pre", "urvanov-syntax-highlighter-pre", "js-file-line-container"),
+    *("crayon-pre", "urvanov-syntax-highlighter-pre", "js-file-line-container", "ltx_listing"),
 )
 _PRESERVED = re.compile(r"white-space\s*:\s*pre(?![\w-])")
+_TYPED_AS_CODE = "//div[contains(@style, 'white-space')]"
+_DIFFERENCE = re.compile(r" (?:diff (add|remove)|highlight (ins|del)) ")
 _NUMBERS = re.compile(r"[\d\s.:|]*")
 
 
@@ -28,6 +30,12 @@ def rewrite(root: HtmlElement, markup: str) -> None:
         for element in root.iter("div", "table"):
             if not frames.isdisjoint(element.get("class", "").split()):
                 element.tag = "pre"
+    for element in root.xpath(_TYPED_AS_CODE) if "white-space" in markup else ():
+        is_lines = "\n" in element.text_content().strip() or "mono" in element.get("style", "")
+        if is_lines and _PRESERVED.search(element.get("style", "")):
+            element.tag = "pre"
+    for gutter in root.find_class("cm-gutters") if "cm-gutters" in markup else ():
+        remove(gutter)
     for code in list(root.iter("code")):
         if _is_listing(code) and next(code.iterancestors("pre"), None) is None:
             code.tag = "pre"
@@ -73,6 +81,11 @@ def _tidy(listing: HtmlElement) -> None:
             remove(element)
         elif _LINE.search(spelled) or element.get("data-line") is not None:
             element.tag = "div"
+            if changed := _DIFFERENCE.search(spelled):
+                first = next((e for e in element.iter() if e.text), element)
+                first.text = ("+ " if changed[0].endswith(("add ", "ins ")) else "- ") + (
+                    first.text or ""
+                )
     # WeChat puts each line of a listing in a <code> of its own.
     if len(lines := listing.findall("code")) > 1 and not any(line.tail for line in lines[:-1]):
         for line in lines:

@@ -8,13 +8,12 @@ from lxml.html import HtmlElement
 
 from gatework.sources import coverage, inline, limits, symbol_fonts, wrapping
 from gatework.sources.composer import Composer, clean
-from gatework.sources.markup import visibility
+from gatework.sources.markup import tables, visibility
 from gatework.sources.markup.elements import BLOCKS, FORMULA, HEADINGS, NOTE, TOO_DEEP, UNREAD
-from gatework.sources.markup.runs import BREAK, EDGE, Run, written
+from gatework.sources.markup.runs import APART, BREAK, EDGE, Run, written
 from gatework.sources.markup.styles import PLAIN, Look, look_of
 from gatework.types import Phrase
 
-_MAX_CELL_CHARS = 500
 _MAX_SPAN = 100
 # A tag that was never closed may raise all the rest of a page.
 _MAX_SCRIPT_CHARS = 200
@@ -63,7 +62,10 @@ class _Walk:
     def children(self, element: HtmlElement) -> None:
         if element.text:
             element.text = self._text(element.text)
+        is_row = len(element) > 1 and look_of(element).spreads
         for child in element:
+            if is_row:
+                self._runs.append(Run(APART, self._look.struck))
             self._visit(child)
             if child.tail:
                 child.tail = self._text(child.tail)
@@ -100,7 +102,7 @@ class _Walk:
         literal = tag in ("pre", "code") or element.get(FORMULA) is not None
         self._literal += literal
         if tag == "br":
-            self._runs.append(Run(BREAK))
+            self._runs += [Run(BREAK)] * (not _stacks_indices(element))
         elif tag in BLOCKS:
             self.flush()
             if self._flat:
@@ -110,6 +112,10 @@ class _Walk:
             self.flush()
         elif own.script and len(element.text_content()) <= _MAX_SCRIPT_CHARS:
             self._script(element, own.script)
+        elif own.apart:
+            self._runs.append(Run(APART, self._look.struck))
+            self.children(element)
+            self._runs.append(Run(APART, self._look.struck))
         elif tag == "q":
             self._runs.append(Run("“", self._look.struck))
             self.children(element)
@@ -143,7 +149,7 @@ class _Walk:
             self._out.heading(self._line(element))
         elif tag == "pre":
             self._out.code(_EDGES.sub("\n", self._flattened(element).replace(BREAK, "\n")))
-        elif tag == "table" and _holds_data(element):
+        elif tag == "table" and tables.holds_data(element):
             for caption in element.findall("caption"):
                 self._out.paragraph(self._line(caption))
             self._out.table(self._rows(element))
@@ -172,7 +178,7 @@ class _Walk:
         """A merged cell leaves its other places empty, so that each figure keeps its column."""
         covered: dict[int, int] = {}
         look = self._look
-        for number, row in enumerate(table.iter("tr")):
+        for number, row in enumerate(tables.rows_of(table)):
             self._look = look._replace(struck=look.struck or look_of(row).struck)
             cells: list[str] = []
             for cell in row.iterchildren("td", "th"):
@@ -185,18 +191,16 @@ class _Walk:
         self._look = look
 
 
+def _stacks_indices(line_break: HtmlElement) -> bool:
+    """Chemistry sets an ion's charge above its count with a line break."""
+    following = line_break.getnext()
+    if following is None or line_break.tail or (before := line_break.getprevious()) is None:
+        return False
+    return (before.tag, following.tag) == ("sup", "sub")
+
+
 def _is_quoted_mail(element: HtmlElement) -> bool:
     return element.get("type") == "cite" or "gmail_quote" in element.get("class", "").split()
-
-
-def _holds_data(table: HtmlElement) -> bool:
-    """Tell a table of values from one that only lays out a page."""
-    if table.get("role") == "presentation" or table.xpath(".//table | .//pre | .//h1 | .//h2"):
-        return False
-    rows = [list(row.iterchildren("td", "th")) for row in table.iter("tr")]
-    sizes = (len(" ".join(cell.text_content().split())) for row in rows for cell in row)
-    is_grid = any(len(row) > 1 for row in rows)
-    return is_grid and (table.find(".//th") is not None or max(sizes) <= _MAX_CELL_CHARS)
 
 
 def _number(element: HtmlElement, attribute: str) -> int | None:

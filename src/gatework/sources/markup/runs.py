@@ -1,5 +1,6 @@
 """Runs of text with their looks, written as one string."""
 
+import re
 from itertools import groupby
 from typing import NamedTuple
 
@@ -8,6 +9,9 @@ from gatework.sources import inline
 # Stand for <br>, and for the edge of a block, while the markup's own line ends are still there.
 BREAK = "\u2028"
 EDGE = "\u2029"
+# Stands where a style, and no space, keeps two words or figures apart.
+APART = "\x1d"
+_JOINED = re.compile(f"(?<=[0-9A-Za-z%]){APART}+(?=[0-9A-Za-z$])")
 
 
 class Run(NamedTuple):
@@ -27,7 +31,8 @@ def written(runs: list[Run]) -> str:
                 text = inline.raised(text, "".join(pieces[-2:]))
             pieces.append(inline.lowered(text) if script == "sub" else text)
         parts.append(_struck("".join(pieces)) if is_struck else "".join(pieces))
-    return "".join(parts)
+    line = "".join(parts)
+    return _JOINED.sub(" ", line).replace(APART, "") if APART in line else line
 
 
 def _struck(text: str) -> str:

@@ -24,6 +24,10 @@ _FONT = re.compile(r"font-family\s*:\s*([^;]+)")
 _CLASS_SCRIPTS = dict.fromkeys(("sup", "super", "superscript", "align-super"), "sup")
 _CLASS_SCRIPTS |= dict.fromkeys(("subscript", "align-sub"), "sub")
 _STRUCK_CLASSES = {"line-through", "strikethrough", "strike", "text-decoration-line-through"}
+_APART = re.compile(r"display\s*:\s*(block|table-cell|list-item)")
+_APART_CLASSES = {"block", "d-block", "frac", "sfrac", "tion", "fraction"}
+_SPREADS = re.compile(r"display\s*:\s*(inline-)?(flex|grid)")
+_SPREADING_CLASSES = {"flex", "inline-flex", "d-flex", "grid"}
 _MAX_RULES = 300
 _MAX_RULE_CHARS = 2000
 
@@ -32,6 +36,9 @@ class Look(NamedTuple):
     script: Literal["sup", "sub", ""] = ""
     struck: bool = False
     font: str = ""
+    # Whether it is set apart from its neighbours, and whether its children are from each other.
+    apart: bool = False
+    spreads: bool = False
 
 
 PLAIN = Look()
@@ -46,7 +53,9 @@ def apply(parsed: LexborHTMLParser, css: str) -> None:
     wanted = [
         (before.rpartition("{")[2].rpartition(";")[2].strip(), declared)
         for before, _, declared in rules
-        if len(declared) < _MAX_RULE_CHARS and _look("span", declared, "", "") != PLAIN
+        if len(declared) < _MAX_RULE_CHARS
+        and any(_look("span", declared, "", "")[:3])
+        and _MEANINGFUL.search(declared)
     ]
     for selector, declared in wanted[:_MAX_RULES]:
         # What Lexbor cannot select, such as `::before`, is no text of the page.
@@ -56,6 +65,8 @@ def apply(parsed: LexborHTMLParser, css: str) -> None:
 
 
 def look_of(element: HtmlElement) -> Look:
+    if not element.keys():
+        return _look(str(element.tag), "", "", "")
     style = f"{element.get('style', '')};{element.get(SHEET_STYLE, '')}"
     return _look(str(element.tag), style, element.get("class", ""), element.get("face", ""))
 
@@ -70,6 +81,8 @@ def _look(tag: str, style: str, classes: str, face: str) -> Look:
         tag in ("del", "s", "strike")
         or bool(_STRUCK.search(style) or _STRUCK_CLASSES.intersection(named)),
         font.strip() and (font if symbol_fonts.is_symbolic(font) else "other"),
+        tag == "label" or bool(_APART.search(style) or _APART_CLASSES.intersection(named)),
+        bool(_SPREADS.search(style) or _SPREADING_CLASSES.intersection(named)),
     )
 
 

@@ -11,7 +11,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from gatework.sources import limits
 from gatework.sources.markup import styles
-from gatework.sources.markup.elements import BLOCKS, TOO_DEEP, append_text
+from gatework.sources.markup.elements import BLOCKS, TOO_DEEP, append_text, replace_content
 
 # Below this, an element that only repeats an open one is left out, and its content moves up.
 _FOLD_DEPTH = 100
@@ -27,7 +27,7 @@ _NAME = re.compile(r"[a-z_][\w:.-]*")
 _Kind = tuple[str, str | None]
 
 
-def build(markup: str, css: str = "", *, xml: bool = False) -> HtmlElement:
+def build(markup: str, css: str = "", *, xml: bool = False, without: str = "") -> HtmlElement:
     xml = xml or markup.startswith("<?xml")
     if xml:
         markup = _CDATA.sub(lambda m: m[1].replace("&", "&amp;").replace("<", "&lt;"), markup)
@@ -36,7 +36,9 @@ def build(markup: str, css: str = "", *, xml: bool = False) -> HtmlElement:
         markup = "".join(_with_shadows_opened(markup))
     parsed = LexborHTMLParser(markup)
     styles.apply(parsed, css)
-    parsed.strip_tags(["style", "template", "option", "path", "use", "g", "defs", "symbol"])
+    parsed.strip_tags(["style", "template", "option", "path", "use", "defs", "symbol"])
+    for unwanted in reversed(parsed.css(without)) if without else ():
+        unwanted.decompose()
     maker = HTMLParser()
     # lxml's own choice of a class runs Python code each time that an element is touched.
     maker.set_element_class_lookup(ElementDefaultClassLookup(element=HtmlElement))
@@ -44,6 +46,11 @@ def build(markup: str, css: str = "", *, xml: bool = False) -> HtmlElement:
     if parsed.root is not None:
         root.attrib.update(_safe(parsed.root.attributes))
         _copy(parsed.root, root)
+    # SingleFile keeps a frame's page in an attribute.
+    for frame in root.xpath("//iframe[contains(@srcdoc, '<p')]") if "srcdoc" in markup else ():
+        inner = build(frame.get("srcdoc")).findall("body")
+        replace_content(frame, "div", "")
+        frame.extend(inner)
     return root
 
 

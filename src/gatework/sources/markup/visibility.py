@@ -5,17 +5,16 @@ from functools import lru_cache
 
 from lxml.html import HtmlElement
 
+from gatework.sources.markup import stand_ins
 from gatework.sources.markup.elements import (
     HEADINGS,
     REVEALED,
-    UNREAD,
     names,
     remove,
-    replace_content,
 )
 
 _SILENT = {
-    *("script", "head", "title", "select", "textarea", "datalist", "rt", "rp", "rtc"),
+    *("script", "head", "title", "select", "datalist", "rt", "rp", "rtc"),
     *("video", "audio", "canvas", "map", "noembed", "noframes"),
 }
 _HIDDEN_STYLE = re.compile(r"(?<![\w-])(display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
@@ -30,8 +29,6 @@ _FOLDED = re.compile(
     r"|(read|show)-?more|more-(text|content))[ -]"
 )
 _STREAMED = re.compile(r"S:[0-9a-f]+")
-_EMBEDDED_DOCUMENT = re.compile(r"\.(pdf|docx?|xlsx?|pptx?)(?:$|[?#])", re.IGNORECASE)
-_EMOJI = re.compile(r"[^\w\s\x00-\x7f]{1,8}")
 
 
 def prune(root: HtmlElement) -> None:
@@ -42,8 +39,8 @@ def prune(root: HtmlElement) -> None:
         tag = element.tag
         if tag in _SILENT or is_hidden(element):
             remove(element)
-        elif tag in ("img", "input", "svg", "iframe", "embed", "object"):
-            _stand_in(element)
+        elif tag in stand_ins.TAGS and (tag != "i" or not element.text_content()):
+            stand_ins.write(element)
         elif tag in ("noscript", "dialog", "button") and not _is_shown(element):
             remove(element)
         else:
@@ -55,8 +52,8 @@ def is_hidden(element: HtmlElement) -> bool:
         return False
     return not (
         element.get(REVEALED) is not None
-        # The hidden plus of 1½ keeps the two figures apart.
-        or element.text == "+"
+        # What is drawn as a fraction has its signs only for screen readers.
+        or element.text in ("+", "/", "⁄")
         or element.get("role") in ("tabpanel", "region")
         or _FOLDED.search(names(element))
         or _STREAMED.fullmatch(element.get("id", ""))
@@ -82,20 +79,3 @@ def _is_shown(element: HtmlElement) -> bool:
     return bool((element.tail or "").strip()) or element.text_content().strip().endswith(
         ("?", "？")
     )
-
-
-def _stand_in(element: HtmlElement) -> None:
-    tag, text = element.tag, ""
-    address = element.get("src") or element.get("data") or ""
-    embedded = tag in ("iframe", "embed", "object") and _EMBEDDED_DOCUMENT.search(address)
-    if tag == "img" and _EMOJI.fullmatch(alt := element.get("alt", "")):
-        text = alt
-    elif tag == "img":
-        return
-    elif (
-        tag == "input" and element.get("type") == "checkbox" and element.get("disabled") is not None
-    ):
-        text = "☐ " if element.get("checked") is None else "☑ "
-    replace_content(element, "span", text)
-    if embedded:
-        element.set(UNREAD, embedded[1].upper())

@@ -1,5 +1,6 @@
 """The author's text: a known site's own container, or else the paragraphs that are chosen."""
 
+from collections import Counter
 from dataclasses import dataclass
 from html import escape, unescape
 from itertools import takewhile
@@ -60,7 +61,7 @@ def find(page: Page, title: str) -> Article:
     hidden = _hidden_prose(body)
     visibility.prune(body)
     everything = blocks.cut(body)
-    kept = selection.choose(body, everything, title) if everything else []
+    kept = selection.choose(body, everything, title, _host(page)) if everything else []
     if (
         not any(block.is_prose for block in kept)
         and len(stated := _stated(page)) > _MIN_STATED_CHARS
@@ -83,6 +84,14 @@ def unread_part(page: Page, text: str) -> tuple[Phrase, ...]:
     # That copy has captions and notices too, so only a large part counts.
     is_large = sum(map(len, lacking)) > max(len(stated) * 0.3, _MIN_STATED_CHARS)
     return coverage.lost(lacking[0]) if is_large else ()
+
+
+def _host(page: Page) -> str:
+    """A browser that saves a page spells out its links, and most of them lead to its own site."""
+    if page.link:
+        return blocks.site_of(page.link)
+    sites = Counter(map(blocks.site_of, page.tree.xpath("//a/@href")))
+    return next((site for site, count in sites.most_common(1) if count > 2), "")
 
 
 def _stated(page: Page) -> str:
@@ -126,12 +135,13 @@ def _hidden_prose(body: HtmlElement) -> list[tuple[HtmlElement, str]]:
         size = blocks.size_of(text) - sum(
             blocks.size_of(a.text_content()) for a in element.iter("a")
         )
-        if size < _MIN_HIDDEN_SIZE or furniture.rank(element) >= furniture.SURE:
+        if furniture.rank(element) >= furniture.SURE:
             continue
         whole = whole or blocks.size_of("".join(body.xpath(_SHOWN_TEXT)))
-        if size > whole * 0.5 or element.xpath(".//h1 | descendant-or-self::main"):
+        is_page = size > whole * 0.5 or element.xpath(".//h1 | descendant-or-self::main")
+        if is_page and size >= (_MIN_HIDDEN_SIZE if element.tag == "noscript" else 1):
             element.set(REVEALED, "")
-        elif element.tag != "noscript" and not furniture.rank(element):
+        elif size >= _MIN_HIDDEN_SIZE and element.tag != "noscript" and not furniture.rank(element):
             found.append((next(element.iterancestors(), body), text))
     return found
 

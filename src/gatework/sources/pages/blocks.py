@@ -1,7 +1,7 @@
 """A page cut into paragraphs, each with the measures that tell an article from the rest."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,16 +9,18 @@ from functools import cached_property
 from lxml.html import Element, HtmlElement
 
 from gatework.sources.markup.elements import BLOCKS, FORMULA, HEADINGS, NOTE
+from gatework.sources.markup.tables import holds_data
 
 _WIDE = re.compile("[\u2e80-\u9fff\uac00-\ud7af]")
 _SENTENCE = re.compile(r"[。！？；]|\w[.!?…][\"'”’»“)\]]*(?:\[\w+\])?(?: |$)")
+_HOST = re.compile(r"(?:https?:)?//([\w.-]+)")
 _MIN_PROSE_SIZE = 50
 _LONG_SIZE = 160
 
 
 @dataclass(eq=False)
 class Block:
-    """An element with text and no block inside it, or else a whole listing.
+    """An element with text and no block inside it, or else a whole listing or table of values.
 
     `size` counts a Chinese character as two and a half letters. `linked` is the size of its links.
     """
@@ -27,6 +29,10 @@ class Block:
     text: str
     size: int
     linked: int
+
+    @cached_property
+    def holders(self) -> tuple[HtmlElement, ...]:
+        return tuple(self.element.iterancestors())
 
     @property
     def is_link(self) -> bool:
@@ -43,21 +49,28 @@ class Block:
     @cached_property
     def is_prose(self) -> bool:
         own = self.size - self.linked
-        if self.is_heading or own < _MIN_PROSE_SIZE or self.linked > self.size * 0.5:
+        if (
+            self.is_heading
+            or self.element.tag == "table"
+            or own < _MIN_PROSE_SIZE
+            or self.linked > self.size * 0.5
+        ):
             return False
         return own >= _LONG_SIZE or self.is_sentence
 
     @property
     def is_paragraph(self) -> bool:
         """Whether the page calls it a paragraph and it reads as one, however short."""
-        is_said = self.is_prose or (self.is_sentence and not self.linked and self.size > 20)
+        is_said = self.is_prose or (self.is_sentence and not self.linked and self.size > 10)
         return self.element.tag == "p" and is_said
 
     @property
     def is_matter(self) -> bool:
-        """Whether it is of a kind that only articles have: code, a formula or a footnote."""
+        """Whether it is code, a table, a formula or a footnote, which only articles have."""
         element = self.element
-        return element.tag == "pre" or FORMULA in element.attrib or NOTE in element.attrib
+        return (
+            element.tag in ("pre", "table") or FORMULA in element.attrib or NOTE in element.attrib
+        )
 
 
 def cut(body: HtmlElement) -> list[Block]:
@@ -75,16 +88,21 @@ def cut(body: HtmlElement) -> list[Block]:
 
 def totals(weighted: Iterable[tuple[Block, int]]) -> Counter[HtmlElement]:
     """Add each block's weight to its element and to all that hold it."""
-    own: Counter[HtmlElement] = Counter()
-    by_parent: Counter[HtmlElement] = Counter()
+    found: defaultdict[HtmlElement, int] = defaultdict(int)
+    by_holders: defaultdict[tuple[HtmlElement, ...], int] = defaultdict(int)
     for block, weight in weighted:
-        own[block.element] += weight
-        if (parent := block.element.getparent()) is not None:
-            by_parent[parent] += weight
-    for parent, weight in by_parent.items():
-        for element in (parent, *parent.iterancestors()):
-            own[element] += weight
-    return own
+        found[block.element] += weight
+        by_holders[block.holders] += weight
+    for holders, weight in by_holders.items():
+        for element in holders:
+            found[element] += weight
+    return Counter(found)
+
+
+def site_of(address: str) -> str:
+    """Return the last two parts of an address's host, or nothing for a relative one."""
+    found = _HOST.match(address)
+    return ".".join(found[1].lower().split(".")[-2:]) if found else ""
 
 
 def size_of(text: str) -> int:
@@ -93,7 +111,8 @@ def size_of(text: str) -> int:
 
 
 def _leaves(holder: HtmlElement, holders: set[HtmlElement]) -> Iterator[HtmlElement]:
-    if holder not in holders or holder.tag == "pre" or holder.tag in HEADINGS:
+    is_whole = holder.tag == "pre" or (holder.tag == "table" and holds_data(holder))
+    if is_whole or holder not in holders or holder.tag in HEADINGS:
         yield holder
         return
     loose: list[HtmlElement] = []
@@ -132,8 +151,10 @@ def _measured(element: HtmlElement) -> Block:
     if not text:
         return Block(element, "", 0, 0)
     size = size_of(text)
-    if any(link.get("href") for link in element.iterancestors("a")):
+    if (around := next(element.iterancestors("a"), None)) is not None and around.get("href"):
         return Block(element, text, size, size)
+    if not len(element):
+        return Block(element, text, size, 0)
     # An address that is written out is a reference, not a menu.
     labels = (link.text_content() for link in element.iter("a") if link.get("href") is not None)
     linked = sum(size_of(label) for label in labels if not label.startswith(("http", "www.")))

@@ -29,7 +29,7 @@ _SURE_NAME = re.compile(
 )
 _OTHERS_NAME = re.compile(
     r" (\w+-)?(comments?|comment-?(list|form|respond|area|section|box|wrap|container)|respond"
-    r"|disqus|kommentare?)(-(list|area|section|box|wrap|wrapper|container|thread))? "
+    r"|disqus|webmentions?|kommentare?)(-(list|area|section|box|wrap|wrapper|container|thread))? "
 )
 _LIKELY_NAME = re.compile(
     r"[ -](aside|side-?bar|footer|foot|nav|navbar|navigation|menu|widget|meta|metadata|author"
@@ -38,7 +38,10 @@ _LIKELY_NAME = re.compile(
 )
 # Words that describe an article or a page's layout, and name no part of it: `tag-social`.
 _NO_PART = re.compile(r" ((tag|category|has|with|no|is|format|type|status|elementor)-\S+)")
-_OWN_PART = re.compile(r"[ -](callout|admonition|foot-?notes?|end-?notes|side-?note|infobox)[ -]")
+_OWN_PART = re.compile(
+    r"[ -](callout|admonition|foot-?notes?|end-?notes"
+    r"|side-?note|infobox|warning|caution|correction)[ -]"
+)
 
 _INVITATION = re.compile(
     r"\W*(click here|subscribe|sign up|follow (us|me|\S+ on)|read (more|also|next)|see also"
@@ -98,6 +101,8 @@ _MAX_CREDIT_SIZE = 80
 def rank(element: HtmlElement) -> int:
     """Say how sure its tag, role and names make it that the element is no part of an article."""
     tag, role = str(element.tag), element.get("role", "")
+    if element.get("itemprop") in ("review", "comment"):
+        return OTHERS
     found = _rank(tag, role, names(element))
     # A section's id is often made from its heading, which may say anything.
     if found and element.get("id") and _is_named_for_heading(element):
@@ -111,7 +116,7 @@ def is_appeal(block: Block) -> bool:
         return False
     if block.linked > block.size * 0.6 and _INVITATION.match(block.text):
         return True
-    return bool(_LABEL.fullmatch(block.text)) and block.element.tag not in ("td", "th", "li")
+    return bool(_LABEL.fullmatch(block.text)) and block.element.tag in ("p", "div")
 
 
 def is_sign_off(block: Block) -> bool:

@@ -15,6 +15,8 @@ from gatework.sources.markup import parse
 from gatework.sources.markup.elements import names
 
 _SAVED_FROM = re.compile(r"<!--\s*(?:saved from url=\(\d+\)|Page saved with \w+\s+url: )(\S+)")
+# Menus are most of a page's elements. One that is never closed holds the article too.
+_MENUS = ":is(nav, [role=navigation], li.menu-item):not(:has(p, h1, main, article, pre, table))"
 _CLASS = re.compile(r"\{([\w-]+)\}")
 
 
@@ -41,7 +43,7 @@ class Page:
 
 
 def load(markup: str, url: str, css: str = "") -> Page:
-    tree = parse(markup, css)
+    tree = parse(markup, css, without=_MENUS)
     saved = _SAVED_FROM.findall(markup[:4096])
     stated = texts(tree, "//link[@rel='canonical']/@href", "//meta[@property='og:url']/@content")
     link = next(filter(None, map(details.web_link, [*stated, *saved, url])), "")

@@ -186,7 +186,10 @@ PLATFORMS = (
         "x",
         "tweetText",
         Posts("//article[@data-testid='tweet'][@tabindex='-1']", *_TWEET),
-        (Posts("//article[@data-testid='tweet']", *_TWEET),),
+        (
+            Posts("//article[@data-testid='tweet']", *_TWEET),
+            Posts("//article//div[@role='link']", _TWEET[0], ".//*[@data-testid='User-Name']"),
+        ),
     ),
     _uniform("gmail", "data-message-id", Posts("//div[{adn}]", ".//*[{a3s}]", ".//*[@email]")),
     Platform(

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from lxml.html import Element, HtmlElement
@@ -48,7 +49,7 @@ def find(root: HtmlElement) -> list[Signed]:
     """Return the series of two or more posts that has the most text."""
     groups: defaultdict[tuple[_Shape, _Shape], list[HtmlElement]] = defaultdict(list)
     for element in root.iter("a", "span", "b", "strong", "cite", "div"):
-        is_name = NAME.search(names(element)) or PROFILE.search(element.get("href", ""))
+        is_name = _is_name(names(element)) or PROFILE.search(element.get("href", ""))
         if (
             is_name
             and len(element) < 3
@@ -61,17 +62,26 @@ def find(root: HtmlElement) -> list[Signed]:
     )
 
 
+@lru_cache(maxsize=4096)
+def _is_name(spelled: str) -> bool:
+    return bool(NAME.search(spelled))
+
+
 def _shape(element: HtmlElement) -> _Shape:
     return element.tag, re.sub(r"\d+", "", next(iter(element.get("class", "").split()), ""))
 
 
 def _series(signatures: list[HtmlElement]) -> list[Signed]:
+    if len({clean(name.text_content()) for name in signatures}) < 2:
+        return []
     frames = dict(_frames(signatures))
+    if sum(map(_is_in_a_story, frames)) * 2 > len(frames):
+        return []
     fixed = {e for frame, name in frames.items() for own in (frame, name) for e in _line(own)}
     posts = []
     for frame, name in frames.items():
         parts = list(_parts(frame, name, fixed, frames))
-        times = [part for part in (*parts, *name.iterancestors()) if _is_time(part)]
+        times = [part for part in parts if _is_time(part)]
         dated = times or any(map(_is_time, frame.iter("time", "span", "a", "small", "em", "div")))
         texts = [p for p in parts if p not in times and not _NO_POST.search(names(p))]
         body = max(texts, key=_own_size, default=None)
@@ -79,9 +89,7 @@ def _series(signatures: list[HtmlElement]) -> list[Signed]:
             # The paragraphs of a post need not have an element around them.
             own = [p for p in texts if p is body or p.tag in _OF_A_POST]
             posts.append(Signed(frame, clean(name.text_content()).rstrip(":："), own))
-    if len(posts) * 2 <= len(frames) or len({post.speaker for post in posts}) < 2:
-        return []
-    return [] if sum(map(_is_in_a_story, frames)) * 2 > len(frames) else posts
+    return posts if len(posts) * 2 > len(frames) and len(posts) > 1 else []
 
 
 def _is_in_a_story(frame: HtmlElement) -> bool:

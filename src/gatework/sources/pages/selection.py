@@ -13,7 +13,7 @@ from lxml.html import HtmlElement
 
 from gatework.sources.markup.elements import NOTE, NOTE_MARK
 from gatework.sources.pages import furniture, votes
-from gatework.sources.pages.blocks import Block, totals
+from gatework.sources.pages.blocks import Block, site_of, totals
 from gatework.sources.pages.furniture import LIKELY, OTHERS, SURE
 
 # More prose than this is no notice.
@@ -21,34 +21,53 @@ _MAX_NOTICE_SIZE = 900
 _MIN_STATEMENT_SIZE = 200
 _MAX_TEASER_SIZE = 450
 _MIN_TEASERS = 3
+_FEW_LINKS = 0.25
 _MAX_LEAD_LINKS = 20
 _MAX_CLOSING_BLOCKS = 6
 
 
-def choose(body: HtmlElement, blocks: list[Block], title: str) -> list[Block]:
+def choose(body: HtmlElement, blocks: list[Block], title: str, host: str) -> list[Block]:
+    """`host` is the page's own, if known."""
     headline = _headline(blocks, title)
     ranks = _ranks(body, blocks, headline)
     clean = _without_teasers([block for block in blocks if not ranks[block]])
     known = set(clean)
     root = votes.container(body, clean, [block for block in blocks if block not in known])
-    inside = {*root.iter(), *_beside(root, clean)} - _other_stories(root, clean, headline)
+    inside = {part for section in _sections(root, blocks, headline) for part in section.iter()}
+    inside -= _other_stories(root, clean, headline)
     known.update(_misnamed([block for block in blocks if block.element in inside], known, ranks))
     kept = [block for block in blocks if block in known and block.element in inside]
     kept = [b for b in kept if not (furniture.is_appeal(b) or furniture.is_credit(b))]
-    kept = _trimmed(_without_link_lists(_without_closing_sections(kept)), headline)
+    kept = _trimmed(_without_link_lists(_without_closing_sections(kept), host), headline)
     wanted = {*_lead(blocks, known, kept, headline), *kept}
     wanted |= _notes(blocks, wanted)
+    if not wanted - {headline}:
+        # On a page that has nothing else, what looked like furniture is the text.
+        wanted |= {b for b in blocks if b.is_sentence and not b.is_link and ranks[b] != OTHERS}
     return [block for block in blocks if block in wanted]
 
 
-def _beside(root: HtmlElement, blocks: list[Block]) -> Iterator[HtmlElement]:
-    """Yield paragraphs that stand next to the container, as a closing one after a list may."""
-    around = list(root.iterancestors())[:3]
-    article = next((e for e in (root, *around) if votes.is_named_container(e)), root)
-    homes = {root.getparent(), *(around[: around.index(article) + 1] if article in around else ())}
-    for block in blocks:
-        if block.is_paragraph and block.element.getparent() in homes:
-            yield block.element
+def _sections(root: HtmlElement, blocks: list[Block], headline: Block | None) -> list[HtmlElement]:
+    """Return the container, and what stands beside it and is the author's too.
+
+    That is any paragraph next to it, and in the page's <article> or <main> any part with few links.
+    """
+    around = [root, *root.iterancestors()]
+    titled = set(headline.element.iterancestors()) if headline else set(around[:3])
+    frame = next((e for e in around if e in titled and _is_frame(e)), root)
+    sizes = totals((block, block.size) for block in blocks)
+    links = totals((block, block.linked) for block in blocks)
+    kinds = (b for b in blocks if b.is_paragraph or b.is_matter or b.element.tag == "li")
+    said = totals((block, 1) for block in kinds if not block.is_link)
+    beside = (part for holder in around[1 : around.index(frame) + 1] for part in holder)
+    parts = [part for part in beside if said[part] and links[part] < sizes[part] * _FEW_LINKS]
+    near = {root.getparent()}
+    paragraphs = (b.element for b in blocks if b.is_paragraph and b.element.getparent() in near)
+    return [root, *(part for part in parts if part not in around), *paragraphs]
+
+
+def _is_frame(element: HtmlElement) -> bool:
+    return element.tag in ("article", "main") or element.get("role") == "main"
 
 
 def _other_stories(
@@ -86,10 +105,13 @@ def _ranks(body: HtmlElement, blocks: list[Block], headline: Block | None) -> di
     voiced = _inherited(frames, lambda e: OTHERS * (furniture.rank(e) == OTHERS))
     own = [b for b in blocks if b.is_prose and not voiced(b.element)]
     prose = totals((b, b.size) for b in own or blocks)
+    has_own = bool(own) or any(b.is_paragraph and not voiced(b.element) for b in blocks)
 
     def rank(element: HtmlElement) -> int:
         found = furniture.rank(element)
         # The frame around a whole article may be called `sidebar-layout`.
+        if found == OTHERS and has_own:
+            return found
         if not found or prose[element] > prose[body] * (0.5 if found == LIKELY else 0.7):
             return 0
         return LIKELY if found == SURE and prose[element] > _MAX_NOTICE_SIZE else found
@@ -114,16 +136,21 @@ def _inherited(
 
 
 def _misnamed(blocks: list[Block], clean: set[Block], ranks: dict[Block, int]) -> Iterator[Block]:
-    """Yield what only a name speaks against, such as `share-price`, in the midst of the article."""
+    """Yield what only a tag or a name speaks against, such as `share-price`, inside the article."""
     places = [n for n, b in enumerate(blocks) if b in clean and (b.is_prose or b.is_paragraph)]
-    for rank, alike in groupby(blocks[places[0] : places[-1]] if places else [], ranks.__getitem__):
+    at = places[0] if places else len(blocks)
+    for rank, alike in groupby(blocks[at:], ranks.__getitem__):
         run = list(alike)
-        said = _size([b for b in run if b.is_prose or b.is_matter or b.element.tag in ("td", "th")])
-        if rank not in (LIKELY, SURE) or said < sum(block.size for block in run) * 0.7:
+        at += len(run)
+        size, linked = sum(b.size for b in run), sum(b.linked for b in run)
+        is_aside = next(run[0].element.iterancestors("aside"), None) is not None
+        if rank not in (LIKELY, SURE) or (at > places[-1] and not (is_aside and rank == LIKELY)):
             continue
-        is_notice = any(b.linked or furniture.is_sign_off(b) or furniture.is_credit(b) for b in run)
-        has_table = any(block.element.tag == "td" for block in run)
-        if rank == LIKELY or (not is_notice and (has_table or said > _MIN_STATEMENT_SIZE)):
+        if linked > size * _FEW_LINKS or any(map(furniture.is_sign_off, run)):
+            continue
+        said = _size([b for b in run if b.is_sentence or b.is_matter or b.element.tag == "li"])
+        has_table = any(block.element.tag == "table" for block in run)
+        if said > size * 0.4 and (rank == LIKELY or has_table or said > _MIN_STATEMENT_SIZE):
             yield from run
 
 
@@ -181,23 +208,27 @@ def _leads_away(block: Block) -> bool:
     return any(not link.get("href", "#").startswith("#") for link in links)
 
 
-def _without_link_lists(blocks: list[Block]) -> list[Block]:
+def _without_link_lists(blocks: list[Block], host: str) -> list[Block]:
     """Drop runs of links, unless a sentence leads up to them or they are all that there is."""
-    if _size(blocks) < sum(block.linked for block in blocks) and not any(
-        b.is_prose for b in blocks
-    ):
+    linked = sum(block.linked for block in blocks)
+    if _size(blocks) < linked and not any(block.is_prose for block in blocks):
         return blocks
-    heads = {a for a, b in pairwise(blocks) if not b.is_link and _is_beside(a, b)}
+    heads = {a for a, b in pairwise(blocks) if a.is_heading and not b.is_link and _is_beside(a, b)}
     kept: list[Block] = []
-    for is_link, alike in groupby(blocks, lambda b: b.is_link and not b.is_matter):
+    for is_link, alike in groupby(blocks, lambda b: b.is_link and not _is_values(b)):
         run = list(alike)
         if is_link and not (kept and kept[-1].text.endswith((":", "：")) and kept[-1].is_prose):
-            is_list = len(run) > 1
-            run = [block for block in run if _is_own_link(block, heads, alone=not is_list)]
-            if is_list and not run and kept and kept[-1].is_heading and len(kept) > 1:
+            alone = len(run) == 1
+            run = [b for b in run if b in heads or _is_own_link(b, host, alone=alone)]
+            if not (alone or run) and len(kept) > 1 and kept[-1].is_heading:
                 kept.pop()
         kept += run
     return kept
+
+
+def _is_values(block: Block) -> bool:
+    element = block.element
+    return block.is_matter and (element.tag != "table" or element.find(".//th") is not None)
 
 
 def _is_beside(first: Block, second: Block) -> bool:
@@ -205,11 +236,16 @@ def _is_beside(first: Block, second: Block) -> bool:
     return first.element.getparent() in set(second.element.iterancestors())
 
 
-def _is_own_link(block: Block, heads: set[Block], *, alone: bool) -> bool:
-    tag = block.element.tag
-    if tag in ("td", "th") or (block.is_heading and (block in heads or not _leads_away(block))):
+def _is_own_link(block: Block, host: str, *, alone: bool) -> bool:
+    """A site's teasers lead to its own pages, and an author's references to others'."""
+    if block.is_heading:
+        return not _leads_away(block)
+    if alone and (block.element.tag == "li" or block.is_sentence):
         return True
-    return alone and (tag == "li" or (tag == "p" and block.is_sentence))
+    links = (*block.element.iter("a"), *block.element.iterancestors("a"))
+    sites = {site_of(link.get("href", "")) for link in links}
+    is_said = block.is_sentence or (block.size > 12 and block.element.tag in ("p", "li"))
+    return is_said and sites.isdisjoint(("", host))
 
 
 def _trimmed(blocks: list[Block], headline: Block | None) -> list[Block]:
@@ -223,10 +259,16 @@ def _trimmed(blocks: list[Block], headline: Block | None) -> list[Block]:
 
     def belongs(block: Block) -> bool:
         element = block.element
-        if block.is_prose or block.is_paragraph or block.is_matter or element.tag in ("td", "th"):
+        if block.is_prose or block.is_matter:
+            return True
+        if element.tag == "p" and block.is_sentence and not block.linked:
             return True
         is_near = not homes.isdisjoint(list(element.iterancestors())[: 1 + (element.tag != "div")])
-        return not block.is_link and (is_near or (element.tag in ("li", "dd") and not block.linked))
+        is_item = (
+            element.tag in ("li", "dd", "td")
+            or next(element.iterancestors("li", "dd"), None) is not None
+        )
+        return is_item or (is_near and not block.is_link)
 
     start = next((i for i, b in enumerate(blocks) if belongs(b) or b.is_heading), 0)
     end = len(blocks)
@@ -250,7 +292,8 @@ def _lead(
     if start > end or sum(block.is_link for block in between) > _MAX_LEAD_LINKS:
         return []
     subtitle = filter(_is_title, between[:1])
-    return [headline, *subtitle, *(b for b in between if b.is_prose and not furniture.is_credit(b))]
+    said = (b for b in between if b.is_prose or b.is_paragraph)
+    return [headline, *subtitle, *(block for block in said if not furniture.is_credit(block))]
 
 
 def _notes(blocks: list[Block], kept: set[Block]) -> set[Block]:

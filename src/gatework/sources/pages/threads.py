@@ -11,10 +11,12 @@ from lxml.html import HtmlElement
 from gatework.sources.composer import Composer, clean
 from gatework.sources.markup import compose
 from gatework.sources.markup.elements import names, remove
-from gatework.sources.pages import repeats
+from gatework.sources.pages import comment_sections, repeats
 from gatework.sources.pages.page import Page, first_text, named, select
 from gatework.sources.pages.platforms import PLATFORMS, Posts
 from gatework.types import Language, Phrase
+
+Role = Literal["comment", "answer", "question"]
 
 _LABELS = {
     "comment": (Phrase("Comment by {name}", "{name} 的评论"), Phrase("Comment", "评论")),
@@ -44,8 +46,12 @@ class Post:
 
     body: HtmlElement
     speaker: str
-    role: Literal["comment", "answer", "question"] = "comment"
+    role: Role = "comment"
     is_comment: bool = True
+
+    @property
+    def may_open(self) -> bool:
+        return self.role == "comment" and not self.is_comment
 
 
 @dataclass(frozen=True)
@@ -131,12 +137,25 @@ def take_comments(tree: HtmlElement) -> list[Post]:
 def take_alike(page: Page) -> list[Post]:
     """Find posts by their shape, and take them out of the tree."""
     found = repeats.find(page.tree)
+    if not found:
+        return _take_headed(page.tree)
     around = (names(e) for post in found[:1] for e in (post.frame, *post.frame.iterancestors("*")))
     named_so = any(re.search(rf"[ -]({_REPLY}|replies|kommentar)", n) for n in islice(around, 4))
     posts = [Post(repeats.gather(post), post.speaker, is_comment=named_so) for post in found]
     for post in found:
         if post.frame.find(".//h1") is None:
             remove(post.frame)
+    return posts
+
+
+def _take_headed(tree: HtmlElement) -> list[Post]:
+    posts = []
+    for heading, frames, are_answers in list(comment_sections.find(tree)):
+        for element in (heading, *frames) if frames else ():
+            remove(element)
+        for frame in frames:
+            role: Role = "answer" if are_answers else "comment"
+            posts.append(Post(frame, _speaker(frame, heading), role, is_comment=not are_answers))
     return posts
 
 

@@ -44,7 +44,7 @@ triggers:
     - 总结一下知乎回答、公众号文章、博客和帖子
     - 读一下文件夹里的材料、教程或会议记录，把重点记下来
     - 存了一堆网页没时间看，按章节提取内容
-  kinds: [document, article, link, folder, .eml, .srt, .vtt, .csv, .json, .zip]
+  kinds: [document, article, link, folder, .srt, .vtt, .csv, .json, .zip]
 inputs:
   sources: {type: paths, ask: "Which files, folders or links?"}
   to: {type: folder, setting: vault, default: notes, description: Where approved notes go.}

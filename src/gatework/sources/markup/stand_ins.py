@@ -1,0 +1,72 @@
+"""The words that icons, controls, drawings and embedded frames stand for."""
+
+import re
+
+from lxml.html import HtmlElement
+
+from gatework.sources.markup.elements import UNREAD, names, replace_content
+
+TAGS = frozenset({"img", "input", "textarea", "svg", "i", "iframe", "embed", "object"})
+
+_EMBEDDED = re.compile(
+    r"\.(pdf|docx?|xlsx?|pptx?)(?:$|[?#])"
+    r"|//[\w.]*?(datawrapper|flourish|flo\.uri|infogram|tableau|gist\.github|codepen|docs\.google)\.",
+    re.IGNORECASE,
+)
+_EMOJI = re.compile(r"[^\w\s\x00-\x7f]{1,8}")
+_TICK = re.compile(r"[ -](check|checkmark|tick|yes)[ -]")
+_CROSS = re.compile(r"[ -](x|xmark|times|cross|close|no)[ -]")
+_MIN_LABELS = 2
+
+
+def write(element: HtmlElement) -> None:
+    """Put its words in the element's place. A picture that has none stays as it is."""
+    tag = element.tag
+    if tag in ("iframe", "embed", "object"):
+        embedded = _EMBEDDED.search(element.get("src") or element.get("data") or "")
+        replace_content(element, "span", "")
+        if embedded:
+            element.set(UNREAD, (embedded[1] or "").upper() or embedded[2])
+    elif tag == "textarea":
+        is_shown = element.get("readonly") is not None
+        replace_content(element, "pre", (element.text or "") * is_shown)
+    elif tag == "input":
+        replace_content(element, "span", _value(element))
+    elif tag == "svg" and len(labels := _labels(element)) >= _MIN_LABELS:
+        replace_content(element, "pre", "\n".join(labels))
+    elif _fills_a_cell(element):
+        _write_cell(element)
+    elif tag == "svg" or _EMOJI.fullmatch(element.get("alt", "")):
+        replace_content(element, "span", element.get("alt", ""))
+
+
+def _value(field: HtmlElement) -> str:
+    if field.get("disabled") is None and field.get("readonly") is None:
+        return ""
+    if field.get("type") == "checkbox":
+        return "☐ " if field.get("checked") is None else "☑ "
+    return field.get("value", "") if field.get("type", "text") in ("text", "number") else ""
+
+
+def _labels(drawing: HtmlElement) -> list[str]:
+    parts = drawing.iter("text", "foreignobject", "foreignObject")
+    return [label for part in parts if (label := " ".join(" ".join(part.itertext()).split()))]
+
+
+def _fills_a_cell(icon: HtmlElement) -> bool:
+    """Whether it is all of a value, under a column's heading."""
+    cell = next(icon.iterancestors("td"), None)
+    if cell is None or cell.text_content().strip() != icon.text_content().strip():
+        return False
+    return bool(cell.xpath("ancestor::table[1]/*/tr/th"))
+
+
+def _write_cell(icon: HtmlElement) -> None:
+    given = (icon.get(name, "") for name in ("alt", "aria-label", "title"))
+    text = next(filter(str.strip, (*given, icon.findtext("title") or "")), "")
+    text = text or ("✓" if _TICK.search(names(icon)) else "✗" if _CROSS.search(names(icon)) else "")
+    if text:
+        replace_content(icon, "span", text)
+    elif icon.tag == "svg":
+        replace_content(icon, "span", "\ufffd")
+        icon.set(UNREAD, "SVG")

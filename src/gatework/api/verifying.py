@@ -34,7 +34,14 @@ class Verification:
     def verdicts(self) -> list[Verdict]:
         """Here every id is text; `as_json` keeps a batch's ids as they were given."""
         return [
-            Verdict(**one | {"id": str(one["id"]), "layers": tuple(one["layers"])})
+            Verdict(
+                **one
+                | {
+                    "id": str(one["id"]),
+                    "layers": tuple(one["layers"]),
+                    "doubts": tuple(one.get("doubts", ())),
+                }
+            )
             for one in self.as_json()
         ]
 

@@ -27,7 +27,8 @@ class Verdict:
 
     `quote` is cut from the text of `source` at `start:end`; it is never the writer's copy, and is
     empty if nothing was found. `score` is the probability that the source supports the claim.
-    `layers` names the checks that decided.
+    `layers` names the checks that decided. `doubts` holds what any layer objects to, whichever
+    way the claim was decided. An `unconfirmed` claim with none was only not shown to hold.
     """
 
     id: str
@@ -42,3 +43,4 @@ class Verdict:
     place: str = ""
     layers: tuple[str, ...] = ()
     origin: Origin = "text"
+    doubts: tuple[str, ...] = ()

@@ -32,6 +32,7 @@ class Point:
     option: str | None = None
     opinion: bool = False
     extract: bool = False
+    doubts: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, verdict: Verdict, sources: Sequence[Document], option: str | None = None) -> Self:
@@ -42,6 +43,7 @@ class Point:
             *(at, verdict.start, verdict.end, verdict.place),
             refused=verdict.verdict != "supported" or option is not None,
             option=option,
+            doubts=verdict.doubts,
         )
 
 

@@ -182,6 +182,8 @@ async def test_a_step_is_told_what_sending_back_would_redo(job):
 V = "uses: core.value, with: {value: 1}"
 INNER = f"steps: {{n: {{{V}}}}}"
 MISSHAPEN = [
+    ("{uses: v, needs: [b], join: every}", "'join' must be any or all"),
+    ("{uses: v, join: all}", "'join' is about the steps in 'needs'"),
     (f"{{{V}, retry: 3}}", "'retry' must be a mapping"),
     (f"{{{V}, retry: {{max: 1, delay_seconds: -1}}}}", "0 or more"),
     (f"{{{V}, timeout_seconds: 0}}", "more than 0"),
@@ -234,6 +236,18 @@ def test_the_schema_agrees_with_the_parser():
         validator.validate(read_yaml(text, "t")[0])
     for text, _ in MISSHAPEN:
         assert not validator.is_valid(read_yaml(f"name: t\nsteps:\n  a: {text}", "t")[0])
+
+
+def test_a_diagram_says_how_several_needs_are_joined():
+    steps = {name: {"uses": "v"} for name in "abc"}
+    steps["d"] = {"uses": "v", "needs": ["a", "b"], "join": "all", "with": {"x": "{{ c }}"}}
+    steps["e"] = {"uses": "v", "needs": ["a", "b"]}
+    lines = mermaid(parse_workflow(json.dumps({"name": "t", "steps": steps}), "t")).splitlines()
+
+    assert [line.strip() for line in lines[6:]] == [
+        *("s1 -- all --> s4", "s2 -- all --> s4", "s3 --> s4"),
+        *("s1 -- any --> s5", "s2 -- any --> s5"),
+    ]
 
 
 def test_a_diagram_boxes_inner_steps_and_escapes_text():

@@ -19,6 +19,8 @@ def random_steps(random, prefix="s", outer=()):
     for index in range(random.randint(1, 4)):
         visible, name = [*outer, *steps], f"{prefix}{index}"
         step = {"needs": random.sample(visible, min(len(visible), random.randint(0, 2)))}
+        if step["needs"] and random.random() < 0.3:
+            step["join"] = "all"
         kind = random.choice(["uses"] * 4 + ["each", "repeat", "workflow"] * (len(prefix) < 5))
         if kind == "uses":
             step["uses"] = "v"
@@ -47,8 +49,9 @@ def model(seed, steps, prefix, outer, states, attempts):
         key = prefix + name
         state, stumbles, count = fate(seed, key)
         read = [text.strip("{ }") for text in step.get("with", {}).values()]
-        before = [seen[other] == "done" for other in (*step["needs"], *read)]
-        if any(seen[other] != "done" for other in read) or (before and not any(before)):
+        met = [seen[other] == "done" for other in step["needs"]]
+        joined = all(met) if step.get("join") else any(met) or not met
+        if any(seen[other] != "done" for other in read) or not joined:
             state = "skipped"
         elif "uses" in step:
             attempts[key] = stumbles + 1

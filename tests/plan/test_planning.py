@@ -22,6 +22,7 @@ steps:
     uses: files.write
     with: {folder: "{{ inputs.to }}", path: loud.txt, text: "{{ loud }}"}
 """
+CHECK = '{uses: evidence.verify, with: {claims: ["{{ loud }}"], against: text%s}}'
 CARD = (BUILT_IN / "plan/agents/planner.md").read_text(encoding="utf-8")
 EXAMPLE, TITLER = re.findall(r"(?s)```(?:yaml|markdown)\n(.*?)```", CARD)
 
@@ -119,6 +120,9 @@ def test_the_example_in_the_planners_card_passes_and_runs(plan, save, tmp_path):
         (with_step("{uses: agents.ask, with: {agent: comparer, input: {}}}"), "needs 'changes'"),
         (with_step("{uses: mcp.call, with: {server: mail, tool: send}}"), "no MCP server 'mail'"),
         (with_step("{workflow: other.yaml}"), "No workflow 'other.yaml'"),
+        (with_step("{uses: core.value, needs: [loud, save], with: {value: 1}}"), "'join: all'"),
+        (with_step(CHECK % ""), "Give it 'require_supported: true'"),
+        (with_step(CHECK % ", require_supported: true"), "Add it to the 'needs' of 'save'"),
         (with_card("classifier"), "'classifier' is installed"),
         (with_card("../plugins.py"), "cannot name an agent"),
         (with_card("titler", TITLER.replace("## Steps", "")), "Add the section `## Steps`"),
@@ -130,6 +134,17 @@ def test_faults_go_back_to_the_planner(plan, answer, problem):
     assert problem in " ".join(second.field("problems"))
     assert second.field("earlier")["workflow"].strip() == answer["workflow"].strip()
     assert [wait.kind for wait in run.waits] == ["approval"]
+
+
+def test_the_outline_shows_a_gate_and_its_join(plan):
+    gated = with_step(CHECK % ", require_supported: true")["workflow"]
+    gated = gated.replace("  save:\n", "  save:\n    needs: [loud, more]\n    join: all\n")
+
+    _, run, [_] = plan({"workflow": gated})
+
+    preview = run.waits[0].detail["preview"]
+    assert "<- loud, more  [only if all of loud, more succeed]" in preview
+    assert "<- loud  [fails unless every claim is supported]" in preview
 
 
 def test_a_planner_that_never_mends_is_stopped(plan, skills):

@@ -33,3 +33,16 @@ def test_a_built_in_is_saved_as_a_copy_that_runs(client, opened, save):
 
 def test_a_bad_name_is_explained_in_the_readers_language(client):
     assert "这个名称不能用于工作流" in client.get("/workflows?new=My+Flow&lang=zh").text
+
+
+def test_an_inserted_check_is_a_gate_and_an_inserted_change_needs_it(client):
+    text = "name: gated\nsteps:\n  draft: {uses: core.value, with: {value: 1}}"
+    for name in ("evidence.verify", "core.value", "files.write"):
+        asked = {"text": text, "line": text.count("\n") + 1, "kind": "plugin", "name": name}
+        text += "\n" + client.post("/api/workflows/gated/insert", json=asked).json()["text"]
+
+    checked = client.post("/api/workflows/gated/check", json={"text": text}).json()
+
+    assert "      require_supported: true\n" in text
+    assert "files.write\n    needs: [verify, value]\n    join: all\n" in text
+    assert (checked["problems"], checked["graph"].count(">needs all<")) == ([], 1)

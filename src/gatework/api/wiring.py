@@ -16,6 +16,7 @@ from gatework.plugins.judge import with_own_key
 from gatework.plugins.mcp import McpEffect, Servers
 from gatework.plugins.memory import Memory
 from gatework.plugins.skill_effects import SkillEffects
+from gatework.plugins.upstream_remarks import remark_old_approvals
 from gatework.plugins.workspaces import FolderEffect
 from gatework.sources import Reader
 from gatework.store import open_database
@@ -40,6 +41,7 @@ def open_services(
             f"The home {settings.home} cannot be used: {error.strerror}. "
             "Choose another with --home."
         ) from error
+    remark_old_approvals(db)
     memory = Memory(db)
     calls = general_effects(db, environ, allow_private=settings.allow_private)
     kinds: dict[str, Effect] = {

@@ -11,6 +11,7 @@ from gatework.flow.progress import Progress
 from gatework.flow.runs import RunRecord, Runs, RunStatus
 from gatework.flow.schema import json_schema
 from gatework.flow.steps import RunStep, StepCall
+from gatework.flow.upstream import Ended
 from gatework.flow.waits import WaitRecord, Waits
 from gatework.flow.workflow import (
     Computed,
@@ -25,6 +26,7 @@ from gatework.flow.workflow import (
 
 __all__ = [
     "Computed",
+    "Ended",
     "Failure",
     "Input",
     "InvalidWorkflow",

@@ -21,7 +21,9 @@ def _nodes(
     ids = {**outer, **{name: f"s{next(numbers)}" for name in graph.nodes}}
     for name, node in graph.nodes.items():
         step, own = node.step, ids[name]
-        edges += (f"{ids[source]} --> {own}" for source in sorted(node.after))
+        for source in sorted(node.after):
+            joined = step.shown_join and source in step.needs
+            edges.append(f"{ids[source]} {f'-- {step.shown_join} ' if joined else ''}--> {own}")
         if step.back_to in ids:
             edges.append(f"{own} -. rejected .-> {ids[step.back_to]}")
         label = _escaped(f"{name}: {_doing(step)}")

@@ -139,7 +139,7 @@ class _Execution:
             await asyncio.sleep(pause)
         started = time()
         try:
-            outcome = await perform(self._run, cell, self.journal.scope, self._run_step)
+            outcome = await perform(self._run, cell, self.journal, self._run_step)
             self._outcomes.append(outcome)
         except Halt as halt:
             self._halt = self._halt or halt

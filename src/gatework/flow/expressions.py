@@ -87,7 +87,19 @@ def evaluate(value: Json, scope: Mapping[str, Json], *, partial: bool = False) -
             return None
     from gatework.flow import sandbox
 
-    return sandbox.evaluate(value, scope, partial=partial)
+    return sandbox.evaluate(value, _defaulted(value, scope) if partial else scope, partial=partial)
+
+
+def _defaulted(template: str, scope: Mapping[str, Json]) -> Mapping[str, Json]:
+    """Outputs see a step with no result as None, for which no default would stand in."""
+    states = scope.get("states", {})
+    lacking = {
+        found.name
+        for found in references(template)
+        if found.optional and found.name in states
+        if states[found.name]["state"] != "done" and scope.get(found.name) is None
+    }
+    return {name: value for name, value in scope.items() if name not in lacking}
 
 
 def _path(template: str) -> list[str]:

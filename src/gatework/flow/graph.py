@@ -1,7 +1,7 @@
 """A workflow's edges: all that the scheduler knows of it."""
 
 from collections.abc import Iterable, Mapping, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from gatework.flow.expressions import BadExpression, Reference, references, templates_in
@@ -13,21 +13,26 @@ from gatework.types import Json
 class Node:
     """`after` names the steps that must end first, and `required` those that must succeed.
 
-    Either may name a step of an enclosing graph. `reads` is every name in its expressions.
+    Of each of `joins`, one step must succeed. All may name steps of an enclosing graph. `reads` is
+    every name in its expressions.
     """
 
     step: Step
     position: int
     after: frozenset[str]
     required: frozenset[str]
+    joins: tuple[frozenset[str], ...]
     reads: frozenset[str]
     inner: "Graph | None"
 
     def may_run(self, succeeded: Set[str]) -> bool:
         """Say whether to run rather than skip, once everything in `after` has ended."""
-        # One reference with a default is no join: the default stands in.
-        joins = bool(self.step.needs) or len(self.after) > 1
-        return self.required <= succeeded and (bool(succeeded) or not joins)
+        return self.required <= succeeded and all(join & succeeded for join in self.joins)
+
+    def lenient(self) -> "Node":
+        """Return the node as release 0.1.0 saw it: with all that it waits for as one join."""
+        joined = bool(self.step.needs) or len(self.after) > 1
+        return replace(self, joins=(self.after,) if joined else ())
 
 
 @dataclass(frozen=True)
@@ -79,15 +84,21 @@ def build_graph(steps: Mapping[str, Step], outer: Set[str] = frozenset()) -> Gra
     graph = Graph({}, {name: [] for name in steps}, {})
     for name, step in steps.items():
         read = _references([step.templates(), step.repeat and step.repeat.until])
-        after = {*step.needs, *(reference.name for reference in read)} & visible
+        needs = frozenset(step.needs) & visible
+        required = frozenset(found.name for found in read if not found.optional) & visible
+        optional = frozenset(found.name for found in read if found.optional) & visible
+        after = needs | required | optional
+        # One reference with a default is no join: the default stands in.
+        joins = [needs] * bool(needs) + [optional] * (len(optional - needs) > 1)
         inner = build_graph(step.steps, visible) if step.steps else None
         if step.called:
             inner = graph_of(step.called)
         graph.nodes[name] = Node(
             step=step,
             position=len(graph.nodes),
-            after=frozenset(after),
-            required=frozenset(found.name for found in read if not found.optional) & after,
+            after=after,
+            required=required | needs if step.join == "all" else required,
+            joins=tuple(joins),
             reads=frozenset(found.name for found in read),
             inner=inner,
         )

@@ -8,15 +8,18 @@ import json
 from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import TypeVar
 
 from gatework.flow.graph import graph_of
 from gatework.flow.scheduler import Decision, Event, EventKind, Scheduler
 from gatework.flow.state import Cell, Frame
 from gatework.flow.steps import Outcome, failure
+from gatework.flow.upstream import Examine, Upstream
 from gatework.flow.workflow import Workflow
 from gatework.store import Database, Values, now
 from gatework.types import GateworkError, Json
 
+_T = TypeVar("_T")
 _SHOWN = {"queued": "pending", "open": "running"}
 
 
@@ -83,17 +86,18 @@ class Journal:
         self._edits: dict[str, str] = {}
         self._due: dict[str, float] = {}
         self._length = 0
+        self._upstream = Upstream(self)
         self.scheduler = Scheduler(graph_of(workflow))
         self.catch_up()
 
     def catch_up(self) -> None:
         """Apply the rows that have been appended elsewhere."""
         for row in self._db.query(
-            "SELECT kind, step_key, value FROM run_events WHERE run = ? AND number >= ?"
-            " ORDER BY number",
+            "SELECT kind, step_key, value, strict_joins FROM run_events"
+            " WHERE run = ? AND number >= ? ORDER BY number",
             (self._run, self._length),
         ):
-            self._apply(row["kind"], row["step_key"], row["value"])
+            self._apply(row["kind"], row["step_key"], row["value"], not row["strict_joins"])
 
     def is_whole_record_of(self, run: str) -> bool:
         """Whether this holds every row of that run. Rows are only appended, so counting tells."""
@@ -111,8 +115,9 @@ class Journal:
             message = f"The step's result is not JSON ({error}). Return plain values."
             return self.append(failure(outcome.key, GateworkError(message, code="not-json")), times)
         self._db.execute(
-            "INSERT INTO run_events (run, number, kind, step_key, value, created, started, ended)"
-            " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO run_events"
+            " (run, number, kind, step_key, value, created, started, ended, strict_joins)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?, ?, 1)",
             (
                 self._run,
                 self._length,
@@ -132,7 +137,7 @@ class Journal:
         items = [self._values.dump(item) for item in outcome.value["items"]]
         return json.dumps({"items": items, "limit": outcome.value["limit"]})
 
-    def _apply(self, kind: EventKind, key: str, text: str) -> Decision:
+    def _apply(self, kind: EventKind, key: str, text: str, lenient: bool = False) -> Decision:
         self._length += 1
         event = Event(kind, key)
         self._due.pop(key, None)
@@ -149,10 +154,23 @@ class Journal:
             self._edits.pop(cell.frame.key, None)
         elif kind == "edited" and (cell := self.scheduler.live(key)):
             self._edits[cell.frame.key] = text
-        return self._handle(event)
+        if kind in ("retry", "sent_back", "edited"):
+            self._upstream = Upstream(self)
+        return self._handle(event, lenient)
 
-    def _handle(self, event: Event) -> Decision:
-        return self.scheduler.handle(event)
+    def _handle(self, event: Event, lenient: bool) -> Decision:
+        return self.scheduler.handle(event, lenient=lenient)
+
+    def upstream(self, cell: Cell, examine: Examine[_T]) -> list[_T]:
+        """Return what `examine` has to say about each step that `cell` rests on."""
+        return self._upstream.find(cell, examine)
+
+    def result(self, cell: Cell) -> Json:
+        return self._value(cell)
+
+    def item(self, frame: Frame) -> Json:
+        assert frame.fan is not None
+        return self._load(self._items[frame.fan.cell.key][frame.index])
 
     def due(self, key: str) -> float:
         """Return when the step's next attempt may start, in seconds since the epoch."""
@@ -192,7 +210,7 @@ class Journal:
                 return scope | {"inputs": self._load(self._items[fan.cell.key][0])}
             if fan.is_list:
                 if "item" in reads and "item" not in scope:
-                    scope["item"] = self._load(self._items[fan.cell.key][inner.index])
+                    scope["item"] = self.item(inner)
             elif "round" not in scope:
                 scope["round"] = inner.index + 1
                 if "previous" in reads and inner.index:

@@ -49,7 +49,9 @@ STEP_KINDS = {
     "workflow": ("with",),
     "uses": ("with", "on_reject", "retry", "timeout_seconds", "owner", "proposes"),
 }
-STEP_KEYS = tuple(dict.fromkeys(chain(STEP_KINDS, *STEP_KINDS.values(), ("needs", "when"))))
+COMMON_KEYS = ("needs", "join", "when")
+STEP_KEYS = tuple(dict.fromkeys(chain(STEP_KINDS, *STEP_KINDS.values(), COMMON_KEYS)))
+JOINS = ("any", "all")
 OPTION_KEYS = {
     "on_reject": ("back_to", "max"),
     "retry": ("max", "delay_seconds"),
@@ -238,7 +240,16 @@ class _Parser:
             workflow=self.get(body, where, "workflow", str) or None,
             owner=self.get(body, where, "owner", str),
             proposes=self.words(body, where, "proposes"),
+            join=self._join(body, where) if "join" in body else "",
         )
+
+    def _join(self, body: dict[str, Json], where: Where) -> str:
+        if body["join"] not in JOINS:
+            self.fault((*where, "join"), "wrong-type", "'join' must be any or all.")
+        elif not body.get("needs") and where not in self._misspelt:
+            message = "'join' is about the steps in 'needs'. List them there, or remove it."
+            self.fault((*where, "join"), "missing-key", message)
+        return str(body["join"])
 
     def _computable(self, body: dict[str, Json], where: Where, key: str, kind: type) -> None:
         if key in body and not (isinstance(body[key], kind) or is_template(body[key])):
@@ -273,7 +284,7 @@ class _Parser:
         kind = next(
             (key for key in STEP_KINDS if key in body), "each" if "steps" in body else "uses"
         )
-        own = (kind, *STEP_KINDS[kind], "needs", "when")
+        own = (kind, *STEP_KINDS[kind], *COMMON_KEYS)
         if misplaced := next((key for key in body if key in STEP_KEYS and key not in own), None):
             owners = [repr(other) for other, keys in STEP_KINDS.items() if misplaced in keys]
             if "steps" in own:

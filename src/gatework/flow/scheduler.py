@@ -92,11 +92,12 @@ class Scheduler:
         expected = "waiting" if event.kind == "woken" else "running"
         return cell is not None and cell.state == expected
 
-    def handle(self, event: Event) -> Decision:
+    def handle(self, event: Event, *, lenient: bool = False) -> Decision:
+        """An event is `lenient` if release 0.1.0 recorded it: see `Node.lenient`."""
         self._decision = Decision()
         if self.accepts(event):
             self._apply(event)
-            self._advance()
+            self._advance(lenient)
         return self._decision
 
     def _apply(self, event: Event) -> None:
@@ -149,7 +150,7 @@ class Scheduler:
                 if not dependant.unmet:
                     self._ready.append(dependant)
 
-    def _advance(self) -> None:
+    def _advance(self, lenient: bool = False) -> None:
         # Ready steps first and inner lists before outer, so that an item keeps its slot.
         while self._ready or self._touched:
             if not self._ready:
@@ -158,6 +159,9 @@ class Scheduler:
             cell = self._ready.popleft()
             succeeded = {name for name in cell.node.after if cell.frame.find(name).state == "done"}
             if cell.node.may_run(succeeded):
+                self._admit(cell)
+            elif (lenient or cell.excused) and cell.node.lenient().may_run(succeeded):
+                cell.excused = True
                 self._admit(cell)
             else:
                 self._end(cell, "skipped")

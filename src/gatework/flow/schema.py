@@ -1,6 +1,6 @@
 """The shape of a workflow file as JSON Schema, for editors. `check` knows more."""
 
-from gatework.flow.parse import STEP_KINDS, TRIGGER_KEYS
+from gatework.flow.parse import COMMON_KEYS, JOINS, STEP_KINDS, TRIGGER_KEYS
 from gatework.flow.workflow import FITS
 from gatework.types import Json
 
@@ -26,6 +26,7 @@ def json_schema() -> dict[str, Json]:
         "workflow": _says(text, "The workflow to call, by name or file."),
         "with": _says(arguments, "The plugin's arguments, or the workflow's inputs."),
         "needs": _says(words, "Steps to wait for, besides those that expressions name."),
+        "join": _says({"enum": list(JOINS)}, "Whether any or all of needs must succeed."),
         "when": _says(condition, "The step is skipped if this is false."),
         "each": _says({"anyOf": [{"type": "array"}, expression]}, "Runs steps for every item."),
         "limit": _says({"anyOf": [count, expression]}, "How many items run at once."),
@@ -42,7 +43,7 @@ def json_schema() -> dict[str, Json]:
     kinds = [
         {
             "required": [kind, "steps"] if "steps" in keys else [kind],
-            "propertyNames": {"enum": [kind, *keys, "needs", "when"]},
+            "propertyNames": {"enum": [kind, *keys, *COMMON_KEYS]},
         }
         for kind, keys in STEP_KINDS.items()
     ]
@@ -77,7 +78,9 @@ def json_schema() -> dict[str, Json]:
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": "Gatework workflow",
         **_keys(top, "name", "steps"),
-        "definitions": {"step": _keys(step) | {"anyOf": kinds}},
+        "definitions": {
+            "step": _keys(step) | {"anyOf": kinds, "dependencies": {"join": ["needs"]}}
+        },
     }
 
 

@@ -27,6 +27,7 @@ class Cell:
     """One step in one frame. `unmet` counts the steps before it that have not ended.
 
     `retried` counts the retries spent since the round began or the run was resumed after failing.
+    An `excused` step was started by the lenient rule for joins alone, and stays under that rule.
     """
 
     node: Node
@@ -38,6 +39,7 @@ class Cell:
     sent_back: int = 0
     unmet: int = 0
     fan: "Fan | None" = None
+    excused: bool = False
 
     @property
     def key(self) -> str:
@@ -162,7 +164,7 @@ class Frame:
 
     def save(self) -> Json:
         """Return the frame as JSON. Neighbouring items that stand alike are written once."""
-        saved = {}
+        saved: dict[str, list[Json]] = {}
         for name, cell in self.cells.items():
             fan = cell.fan and {
                 "count": cell.fan.count,
@@ -173,12 +175,15 @@ class Frame:
                 ],
             }
             saved[name] = [cell.state, cell.round, cell.attempt, cell.retried, cell.sent_back, fan]
+            if cell.excused:
+                saved[name].append("excused")
         return saved
 
     def load(self, saved: Json) -> None:
         """Make a new frame stand as the one that was saved."""
         for name, cell in self.cells.items():
-            state, cell.round, cell.attempt, cell.retried, cell.sent_back, fan = saved[name]
+            state, cell.round, cell.attempt, cell.retried, cell.sent_back, fan = saved[name][:6]
+            cell.excused = "excused" in saved[name][6:]
             cell.move(state)
             if fan:
                 cell.fan = Fan(cell, fan["count"], fan["limit"])

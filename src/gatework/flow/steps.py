@@ -2,14 +2,16 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import partial
 from time import time
-from typing import TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 from gatework.flow.expressions import BadExpression, evaluate
 from gatework.flow.graph import given_outputs
 from gatework.flow.scheduler import EventKind
 from gatework.flow.state import Cell
+from gatework.flow.upstream import Examine
 from gatework.flow.workflow import Repeat, Step, Workflow
 from gatework.types import GateworkError, Halt, Json, SentBack, Wait, Waiting
 
@@ -21,7 +23,8 @@ class StepCall:
     `attempt` starts at 1 and grows only when a failed step is tried again. `rounds_left` is how
     many more times the step may raise `SentBack`, and `redone` the steps which that would redo.
     `owner` and `proposes` are what the workflow grants the step. It `takes_edits` if the step
-    that it goes back to reads `edited`.
+    that it goes back to reads `edited`. `upstream` returns what a function has to say about each
+    step that this one rests on; call it in the event loop's thread.
     """
 
     run: str
@@ -35,6 +38,17 @@ class StepCall:
     owner: str = ""
     proposes: tuple[str, ...] = ()
     takes_edits: bool = False
+    upstream: Callable[[Examine[Any]], list[Any]] = field(
+        default=lambda examine: [], compare=False, repr=False
+    )
+
+
+class History(Protocol):
+    """What a step needs of its run's journal."""
+
+    def scope(self, cell: Cell) -> Mapping[str, Json]: ...
+
+    def upstream(self, cell: Cell, examine: Examine[Any]) -> list[Any]: ...
 
 
 RunStep: TypeAlias = Callable[[StepCall], Awaitable[Json]]
@@ -58,13 +72,11 @@ def failure(key: str, error: BaseException) -> Outcome:
     return Outcome("failed", key, {"code": code, "message": message})
 
 
-async def perform(
-    run: str, cell: Cell, scope_of: Callable[[Cell], Mapping[str, Json]], run_step: RunStep
-) -> Outcome:
+async def perform(run: str, cell: Cell, history: History, run_step: RunStep) -> Outcome:
     """Return how the step ended. Only `Halt` and cancellation are raised."""
     key = cell.key
     try:
-        return await _perform(run, cell, scope_of(cell), run_step)
+        return await _perform(run, cell, history, run_step)
     except Halt:
         raise
     except asyncio.CancelledError:
@@ -76,10 +88,12 @@ async def perform(
         return failure(key, error)
 
 
-async def _perform(run: str, cell: Cell, scope: Mapping[str, Json], run_step: RunStep) -> Outcome:
+async def _perform(run: str, cell: Cell, history: History, run_step: RunStep) -> Outcome:
     key, step, rounds_left = cell.key, cell.node.step, cell.rounds_left
+    scope = history.scope(cell)
     try:
         call = StepCall(run, key, cell.slot, step.uses or "", {}, cell.attempt, rounds_left)
+        call = replace(call, upstream=partial(history.upstream, cell))
         if cell.fan and step.repeat:
             return _after_round(cell, step.repeat, scope)
         if cell.fan and step.called:

@@ -102,12 +102,30 @@ class Waits:
             title, detail = self._values.dump(wait.title), self._values.dump(wait.detail)
             self._db.execute(
                 "INSERT INTO waits (id, run, step_key, kind, title, detail, state, answer, unseen,"
-                " created, ordinal) VALUES (?, ?, ?, ?, ?, ?, 'open', 'null', 0, ?, ?)"
+                " created, ordinal, remarked)"
+                " VALUES (?, ?, ?, ?, ?, ?, 'open', 'null', 0, ?, ?, 1)"
                 " ON CONFLICT (id) DO UPDATE SET step_key = excluded.step_key,"
                 " title = excluded.title, detail = excluded.detail, state = 'open',"
-                " answer = 'null', unseen = 0"
+                " answer = 'null', unseen = 0, remarked = 1"
                 " WHERE waits.unseen = 0 OR waits.step_key <> excluded.step_key",
                 (wait.id, run, key, wait.kind, title, detail, created, ordinal),
+            )
+
+    def unremarked(self) -> list[WaitRecord]:
+        """Return the open approvals of release 0.1.0 that `remark` has not had, run by run."""
+        rows = self._db.query(
+            "SELECT * FROM waits WHERE state = 'open' AND kind = 'approval' AND remarked = 0"
+            " ORDER BY run"
+        )
+        return [WaitRecord(self._wait(row), row["step_key"], "open", None) for row in rows]
+
+    def remark(self, wait: Wait, remarks: Sequence[str]) -> None:
+        """Put `remarks` before those of such an approval, unless that has been done meanwhile."""
+        detail = wait.detail | {"remarks": [*remarks, *wait.detail["remarks"]]}
+        with self._db.transaction():
+            self._db.execute(
+                "UPDATE waits SET detail = ?, remarked = 1 WHERE id = ? AND remarked = 0",
+                (self._values.dump(detail), wait.id),
             )
 
     def close(self, run: str, key: str | None = None) -> None:

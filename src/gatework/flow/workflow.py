@@ -99,6 +99,7 @@ class Step:
 
     `called` is the workflow itself, once `link` has found it. `owner` is the agent that answers
     for the step, or empty for the skill's rules. `proposes` lists the kinds of effect granted.
+    `join` says whether `any` or `all` of `needs` must succeed; left empty, it means `any`.
     """
 
     name: str
@@ -118,7 +119,13 @@ class Step:
     workflow: str | None
     owner: str = ""
     proposes: tuple[str, ...] = ()
+    join: str = ""
     called: "Workflow | None" = field(default=None, repr=False)
+
+    @property
+    def shown_join(self) -> str:
+        """`any` or `all` if the step needs several, since only then is there a difference."""
+        return (self.join or "any") if len(set(self.needs)) > 1 else ""
 
     def templates(self) -> dict[str, Json]:
         """Return the parts that may hold expressions, by their key in the file."""

@@ -1,7 +1,8 @@
 """Checks a new workflow and its cards, given as text, as if they were installed.
 
 Beyond what `gatework check` finds, its names must be free, a request must be able to reach it,
-and the agents and tools that it calls must be written out and exist.
+and the agents and tools that it calls must be written out and exist. Its joins and checks must
+say whether they are gates.
 """
 
 import re
@@ -13,7 +14,9 @@ from tempfile import TemporaryDirectory
 from gatework.agents import Card, InvalidCard, parse_card
 from gatework.flow import InvalidWorkflow, Workflow, check, link, parse_workflow
 from gatework.flow.expressions import is_template
+from gatework.flow.graph import graph_of
 from gatework.flow.workflow import Step, line_of, suggest
+from gatework.plugins.catalogue_gates import gate_faults
 from gatework.plugins.catalogue_listing import cards_in
 from gatework.plugins.general.skills import write_files
 from gatework.plugins.grants import grant_problems
@@ -56,6 +59,8 @@ def examine(text: str, cards: Mapping[str, str], home: Path, servers: Servers) -
     for step in steps_in(workflow.steps):
         if message := _step_fault(step, agents, cards, servers):
             faults.append(Problem(_FILE, line_of(workflow.lines, step.where), "bad-step", message))
+    for step, message in gate_faults(graph_of(workflow)):
+        faults.append(Problem(_FILE, line_of(workflow.lines, step.where), "bad-step", message))
     return Examined([*map(str, faults), *problems], library, workflow, agents)
 
 

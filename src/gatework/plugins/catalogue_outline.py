@@ -10,6 +10,7 @@ from gatework.plugins.catalogue_checks import steps_in
 from gatework.plugins.library import Library, is_general
 from gatework.plugins.mcp import Server
 from gatework.plugins.toolbox import documents
+from gatework.plugins.upstream_remarks import CHECK
 from gatework.types import Language, Phrase
 
 _INPUTS = Phrase("Inputs: {words}", "输入：{words}")
@@ -25,6 +26,11 @@ _EACH = Phrase("for each of {items}", "对 {items} 中的每一项")
 _REPEAT = Phrase("up to {max} rounds, until {until}", "最多 {max} 轮，直到 {until}")
 _WORKFLOW = Phrase("workflow {name}", "工作流 {name}")
 _WHEN = Phrase("if {when}", "条件：{when}")
+_JOINS = {
+    "all": Phrase("only if all of {steps} succeed", "{steps} 须全部成功"),
+    "any": Phrase("if any of {steps} succeeds", "{steps} 中任一成功即可"),
+}
+_GATE = Phrase("fails unless every claim is supported", "有论断未获支持即失败")
 _BACK = Phrase("feedback goes back to {step}", "提意见后回到 {step}")
 _TOOLS = Phrase("whatever {agent} does with {tools}", "{agent} 通过 {tools} 所做的操作")
 _OWN_CODE = Phrase("whatever the plugin {uses} proposes", "插件 {uses} 提议的任何操作")
@@ -86,6 +92,10 @@ def _graph(graph: Graph, indent: str, language: Language) -> Iterator[str]:
         parts = [f"{name}: {_doing(step, language)}"]
         if node.after:
             parts.append(f"<- {', '.join(sorted(node.after))}")
+        if step.shown_join:
+            parts.append(f"[{_JOINS[step.shown_join].say(language, steps=', '.join(step.needs))}]")
+        if step.uses == CHECK and step.arguments.get("require_supported") is True:
+            parts.append(f"[{_GATE.say(language)}]")
         if step.when is not True:
             parts.append(f"[{_WHEN.say(language, when=step.when)}]")
         if step.back_to:

@@ -40,6 +40,11 @@ _ANOTHER_AGENT = Phrase(
 )
 
 
+def proposing_plugin(uses: str) -> bool:
+    """Whether this is a general plugin that proposes without being granted anything."""
+    return uses in _WHOLE_JOB
+
+
 def refuse_kind(call: StepCall, kind: str, library: Library, language: Language) -> None:
     """Raise unless the step was granted this kind of effect."""
     if kind not in (*call.proposes, _WHOLE_JOB.get(call.uses)) and not (

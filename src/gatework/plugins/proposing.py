@@ -7,6 +7,7 @@ from dataclasses import replace
 from gatework.effects import Proposal, Proposals
 from gatework.plugins.grants import refuse_kind
 from gatework.plugins.stepping import Stepping
+from gatework.plugins.upstream_remarks import remarks_on, trouble_in
 from gatework.types import (
     Document,
     Draft,
@@ -24,12 +25,13 @@ class Proposing(Stepping):
         if decided := await self.decided(draft.name):
             return decided
         call, effects = self._call, self._services.effects
-        proposal = await asyncio.to_thread(self._offer, draft)
+        remarks = (*self._upstream_remarks(draft), *draft.remarks)
+        proposal = await asyncio.to_thread(self._offer, replace(draft, remarks=remarks))
         if proposal.state != "pending":
             return await self.propose(draft)
         detail = {
             "preview": effects.preview(proposal),
-            "remarks": [remark for remark in (proposal.reason, *draft.remarks) if remark],
+            "remarks": [remark for remark in (proposal.reason, *remarks) if remark],
             "options": {key: option["title"] for key, option in draft.options.items()},
             "digest": proposal.digest,
             "redos_left": call.rounds_left,
@@ -42,6 +44,10 @@ class Proposing(Stepping):
         for draft in drafts:
             self._refuse_ungranted(draft)
         return await self.map(self.propose, drafts)
+
+    def _upstream_remarks(self, draft: Draft) -> list[str]:
+        """Say what went wrong in the steps that this one rests on, unless the draft shows it."""
+        return remarks_on(self._call.upstream(trouble_in), draft.review, self._settings.language)
 
     def _offer(self, draft: Draft) -> Proposal:
         """The one way by which a step's draft gets into the record."""

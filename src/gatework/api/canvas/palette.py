@@ -5,7 +5,7 @@ import json
 import re
 import typing
 from dataclasses import dataclass
-from itertools import count
+from itertools import count, takewhile
 from pathlib import Path
 
 from gatework.api.canvas.drafts import refuse_unreadable
@@ -14,8 +14,10 @@ from gatework.flow.workflow import Where
 from gatework.flow.yamlfile import read_yaml
 from gatework.plugins import Library
 from gatework.plugins.catalogue_listing import cards_in, listing
+from gatework.plugins.grants import proposing_plugin
 from gatework.plugins.library import installed_skills
 from gatework.plugins.mcp import Servers
+from gatework.plugins.upstream_remarks import CHECK
 from gatework.types import Json, Phrase, Refused
 
 NO_PLACE = Phrase(
@@ -60,13 +62,17 @@ def offers(home: Path) -> list[Offer]:
 
 
 def insertion(home: Path, text: str, line: int, kind: str, name: str) -> Insertion:
-    """The new step follows the one at `line`, or else the last, and `needs` it."""
+    """The new step follows the one at `line`, or else the last, and `needs` it.
+
+    One that proposes also needs the checks above it. `join: all` is written even for one need, so
+    that a name added later is no alternative.
+    """
     refuse_unreadable(text)
     head, arguments = _step(Library(installed_skills(home)), kind, name)
     try:
-        lines = read_yaml(text, "")[1]
+        data, lines = read_yaml(text, "")
     except InvalidWorkflow:
-        lines = {}
+        data, lines = None, {}
     rows = text.split("\n")
     spans = {
         where: (start, _end(rows, start))
@@ -81,7 +87,8 @@ def insertion(home: Path, text: str, line: int, kind: str, name: str) -> Inserti
     if before:
         indent, after = _indent(rows[spans[before][0] - 1]), spans[before][1]
         unit = max(2, indent - _indent(rows[lines[before[:-1]] - 1]))
-        head.append(f"needs: [{before[-1]}]")
+        checks = _checks_above(data, before) if proposing_plugin(name) else []
+        head += [f"needs: [{', '.join([*checks, str(before[-1])])}]", "join: all"]
     elif (after := lines.get(("steps",), 0)) and rows[after - 1 : after] == ["steps:"]:
         indent = unit = 2
     else:
@@ -91,6 +98,14 @@ def insertion(home: Path, text: str, line: int, kind: str, name: str) -> Inserti
     made = [f"{fresh}:", *(" " * unit + row for row in body)]
     path = ".".join([*map(str, (before or ())[1:-1:2]), fresh])
     return Insertion(after, "\n".join(" " * indent + row for row in made), path)
+
+
+def _checks_above(data: Json, where: Where) -> list[str]:
+    """Name the checks that stand before the step at `where`, in the same list."""
+    for key in where[:-1]:
+        data = data[key]
+    above = takewhile(lambda name: name != where[-1], data)
+    return [one for one in above if isinstance(data[one], dict) and data[one].get("uses") == CHECK]
 
 
 def _step(library: Library, kind: str, name: str) -> tuple[list[str], dict[str, Json]]:
@@ -106,11 +121,12 @@ def _step(library: Library, kind: str, name: str) -> tuple[list[str], dict[str, 
         plugin = library.plugin(name)
         function = plugin.function
         hints = typing.get_type_hints(function)
-        return [f"uses: {name}"], {
+        given = {
             key: _empty(hints.get(key))
             for key in inspect.signature(function).parameters
             if key in plugin.signature.required
         }
+        return [f"uses: {name}"], given | ({"require_supported": True} if name == CHECK else {})
     raise Refused(f"No such plugin or agent is installed: {name!r}.", code="unknown-plugin")
 
 

@@ -68,11 +68,11 @@ class Replay(Journal):
         self.events: defaultdict[str, list[tuple[str, str]]] = defaultdict(list)
         super().__init__(db, record.id, workflow, record.inputs)
 
-    def _apply(self, kind: EventKind, key: str, text: str) -> Decision:
+    def _apply(self, kind: EventKind, key: str, text: str, lenient: bool = False) -> Decision:
         self.events[key].append((kind, text))
         if key == self._watched and kind != "skipped" and (cell := self.scheduler.live(key)):
             self.given = self.arguments(cell)
-        return super()._apply(kind, key, text)
+        return super()._apply(kind, key, text, lenient)
 
     def given_to(self, key: str) -> Json:
         return Replay(self._db, self.record, self.workflow, key).given
@@ -108,8 +108,7 @@ class Replay(Journal):
         parts = []
         for frame, fan in reversed(cell.frame.items()):
             if fan.is_list:
-                item = self._load(self._items[fan.cell.key][frame.index])
-                parts.append(f"{frame.index + 1}. {_name(item)}")
+                parts.append(f"{frame.index + 1}. {_name(self.item(frame))}")
             elif fan.cell.node.step.repeat:
                 parts.append(f"{fan.cell.node.step.name} ↻{frame.index + 1}")
         return " / ".join(parts)

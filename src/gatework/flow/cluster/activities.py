@@ -71,10 +71,10 @@ class _Followed(Journal):
         self.settled = bool(placement and placement.dispatched)
         super().__init__(db, run, runs.workflow(run), runs.inputs(run))
 
-    def _handle(self, event: Event) -> Decision:
+    def _handle(self, event: Event, lenient: bool) -> Decision:
         self._last[event.key] = len(self.events)
         self.events.append(event)
-        return super()._handle(event)
+        return super()._handle(event, lenient)
 
     def cell_of(self, due: Due) -> Cell | None:
         """Return the step, if it is still due."""
@@ -182,7 +182,7 @@ class Activities:
         started = time()
         try:
             with self._machine.steps_of(due.run) as run_step:
-                outcome = await self._watched(due, perform(due.run, cell, journal.scope, run_step))
+                outcome = await self._watched(due, perform(due.run, cell, journal, run_step))
         except Halt as halt:
             self._placements.halt(due.run, str(halt))
         else:

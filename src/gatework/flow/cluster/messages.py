@@ -80,6 +80,7 @@ def _outline(graph: Graph) -> Json:
         name: {
             "after": sorted(node.after),
             "required": sorted(node.required),
+            "joins": [sorted(join) for join in node.joins],
             "needs": node.step.needs,
             "list": node.step.each is not None,
             "back_to": node.step.back_to,
@@ -114,5 +115,8 @@ def _graph(outline: Json) -> Graph:
         )
         after, required = frozenset(node["after"]), frozenset(node["required"])
         inner = _graph(node["inner"]) if node["inner"] else None
-        graph.nodes[name] = Node(step, len(graph.nodes), after, required, frozenset(), inner)
+        joins = tuple(map(frozenset, node.get("joins", ())))
+        made = Node(step, len(graph.nodes), after, required, joins, frozenset(), inner)
+        # A history that release 0.1.0 began must replay as it went.
+        graph.nodes[name] = made if "joins" in node else made.lenient()
     return graph

@@ -1,6 +1,7 @@
 """What the general plugins need from a step's context, and skills are not offered."""
 
 import asyncio
+from dataclasses import replace
 from pathlib import Path
 
 from gatework.effects import Decider
@@ -8,9 +9,13 @@ from gatework.plugins.allow import Allow, Leave
 from gatework.plugins.calls import CallEffect
 from gatework.plugins.context import Context
 from gatework.plugins.mcp import Servers
-from gatework.types import Draft, GateworkError, Json
+from gatework.types import Draft, GateworkError, Json, Phrase
 
 _IN_ADVANCE = Decider("[allow] in gatework.toml", "settings")
+_HELD = Phrase(
+    "So it waits for you, although [allow] covers it.",
+    "因此，即使 [allow] 已允许，仍需你批准。",
+)
 
 
 class Reach(Context):
@@ -36,7 +41,10 @@ class Reach(Context):
                 return "read", await asyncio.to_thread(effect.read, draft.change)
             # Nobody is asked to approve what is sure to fail.
             await asyncio.to_thread(effect.prepare, draft.change)
-        if leave != "approved":
+        if held := leave == "approved" and self._upstream_remarks(draft):
+            why = _HELD.say(self.language or "en")
+            draft = replace(draft, remarks=(why, *draft.remarks))
+        if held or leave != "approved":
             done = await self.propose(draft)
             return done.state, done.receipt
         proposal = await asyncio.to_thread(self._offer, draft)

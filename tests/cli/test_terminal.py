@@ -3,6 +3,7 @@ import sys
 
 import pytest
 
+from support.doubts import doubt
 from support.notes import CHINESE, INVENTION, landed
 
 pexpect = pytest.importorskip("pexpect")
@@ -62,3 +63,16 @@ def test_a_large_run_shows_its_cost_and_offers_five_first(save, serve, vault):
     converse(at_terminal("notes", folder, "--to", vault, *model), ("21 sources: about 63", ""))
 
     assert len(server.requests) == 15
+
+
+def test_review_shows_doubts_and_a_source_that_changes_meanwhile(save, serve, opened, monkeypatch):
+    doubt(monkeypatch, "Ridership")
+    opened(serve()).notes(save())
+    terminal = at_terminal("review")
+    terminal.expect_exact("Point 1: Ridership")
+    terminal.expect_exact("quit > ")
+    save().unlink()
+    terminal.sendline("a")
+
+    terminal.expect_exact("buses.md was moved, deleted or locked")
+    converse(terminal)

@@ -8,6 +8,7 @@ import pytest
 import gatework.skills.compare
 
 from support.chat_server import Reply, calls, in_turn
+from support.doubts import DOUBT, Flaky, doubt
 
 DEMO = Path(gatework.skills.compare.__file__).parent / "demo"
 CSV, BOTH = "You can export your notes as CSV.", "You can export your notes as CSV and Markdown."
@@ -267,3 +268,24 @@ def test_a_bad_key_stops_the_run_and_leaves_the_floor(opened, serve, guides):
 
     assert (run.status, new_quotes(run.outputs)) == ("failed", [MANY, BOTH])
     assert "GATEWORK_API_KEY" in run.error
+
+
+def test_a_doubt_is_in_the_summary_and_beside_its_statement(compare, serve, monkeypatch):
+    doubt(monkeypatch, "Markdown", "connection")
+    shared = {"summary": "Both need a connection.", "quote": ONLINE}
+    outputs = compare(serve(playing(in_turn(account(MARKDOWN, LIMIT, shared=[shared])))))
+
+    assert f"Doubt about “Markdown export is new.”: {DOUBT}" in str(outputs["summary"])
+    assert report(outputs).count("**Doubt**: The source says") == 2
+    page = Path(outputs["report"]).with_suffix(".html").read_text(encoding="utf-8")
+    assert page.count("<b>Doubt</b>: The source says *about* that, not &lt;b&gt;") == 2
+
+
+def test_a_failed_judge_fails_the_run_and_resume_asks_again(opened, serve, guides):
+    judge = Flaky(playing(in_turn(account(MARKDOWN))), fails_on="")
+    gatework = opened(serve(judge))
+    run = gatework.compare(guides / "old/guide.md", guides / "new/guide.md")
+    assert (run.status, [one.code for one in run.failures]) == ("failed", ["judge-failed"])
+    assert "has not finished" in report(run.outputs)
+    judge.fails_on = None
+    assert "Markdown export is new" in report(gatework.resume(run.id).outputs)

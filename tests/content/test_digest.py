@@ -9,6 +9,7 @@ from gatework.skills.content.digest.identity import merged
 from gatework.text import sentences
 
 from support.chat_server import Reply
+from support.doubts import Flaky, doubt
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "feeds"
 BUSES = (
@@ -174,3 +175,21 @@ def test_a_failed_or_cancelled_run_marks_nothing_as_seen(opened, serve):
     host = opened(model="host")
     host.cancel(host.run("digest", {"sources": str(EXAMPLES)}).id)
     assert len(titles(opened().run("digest", {"sources": str(EXAMPLES)}))) == 5
+
+
+def test_a_doubted_point_is_marked_in_the_digest(opened, serve, save, monkeypatch):
+    doubt(monkeypatch, "Ridership")
+    feed = save("feed.xml", rss(("Night buses", "https://example.org/buses", BUSES)))
+    run = opened(serve(editor)).run("digest", {"sources": str(feed)})
+    assert "one pound.\n  - Doubt: The source says" in page(run)
+    assert "marked in the digest: 1." in str(run.outputs["summary"])
+
+
+def test_a_failed_judge_makes_no_digest_until_it_is_resumed(opened, serve, save):
+    judge = Flaky(editor, fails_on="")
+    gatework = opened(serve(judge))
+    feed = save("feed.xml", rss(("Night buses", "https://example.org/buses", BUSES)))
+    run = gatework.run("digest", {"sources": str(feed)})
+    assert (run.status, [one.code for one in run.failures]) == ("failed", ["judge-failed"])
+    judge.fails_on = None
+    assert titles(gatework.resume(run.id)) == ["Night buses"]

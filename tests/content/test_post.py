@@ -5,6 +5,7 @@ import pytest
 
 from gatework import Gatework, NotLanded
 
+from support.doubts import DOUBT, Flaky, doubt
 from support.mastodon import TOKEN, Mastodon
 from support.notes import ARTICLE, CHINESE, RISE
 
@@ -231,3 +232,44 @@ def test_what_a_halted_thread_leaves_online_is_named(post, opened, serve, monkey
         run = (gatework.approve if finished else gatework.reject)(run.waits[0].id)
     assert run.outputs["versions"][0]["left_online"] == ([] if finished else [first])
     assert (first in str(run.outputs["summary"])) != finished
+
+
+def test_a_doubted_fact_is_shown_at_approval_and_never_posted(post, opened, serve, monkeypatch):
+    doubt(monkeypatch, "Ridership")
+    gatework = opened(serve(writer()))
+    [wait] = post(gatework, platforms="x").waits
+    [wait] = gatework.edit(wait, {"text": f"{RISE} I think so."}).waits
+
+    assert wait.detail["doubts"] == [{"point": "1", "claim": RISE, "doubts": [DOUBT]}]
+    assert DOUBT not in wait.detail["preview"]
+    run = gatework.approve(wait)
+    assert run.approved_with[0]["doubts"] == wait.detail["doubts"]
+    assert "Doubt: The source says" in (run.folder / "version-x.md").read_text(encoding="utf-8")
+
+
+def test_a_failed_judge_fails_the_draft_until_it_is_resumed(post, opened, serve):
+    judge = Flaky(writer(), fails_on="")
+    gatework = opened(serve(judge))
+    run = post(gatework, platforms="x")
+    assert (run.status, [one.code for one in run.failures]) == ("failed", ["judge-failed"])
+    judge.fails_on = None
+    assert len(gatework.resume(run.id).waits) == 1
+
+
+@pytest.mark.parametrize("edited", [True, False])
+def test_a_change_whose_check_fails_leaves_the_earlier_post(post, opened, serve, tmp_path, edited):
+    short = piece("fact", "Night bus ridership rose by 30%.", RISE)
+    script = writer(lambda request: [short if "feedback" in request.fields else FACT])
+    gatework = opened(serve(Flaky(script, fails_on=short["text"])))
+    [first] = post(gatework, platforms="x").waits
+
+    if edited:
+        [wait] = gatework.edit(first, {"text": short["text"]}).waits
+    else:
+        [wait] = gatework.reject(first, why="Shorter").waits
+
+    assert wait.detail["preview"] == first.detail["preview"]
+    assert wait.detail["failed_redo"]["wrote"] == [short["text"] if edited else "Shorter"]
+    assert gatework.approve(wait).status == "done"
+    [file] = (tmp_path / "outbox").iterdir()
+    assert RISE in file.read_text(encoding="utf-8")

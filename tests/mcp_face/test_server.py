@@ -14,6 +14,7 @@ import pytest
 from mcp import Client, StdioServerParameters
 from mcp.types import ElicitResult
 
+from support.doubts import DOUBT, doubt
 from support.notes import CHINESE, RISE, landed
 
 pytestmark = pytest.mark.anyio
@@ -313,3 +314,36 @@ async def test_a_name_that_is_not_unicode_does_not_end_the_server(save):
 
     assert len(run["proposals"]) == 1
     assert (tools["start_run"].idempotent_hint, tools["show_run"].open_world_hint) == (True, False)
+
+
+async def test_doubts_and_changed_sources_reach_the_model_and_the_form(
+    folder, save, opened, monkeypatch
+):
+    forms = []
+
+    async def person(_, form):
+        forms.append(form)
+        return ElicitResult(action="accept", content={"code": code_in(form)})
+
+    doubt(monkeypatch, "客流量")
+    save("zh.md", CHINESE)
+    async with serving(folder, elicitation_callback=person) as host:
+        id = (await host.notes(source="."))["run"]
+        # Answered in this process, whose verifier has the doubt.
+        gatework = opened()
+        while briefs := [wait for wait in gatework.waits() if wait.kind == "brief"]:
+            agent, chinese = briefs[0].detail["agent"], "客流量" in briefs[0].detail["prompt"]
+            said = CHINESE.split("\n\n")[1] if chinese else RISE
+            gatework.answer(briefs[0].id, json.dumps(reply(agent, RISE)).replace(RISE, said))
+        (folder / "buses.md").unlink()
+        run = await host("show_run", run=id)
+        doubted, moved = (await host("show_proposals", run=id))["proposals"]
+        done = await host("request_approval", run=id)
+
+    assert [one["cautions"] for one in run["proposals"]] == [["doubts"], ["changed_sources"]]
+    assert "tell the user each one" in run["next"]
+    assert doubted["doubts"][0]["doubts"] == [DOUBT]
+    assert moved["changed_sources"][0]["state"] == "missing"
+    assert DOUBT in forms[0].message
+    assert "buses.md was moved, deleted or locked" in forms[0].message
+    assert [one["id"] for one in done["approved_with"]] == [doubted["id"], moved["id"]]

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
+from support.doubts import Flaky, doubt
 from support.files import make_docx
 
 MARA = Path(__file__).parents[2] / "examples" / "resumes" / "mara-okafor.md"
@@ -151,3 +152,31 @@ def test_the_facts_are_shown_again_after_an_amendment(opened, tmp_path):
     assert "900123: **public**" in second.detail["body"]
     assert "frobnicate: not understood" in second.detail["body"]
     assert first.title not in [wait.title for wait in gatework.answer(second.id, "ok").waits]
+
+
+def rewording(request):
+    if "verdicts" in request.schema["properties"]:
+        return {"verdicts": [{"id": "1", "verdict": "supported"}]}
+    facts = [
+        {"kind": "title", "quote": "Nurse"},
+        {"kind": "organisation", "quote": "Oak Ltd"},
+        {"kind": "period", "quote": "2019-2021"},
+        {"kind": "point", "quote": "Helped to run the night ward", "text": "Helped run the ward"},
+    ]
+    entry = {"section": "work", "opens": "Nurse, Oak Ltd 2019-2021", "facts": facts}
+    return {"about": [{"kind": "name", "quote": "Ann Lee"}], "entries": [entry]}
+
+
+def test_a_doubted_fact_is_marked_until_the_user_rewords_it(opened, serve, save, monkeypatch):
+    doubt(monkeypatch, "Helped")
+    gatework, resume = opened(serve(rewording)), save("cv.md", SMALL)
+    [asked] = gatework.site(resume, to=resume.parent / "site").waits
+    assert "`F5` Helped run the ward **(Doubt: The source says" in asked.detail["body"]
+    [asked] = gatework.answer(asked.id, "F5: Helped on the night ward").waits
+    assert "Doubt" not in asked.detail["body"]
+
+
+def test_rules_do_not_stand_in_for_a_judge_that_fails(opened, serve, save):
+    gatework = opened(serve(Flaky(rewording, fails_on="")))
+    run = gatework.run(save("reading.yaml", READ), {"resume": str(save("cv.md", SMALL))})
+    assert [one.code for one in run.failures] == ["judge-failed"]

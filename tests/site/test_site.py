@@ -13,6 +13,7 @@ from gatework.skills.site.wording import stage_after
 
 from support import need
 from support.chat_server import calls
+from support.doubts import DOUBT, Flaky, doubt
 
 RESUME = {
     "basics": {
@@ -331,3 +332,32 @@ def test_only_a_bare_name_of_a_stop_goes_back():
 
 def test_a_change_is_placed_in_its_section():
     assert changed_sections(page(), page().replace("<p>", '<p class="big">')) == ["work"]
+
+
+def test_a_failed_judge_fails_the_build_or_keeps_the_last_version_and_doubts_are_shown(
+    serve, opened, resume, to, monkeypatch
+):
+    reworded = "Made charging 40% shorter on 6 ferries"
+
+    def respond(request):
+        if "claims" in request.fields:
+            claims = request.field("claims")
+            return {"verdicts": [{"id": one["id"], "verdict": "supported"} for one in claims]}
+        if not request.tools:
+            return {"problems": []} if "problems" in request.schema["properties"] else {}
+        said = "Sped up charging" if "feedback" in request.fields else reworded
+        written = write(page=page().replace(POINT, said), style="")
+        return {"summary": "Done."} if request.results else calls(*written)
+
+    doubt(monkeypatch, reworded)
+    judge = Flaky(respond, fails_on="")
+    gatework = opened(serve(judge))
+    run = gatework.site(resume, to=to, defaults=True)
+    assert (run.waits, [one.code for one in run.failures]) == ([], ["judge-failed"])
+    judge.fails_on = "Sped up"
+    run = gatework.reject(gatework.resume(run.id).waits[0], why="shorter")
+
+    assert "this is the last good version" in remarks(run)
+    assert run.waits[0].detail["doubts"] == [{"point": "1", "claim": reworded, "doubts": [DOUBT]}]
+    gatework.approve(run.waits[0])
+    assert reworded in text_in(to)

@@ -24,7 +24,7 @@ async def check(ctx, body: str) -> list[str]:
     files = {"index.html": f"<h1>Mara Lind</h1>{body}", "a.png": b"\\x89PNG\\0"}
     site = await ctx.workspaces.write(await ctx.workspaces.open(None), files)
     look = Look([], [], [], [], Phrase("No browser.", "没有浏览器。"))
-    found = await check_page(ctx, read_by_rules(Document("cv.md", RESUME)), site, look)
+    found, _ = await check_page(ctx, read_by_rules(Document("cv.md", RESUME)), site, look)
     return [f"{one.text} | {one.reason}" for one in found]
 """
 WORKFLOW = """

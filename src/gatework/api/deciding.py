@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 
 from gatework.agents import fault_in
@@ -15,6 +16,7 @@ from gatework.api.protocol.starter import Exists
 from gatework.api.runner import same_question
 from gatework.api.shapes import Run
 from gatework.effects import Decider, Proposal
+from gatework.effects.reviews import doubted
 from gatework.plugins import RunSettings
 from gatework.types import GateworkError, Json, Phrase, Refused, Wait
 
@@ -42,8 +44,9 @@ class Deciding(Base):
     """
 
     async def waits(self, run: str | None = None) -> list[Wait]:
-        """Return what waits for a person, oldest first."""
-        return self._runner.open_waits(None if run is None else self._runner.find(run).id)
+        """Return what waits for a person: proposals with doubts first, and otherwise the oldest."""
+        id = None if run is None else self._runner.find(run).id
+        return await asyncio.to_thread(self._runner.open_waits, id)
 
     async def approve(
         self,
@@ -70,6 +73,8 @@ class Deciding(Base):
                     raise _too_late(proposal, "approved")
                 self._runner.waits.settle(proposal.id, None)
                 proposals.append(self._proposal(proposal.id))
+        # Before they land, since a proposal may rewrite its own source.
+        cautions = await asyncio.to_thread(self._cautions, proposals)
         # Another machine's target is left to that machine's worker, which the decision wakes.
         theirs = [one for one in proposals if self._runner.placing.elsewhere(one.run)]
         ours = (one for one in proposals if one not in theirs)
@@ -77,6 +82,8 @@ class Deciding(Base):
         runs, fine = [one.run for one in proposals], ("applied", "rejected")
         run = await self._go_on(runs, wait or any(one.state not in fine for one in landed))
         landed += [self._proposal(one.id) for one in theirs if wait]
+        lost = {one.id for one in landed if one.state in ("stale", "failed")}
+        run = replace(run, approved_with=[one for one in cautions if one["id"] not in lost])
         if all(one.state in fine for one in landed):
             return run
         # A stale proposal that its step no longer offers, since another run landed it, is fine.
@@ -132,6 +139,7 @@ class Deciding(Base):
 
         `edit` has the `points` to keep, each an `id` and a `claim`, and may have a `category`; or
         it has `text`. `examine` says which. No writer is asked, and no round of feedback is used.
+        If a note's or a post's check fails, the earlier version waits again, with a `failed_redo`.
         """
         proposals = self._runner.services.proposals
         with self._runner.services.db.transaction():
@@ -184,6 +192,19 @@ class Deciding(Base):
         asked = self._answerable(id, waits)
         self._settle(asked, text, waits)
         return await self._go_on([asked.run], wait)
+
+    def _cautions(self, proposals: Sequence[Proposal]) -> list[dict[str, Json]]:
+        approved = [one for one in proposals if one.state == "approved"]
+        found, listed = self._runner.cautions.of({one.id: one.run for one in approved}), []
+        for one in approved:
+            cautions = found.get(one.id, {})
+            cautions.pop("failed_redo", None)
+            points = self._runner.services.proposals.reviews.get(one.id).points if one.kept else ()
+            if kept := doubted(point for point in points if point.option in one.kept):
+                cautions["doubts"] = [*cautions.get("doubts", ()), *kept]
+            if cautions:
+                listed.append({"id": one.id, "title": one.draft.title, **cautions})
+        return listed
 
     def _answerable(self, id: str, waits: Sequence[Wait]) -> Wait:
         found = [wait for wait in waits if id and wait.id.startswith(id)]

@@ -65,7 +65,7 @@ def _reworded(point: Point, claim: str) -> Point:
     if claim.split() == point.claim.split():
         return point
     claim = " ".join(claim.split())
-    return replace(point, claim=claim, verdict="unconfirmed", reason="", extract=False)
+    return replace(point, claim=claim, verdict="unconfirmed", reason="", extract=False, doubts=())
 
 
 def _words(given: Mapping[str, Json], name: str, most: int, shown: str = "") -> str:

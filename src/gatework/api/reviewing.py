@@ -19,7 +19,10 @@ _UNKNOWN = Phrase(
 
 @dataclass(frozen=True)
 class Queued:
-    """`effect` is empty for a question. `counts` has the verified points by verdict."""
+    """`effect` is empty for a question. `counts` has the verified points by verdict.
+
+    `doubts` counts the points that would land with a doubt.
+    """
 
     id: str
     run: str
@@ -29,6 +32,7 @@ class Queued:
     title: str
     category: str
     counts: dict[str, int]
+    doubts: int = 0
 
 
 @dataclass(frozen=True)
@@ -99,7 +103,7 @@ class Reviewing(Base):
         limit: int = 50,
         offset: int = 0,
     ) -> Queue:
-        """List what waits for a person, oldest first. `kind` is a kind of wait or of effect."""
+        """List what waits, in the order of `waits`. `kind` is a kind of wait or of effect."""
         runner = self._runner
         run = runner.find(run).id if run else None
         waiting, labels, briefs = await asyncio.to_thread(_waiting, runner, run)
@@ -129,6 +133,8 @@ class Reviewing(Base):
         wait = record.wait if record and record.state == "open" else None
         if not (named := wait or (proposal and proposal.draft)):
             raise Refused(_UNKNOWN.say(self.settings.lang or "en", id=id), code="unknown-wait")
+        if wait:
+            [wait] = await asyncio.to_thread(self._runner.cautions.added, [wait])
         review = proposals.reviews.get(id)
         return Examined(
             wait=wait,
@@ -192,6 +198,8 @@ def _waiting(runner: Runner, run: str | None) -> tuple[list[Queued], dict[str, P
         item = Queued(
             *(wait.id, wait.run, workflows.get(wait.run, ""), wait.kind),
             *(heading.effect, heading.title, heading.category, heading.counts),
+            doubts=len(heading.doubts),
         )
         queued.setdefault(same_question(wait), item)
-    return list(queued.values()), labels, sum(wait.kind == "brief" for wait in waits)
+    ordered = sorted(queued.values(), key=lambda one: not one.doubts)
+    return ordered, labels, sum(wait.kind == "brief" for wait in waits)

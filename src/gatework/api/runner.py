@@ -10,6 +10,7 @@ from typing import TypeVar
 
 from gatework.agents import Account, Budget, Meter
 from gatework.api.catalogue import Catalogue
+from gatework.api.cautions import Cautions
 from gatework.api.handouts import hand_out, placed
 from gatework.api.placing import Placing
 from gatework.api.protocol.starter import Starter
@@ -46,6 +47,9 @@ class Runner:
         self.runs = Runs(db)
         self.waits = self.services.waits
         self.placing = Placing(settings, db)
+        self.cautions = Cautions(
+            self.services.proposals.reviews, lambda run: not self.placing.elsewhere(run)
+        )
         self.starter = Starter(settings, environ, self.services, self.runs, self.placing)
         self._catalogue = Catalogue(settings.home)
         self.views = Views(db, self.placing.folder, self.runs)
@@ -171,7 +175,7 @@ class Runner:
             return
         if self._dispatched(record.id):
             self.views.publish(record, self.library(record))
-        hand_out(self.open_waits(record.id))
+        hand_out(self._placed_waits(record.id))
 
     def find(self, run: str) -> RunRecord:
         """Return a run by its id, the start of its id, or `last`."""
@@ -182,7 +186,11 @@ class Runner:
         return found[0]
 
     def open_waits(self, run: str | None) -> list[Wait]:
-        """Return what waits, with a question that many steps ask listed once."""
+        """Return what waits: proposals with doubts first, and otherwise the oldest."""
+        return self.cautions.added(self._placed_waits(run))
+
+    def _placed_waits(self, run: str | None) -> list[Wait]:
+        """A question that many steps ask is listed once."""
         listed: dict[object, Wait] = {}
         for wait in self.waits.open(run):
             listed.setdefault(same_question(wait), wait)

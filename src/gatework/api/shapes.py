@@ -17,6 +17,8 @@ class Run:
     `unknown` names the proposals of which only the user can say whether they landed.
     `protocol` has the seven stages of its start. `existing` says that a request started nothing,
     since this earlier run has the same target. `machine` is set if `folder` is on another one.
+    From an approval, `approved_with` has the `id` and `title` of each proposal that it approved
+    with `doubts` or `changed_sources`, and those.
     """
 
     id: str
@@ -34,6 +36,7 @@ class Run:
     protocol: list[Stage] = field(default_factory=list)
     existing: bool = False
     machine: str = ""
+    approved_with: list[dict[str, Json]] = field(default_factory=list)
 
     @property
     def batches(self) -> list[Batch]:
@@ -58,6 +61,7 @@ class Run:
             "protocol": [stage.as_json() for stage in self.protocol],
             "existing": self.existing,
             "machine": self.machine,
+            "approved_with": self.approved_with,
         }
 
 

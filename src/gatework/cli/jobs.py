@@ -29,7 +29,17 @@ Override = Annotated[
 
 
 def finish(session: Session, run: "Run") -> None:
-    """Print a run that was just worked on, and exit 1 if it failed, or 2 if it was refused."""
+    """Print a run that was just worked on, and exit 1 if it failed, or 2 if it was refused.
+
+    A check that could not be made counts as a failure, whatever else passed.
+    """
+    finish_decision(session, run)
+    if not run.existing and any(failure.code == "judge-failed" for failure in run.failures):
+        raise typer.Exit(1)
+
+
+def finish_decision(session: Session, run: "Run") -> None:
+    """The same, but a decision on one proposal does not fail for the check of another."""
     session.out.run(run)
     if run.error and not run.existing:
         raise typer.Exit(2 if refused(run) else 1)

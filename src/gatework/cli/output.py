@@ -12,6 +12,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from gatework.cli.cautions import show_approved_with, show_cautions, tell_host
 from gatework.text.markdown import printable
 from gatework.types import Json, Language, Phrase, Wait
 
@@ -169,6 +170,7 @@ class Output:
             if protocol:
                 self.protocol(run.protocol)
             self._result(run, said=protocol)
+            show_approved_with(self, run.approved_with)
             self._next(run)
         if run.error:
             self.warn(run.error)
@@ -253,12 +255,14 @@ class Output:
             for wait in waits[:_SHOWN]:
                 self.say(f"  {wait.id}  {wait.title}")
                 self.about(wait)
+                show_cautions(self, wait.detail)
             if waits[_SHOWN:]:
                 self.say(_MORE, count=len(waits) - _SHOWN)
             self.say()
             all = self.command(f"approve --all {run.id}")
             approvals = any(wait.kind == "approval" for wait in run.waits)
             if approvals and run.model == "host" and not sys.stdout.isatty():
+                tell_host(self, waits)
                 self.say(_RELAY, review=self.command(f"review {run.id} --full"), all=all)
             else:
                 self.say(_REVIEW if approvals else _NEXT, review=self.command("review"), all=all)

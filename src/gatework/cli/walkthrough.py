@@ -2,12 +2,14 @@
 
 import re
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from gatework.cli.cautions import show_approved_with
 from gatework.cli.session import Session
 from gatework.text.markdown import printable
-from gatework.types import Phrase, Refused, Wait
+from gatework.types import Json, Phrase, Refused, Wait
 
 if TYPE_CHECKING:
     from gatework.api import Run
@@ -42,7 +44,9 @@ def walk_through(session: Session, waits: Sequence[Wait]) -> None:
             session.out.say()
             break
         if run:
-            runs[run.id] = run
+            # Said at once, and not again at the end: a source may have changed since it was shown.
+            show_approved_with(session.out, [p for p in run.approved_with if _is_news(p, wait)])
+            runs[run.id] = replace(run, approved_with=[])
             # What was redone, is offered again or was unblocked comes next.
             new = [one for one in run.waits if one.kind != "brief" and _identity(one) not in known]
             queue.extendleft(reversed(new))
@@ -55,6 +59,10 @@ def walk_through(session: Session, waits: Sequence[Wait]) -> None:
 
 def _identity(wait: Wait) -> tuple[str, str]:
     return wait.id, wait.detail.get("digest", "")
+
+
+def _is_news(approved: Mapping[str, Json], shown: Wait) -> bool:
+    return approved.get("changed_sources") not in (None, shown.detail.get("changed_sources"))
 
 
 def _answer(session: Session, wait: Wait, position: str) -> "Run | None":
@@ -74,6 +82,8 @@ def _show(session: Session, wait: Wait, position: str) -> None:
     from rich.markdown import Markdown
     from rich.text import Text
 
+    from gatework.api.cautions import caution_lines
+
     console, preview = session.out.console, printable(wait.detail["preview"])
     console.print()
     console.rule(Text(printable(f"{position}  {wait.id}  {wait.title}")), align="left")
@@ -86,6 +96,8 @@ def _show(session: Session, wait: Wait, position: str) -> None:
         console.print(preview)
     console.print()
     session.out.about(wait)
+    for line in caution_lines(wait.detail, session.out.language):
+        console.print(printable(line), style="bold yellow")
     for remark in wait.detail["remarks"]:
         console.print(printable(remark), style="yellow")
     if wait.detail["options"]:

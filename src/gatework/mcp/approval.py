@@ -18,6 +18,7 @@ from mcp.types import (
 )
 from mcp.types.version import is_version_at_least
 
+from gatework.api.cautions import caution_lines
 from gatework.text.markdown import printable
 from gatework.types import Json, Language, Phrase, Wait
 
@@ -75,7 +76,8 @@ class Form:
         for number, (target, wait) in enumerate(shown, 1):
             heading = f"=== {number}/{len(shown)}: {target} ==="
             page = [wait.detail["page"]] if wait.detail.get("page") else []
-            parts += ["\n".join([heading, *page, *wait.detail["remarks"]]), wait.detail["preview"]]
+            said = [*caution_lines(wait.detail, self._language), *wait.detail["remarks"]]
+            parts += ["\n".join([heading, *page, *said]), wait.detail["preview"]]
         return printable("\n\n".join([*parts, "===", _FOOT.say(self._language, code=code)]))
 
     def _schema(self) -> dict[str, Json]:

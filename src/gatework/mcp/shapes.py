@@ -6,6 +6,7 @@ from pathlib import Path
 
 from gatework.api import Run
 from gatework.api.briefs import parts_of
+from gatework.api.cautions import KEYS
 from gatework.effects import Proposal
 from gatework.flow import Workflow
 from gatework.text import estimate_tokens
@@ -44,7 +45,12 @@ def run_json(run: Run) -> dict[str, Json]:
             | _present(wait, "body", "page")
             for wait in of_kind(run, "question")
         ],
-        "proposals": [{"id": wait.id, "title": wait.title} for wait in of_kind(run, "approval")],
+        "proposals": [
+            {"id": wait.id, "title": wait.title}
+            | ({"cautions": [*cautions]} if (cautions := _present(wait, *KEYS)) else {})
+            for wait in of_kind(run, "approval")
+        ],
+        "approved_with": run.approved_with,
         "outputs": {name: value for name, value in outputs.items() if name not in long},
         "long_outputs": long,
         "files": [] if briefs else files_of(run),
@@ -62,7 +68,7 @@ def proposal_json(proposal: Proposal, wait: Wait | None) -> dict[str, Json]:
         return described
     shown = {"change": "preview", "remarks": "remarks", "left_out": "options"}
     detail = {name: wait.detail[key] for name, key in shown.items()}
-    return described | detail | _present(wait, "page")
+    return described | detail | _present(wait, "page", *KEYS)
 
 
 def _present(wait: Wait, *keys: str) -> dict[str, Json]:
@@ -120,8 +126,14 @@ def _next(run: Run) -> str:
         )
     if of_kind(run, "question"):
         return "Put each question to the user, and pass the reply to answer_question."
+    if any(_present(wait, *KEYS) for wait in run.waits):
+        return (
+            "Nothing has landed of what waits. Some proposals have `cautions`: get them from "
+            "show_proposals and tell the user each one, word for word. Then call request_approval."
+        )
     if run.waits:
         return "Nothing has landed of what waits. Call request_approval to ask the user."
     if run.status == "running":
         return "Call show_run again. If the run was interrupted, resume_run goes on with it."
-    return "Mend the cause, then call resume_run." if run.status == "failed" else ""
+    unchecked = any(failure.code == "judge-failed" for failure in run.failures)
+    return "Mend the cause, then call resume_run." if run.status == "failed" or unchecked else ""

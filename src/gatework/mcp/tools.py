@@ -103,10 +103,15 @@ class Tools:
         return shapes.run_json(await self._gatework.answer(question.id, answer))
 
     async def show_proposals(self, run: str, offset: int = 0) -> dict[str, Json]:
-        """See a run's proposals, ten at a time: each one's state, and the change if it waits."""
+        """See a run's proposals, ten at a time: each one's state, and the change if it waits.
+
+        Those with `doubts` come first. Tell the user of those, and of any `changed_sources`.
+        """
         found = await self._run(run)
         waits = {wait.id: wait for wait in found.waits}
         proposals, start = await self._gatework.proposals(found.id), max(offset, 0)
+        doubted = {id for id, wait in waits.items() if "doubts" in wait.detail}
+        proposals.sort(key=lambda proposal: proposal.id not in doubted)
         end = start + _PROPOSALS_AT_ONCE
         return {
             "proposals": [shapes.proposal_json(p, waits.get(p.id)) for p in proposals[start:end]],

@@ -1,8 +1,10 @@
 """What verdicts and the verifier's layers are called for a reader."""
 
+from collections.abc import Iterable
+
 from gatework.types import Language, Phrase, Verdict
 
-__all__ = ["LAYERS", "VERDICTS", "layers_of"]
+__all__ = ["DOUBTS", "LAYERS", "VERDICTS", "doubt_lines", "layers_of"]
 
 VERDICTS = {
     "supported": Phrase("supported", "有依据"),
@@ -14,6 +16,17 @@ LAYERS = {
     "entailment": Phrase("entailment", "蕴含模型"),
     "judge": Phrase("model", "模型"),
 }
+DOUBTS = {
+    "label": Phrase("Doubt", "疑点"),
+    "supported": Phrase("supported, with doubts", "有依据，但存疑"),
+}
+_DOUBTED = Phrase("{label}: {doubt}", "{label}：{doubt}")
+
+
+def doubt_lines(doubts: Iterable[str], language: Language, reason: str = "") -> list[str]:
+    """Label each doubt, but for one that the `reason` shown beside it already gives."""
+    unsaid = (doubt for doubt in doubts if doubt not in reason)
+    return [_DOUBTED.say(language, label=DOUBTS["label"], doubt=doubt) for doubt in unsaid]
 
 
 def layers_of(verdict: Verdict, language: Language) -> str:

@@ -6,7 +6,7 @@ from gatework.types.drafts import Draft
 from gatework.types.errors import GateworkError, Halt, Problem, Refused
 from gatework.types.installing import install_command, python_command
 from gatework.types.looks import FaultKind, Look, PageFault, PageText, Picture
-from gatework.types.reviews import Edit, Editable, Point, Review
+from gatework.types.reviews import Edit, Editable, FailedRedo, Point, Review
 from gatework.types.values import LANGUAGE_NAMES, Json, Language, Phrase, derive_id
 from gatework.types.waits import SentBack, Wait, Waiting, WaitKind
 
@@ -19,6 +19,7 @@ __all__ = [
     "Edit",
     "Editable",
     "Extraction",
+    "FailedRedo",
     "FaultKind",
     "GateworkError",
     "Halt",

@@ -48,6 +48,30 @@ class Point:
 
 
 @dataclass(frozen=True)
+class FailedRedo:
+    """Why a version is offered again, though its reviewer sent it back.
+
+    `wrote` is their feedback, or what their edit reworded. `edit` is that edit, in the shape in
+    which it can be sent again, or None after feedback.
+    """
+
+    error: str
+    wrote: tuple[str, ...] = ()
+    edit: Json = None
+
+    @classmethod
+    def of(cls, error: Exception, asked: "Edit | str", shown: Sequence[str] = ()) -> Self:
+        """`asked` is the edit or the feedback, and `shown` the claims as they read before."""
+        if isinstance(asked, str):
+            return cls(str(error), (asked,))
+        if asked.text:
+            return cls(str(error), (asked.text,), {"text": asked.text})
+        points = [{"id": point.id, "claim": point.claim} for point in asked.points]
+        wrote = tuple(point.claim for point in asked.points if point.claim not in shown)
+        return cls(str(error), wrote, {"points": points, "category": asked.category})
+
+
+@dataclass(frozen=True)
 class Review:
     """It never lands, and is no part of what an approval is bound to.
 
@@ -65,6 +89,7 @@ class Review:
     text: str = ""
     context: Json = None
     searchable: bool = False
+    failed_redo: FailedRedo | None = None
 
 
 @dataclass(frozen=True)

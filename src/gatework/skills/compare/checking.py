@@ -4,17 +4,7 @@ from collections import Counter
 from dataclasses import replace
 from typing import cast
 
-from gatework import (
-    Claim,
-    Context,
-    Document,
-    GateworkError,
-    Halt,
-    Language,
-    Phrase,
-    Verdict,
-    plugin,
-)
+from gatework import Claim, Context, Document, Language, Phrase, Verdict, plugin
 
 from .explaining import AGENT, Account
 from .findings import Change, Comparison, Kind, Shared, Unread
@@ -25,6 +15,7 @@ _LEFT_OUT = Phrase(
     "Statements by the agent left out as unverified: {count}. {why}",
     "智能体有 {count} 条说明未通过核查，已略去。{why}",
 )
+_DOUBTED = Phrase("Doubt about “{claim}”: {doubt}", "对“{claim}”存疑：{doubt}")
 _UNANSWERED = Phrase("The question has no verified answer.", "问题未得到经核查的回答。")
 _OLD = Phrase("Old: “{quote}”", "旧版：“{quote}”")
 _NEW = Phrase("New: “{quote}”", "新版：“{quote}”")
@@ -43,11 +34,12 @@ async def verify(ctx: Context, floor: Floor, account: Account) -> Comparison:
     # Once the report speaks of a file, it owes the reader all of that file's changes.
     pairs = floor.pairs + [pair for pair in account.pairs if any(k.pair is pair for k, _ in kept)]
     rest = [one for pair in pairs for one in pair.changes if not covers(grounds, one, pair)]
-    shared = [_shared(one, language) for one, _ in kept if one.statement.kind == "shared"]
+    shared = [_shared(one, v, language) for one, v in kept if one.statement.kind == "shared"]
     shared += [one for one in so_far.shared if not any(find(s.quote, one.quote) for s in shared)]
     answer = next((_answer(one, language) for one, _ in kept if one.statement.kind == "answer"), "")
 
     warnings = so_far.warnings + account.warnings
+    warnings += [_DOUBTED.fill(claim=v.claim, doubt=doubt) for _, v in kept for doubt in v.doubts]
     warnings += [_LEFT_OUT.fill(count=count, why=why) for why, count in Counter(faults).items()]
     if so_far.question and not answer:
         warnings.append(_UNANSWERED)
@@ -73,12 +65,7 @@ async def _judge(
         return [], []
     claims = [Claim(one.statement.summary, passages(one), written_by=AGENT) for one in grounded]
     evidence = Document("", "\n\n".join(claim.quote for claim in claims), language=language)
-    try:
-        verdicts = await ctx.verify(claims, [evidence], require_quote=True)
-    except Halt:
-        raise
-    except GateworkError as error:
-        return [], [Phrase(str(error), str(error))] * len(claims)
+    verdicts = await ctx.verify(claims, [evidence], require_quote=True)
     kept = [(one, v) for one, v in zip(grounded, verdicts, strict=True) if v.verdict == "supported"]
     return kept, [Phrase(v.reason, v.reason) for v in verdicts if v.verdict != "supported"]
 
@@ -99,13 +86,14 @@ def _change(found: Grounded, verdict: Verdict, language: Language) -> Change:
         verdict=verdict.verdict,
         reason=verdict.reason,
         source=pair.source,
+        doubts=verdict.doubts,
     )
 
 
-def _shared(found: Grounded, language: Language) -> Shared:
+def _shared(found: Grounded, verdict: Verdict, language: Language) -> Shared:
     place = found.pair.new.place(found.new[0], language) if found.new else ""
     place = ", ".join(filter(None, (found.pair.source, place)))
-    return Shared(found.statement.summary, found.new_quote, place, "supported")
+    return Shared(found.statement.summary, found.new_quote, place, "supported", verdict.doubts)
 
 
 def _answer(found: Grounded, language: Language) -> str:

@@ -18,9 +18,9 @@ class Change:
     """A passage that differs. The side that lacks it has an empty quote and no span.
 
     A span is the quote's start and end in its document's text. `weight` names which of "number",
-    "date" and "obligation" changed. The summary is an agent's if `explained`, and `verdict` and
-    `reason` then say how it fared against the quotes. `source` names the file that the quotes
-    come from, when that is not one of the two versions.
+    "date" and "obligation" changed. The summary is an agent's if `explained`, and `verdict`,
+    `reason` and `doubts` then say how it fared against the quotes. `source` names the file that the
+    quotes come from, when that is not one of the two versions.
     """
 
     kind: Kind
@@ -36,6 +36,7 @@ class Change:
     verdict: str = ""
     reason: str = ""
     source: str = ""
+    doubts: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,7 @@ class Shared:
     quote: str
     place: str = ""
     verdict: str = ""
+    doubts: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

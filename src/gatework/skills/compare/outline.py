@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from gatework import Language, Phrase
-from gatework.text.verdicts import VERDICTS
+from gatework.text.verdicts import DOUBTS, VERDICTS
 
 from .findings import Change, Comparison, Shared, Unread
 from .wording import marked
@@ -21,6 +21,7 @@ WORDS = {
     "selection": Phrase(
         "A selection, not everything that stayed the same.", "以下是节选，并非所有未变的内容。"
     ),
+    "doubt": DOUBTS["label"],
     "absent": Phrase("Not in this version", "此版本中没有"),
 }
 _TAGS = VERDICTS | {

@@ -15,6 +15,7 @@ def markdown(comparison: Comparison) -> str:
 
 def _blocks(comparison: Comparison, report: Outline) -> Iterator[str]:
     words, colon = report.words, report.words["colon"]
+    doubted = f"**{words['doubt']}**{colon}"
     yield f"# {words['title']}"
     if report.unread:
         yield f"## {words['unread']}"
@@ -35,7 +36,7 @@ def _blocks(comparison: Comparison, report: Outline) -> Iterator[str]:
     for title, entries in report.sections.items():
         yield f"## {title}"
         for entry in entries:
-            yield from _entry(entry, colon)
+            yield from _entry(entry, colon, doubted)
     if report.shared:
         yield from (f"## {words['shared']}", words["selection"])
     for shared, verdict in report.shared:
@@ -43,12 +44,14 @@ def _blocks(comparison: Comparison, report: Outline) -> Iterator[str]:
         line = f"- {escape(shared.summary)}" + (f" ({escape(notes)})" if notes else "")
         repeats = shared.quote in shared.summary
         yield line if repeats else f"{line}\n  > {escape(shared.quote)}"
+        yield from (f"  {doubted}{escape(doubt)}" for doubt in shared.doubts)
 
 
-def _entry(entry: Entry, colon: str) -> Iterator[str]:
+def _entry(entry: Entry, colon: str, doubted: str) -> Iterator[str]:
     change = entry.change
     yield f"### {entry.number}. {escape(change.summary)}"
     yield escape(" · ".join(filter(None, (*entry.tags.values(), change.reason, change.source))))
+    yield from (doubted + escape(doubt) for doubt in change.doubts)
     for side, tag in zip(entry.sides, ("del", "ins"), strict=True):
         if side.pieces:
             place = f" ({escape(side.place)})" if side.place else ""

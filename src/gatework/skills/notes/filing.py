@@ -5,16 +5,28 @@ from dataclasses import asdict, dataclass
 from itertools import count
 from pathlib import Path
 
-from gatework import Context, Document, Draft, Language, Phrase, Point, Review, Verdict, plugin
+from gatework import (
+    Context,
+    Document,
+    Draft,
+    Language,
+    Phrase,
+    Point,
+    Review,
+    SentBack,
+    Verdict,
+    plugin,
+)
 from gatework.text import file_name
-from gatework.text.verdicts import VERDICTS
+from gatework.text.verdicts import VERDICTS, doubt_lines
 
 from .categories import CATEGORIES
+from .distilled import Distilled
 from .filed import Filed, identify, is_bare_extract, is_sealed, text_of
 from .identity import Identity
 from .note import QUOTED, write_note
 from .quotes import QUOTE, Passages
-from .thinking import Distilled
+from .redo import keep
 from .vault import NOTED, Admission, standing_note
 
 _UPGRADE = Phrase(
@@ -65,6 +77,27 @@ async def propose(
     feedback: list[str],
 ) -> Filing:
     """Offer one note, and wait for the user's decision."""
+    verdicts = distilled.verdicts or verdicts
+    try:
+        return await _offer(
+            ctx, document, admission, category, distilled, verdicts, warnings, folder, feedback
+        )
+    except SentBack:
+        keep(ctx, document, distilled, verdicts)
+        raise
+
+
+async def _offer(
+    ctx: Context,
+    document: Document,
+    admission: Admission,
+    category: str,
+    distilled: Distilled,
+    verdicts: list[Verdict],
+    warnings: list[Phrase],
+    folder: Path,
+    feedback: list[str],
+) -> Filing:
     if await ctx.decided():
         return Filing()
     language, category = ctx.language_for(document), distilled.refile or category
@@ -103,6 +136,7 @@ async def propose(
         editable="points",
         context={"gaps": [asdict(gap) for gap in distilled.gaps]},
         searchable=True,
+        failed_redo=distilled.failed_redo,
     )
     relative = path.relative_to(folder).as_posix()
     await ctx.propose(
@@ -189,4 +223,5 @@ def _free_path(ctx: Context, shelf: Path, document: Document, admission: Admissi
 def _left_out(verdict: Verdict, language: Language) -> str:
     reason = _SURPLUS.say(language) if verdict.verdict == "supported" else verdict.reason
     name = VERDICTS[verdict.verdict].say(language)
-    return _LEFT_OUT.say(language, claim=verdict.claim, verdict=name, reason=reason)
+    said = _LEFT_OUT.say(language, claim=verdict.claim, verdict=name, reason=reason)
+    return " ".join([said, *doubt_lines(verdict.doubts, language, reason)])

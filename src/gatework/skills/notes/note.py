@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from gatework import Document, Language, Phrase, Verdict
 from gatework.text import printable
 from gatework.text.markdown import escape, escape_prose
+from gatework.text.verdicts import DOUBTS
 
 from .filed import sealed, text_id
 from .thinking import MOST_POINTS
@@ -20,6 +21,7 @@ QUOTED = Phrase(
     "An extract: quoted word for word, not a verified claim.", "摘录：逐字引用，未作核查。"
 )
 _KEPT = Phrase("**Unconfirmed**, kept by you: {reason}", "**未证实**，由你保留：{reason}")
+_DOUBT = Phrase("**{label}**: {doubt}", "**{label}**：{doubt}")
 _VOICE = Phrase("{voice}: ", "{voice}：")
 ORIGINS = {
     "ocr": Phrase(
@@ -57,7 +59,7 @@ def write_note(
     release: str = "",
 ) -> Note:
     """Only supported points go in; nothing that a model said about the others is shown as fact."""
-    front = _front_matter(id, document, category, model, release)
+    front = _front_matter(id, document, category, model, release, count_doubted(verdicts))
     blocks = [front, f"# {escape(document.title)}"]
     if extracts:
         blocks.append(f"*{EXTRACTS.say(language)}*")
@@ -70,10 +72,26 @@ def write_note(
     for start, end in extracts:
         voice = _voice(document, start, end, language)
         blocks.append(quoted(document.text[start:end], voice + document.place(start, language)))
-    landing = [verdict for verdict in verdicts if verdict.verdict == "supported"][:MOST_POINTS]
+    landing = _landing(verdicts)
     blocks += [_point(verdict, document, language) for verdict in landing]
     extras = {v.id: f"\n{_point(v, document, language)}\n" for v in verdicts if v not in landing}
     return Note(sealed("\n\n".join(blocks) + "\n"), extras, empty=not (landing or extracts))
+
+
+def count_doubted(verdicts: Sequence[Verdict]) -> int:
+    """Count the points that go into the note with a doubt."""
+    return sum(bool(verdict.doubts) for verdict in _landing(verdicts))
+
+
+def _landing(verdicts: Sequence[Verdict]) -> list[Verdict]:
+    return [verdict for verdict in verdicts if verdict.verdict == "supported"][:MOST_POINTS]
+
+
+def doubts_under(verdict: Verdict, language: Language, indent: str, reason: str = "") -> list[str]:
+    """Return the lines that set each doubt under its point, unless `reason` has said it."""
+    doubts = (escape(doubt) for doubt in verdict.doubts if doubt not in reason)
+    said = (indent + _DOUBT.say(language, label=DOUBTS["label"], doubt=doubt) for doubt in doubts)
+    return [line for one in said for line in ("", one)]
 
 
 def quoted(quote: str, place: str, indent: str = "") -> str:
@@ -90,14 +108,19 @@ def _voice(document: Document, start: int, end: int, language: Language) -> str:
 def _point(verdict: Verdict, document: Document, language: Language) -> str:
     voice = _voice(document, verdict.start or 0, verdict.end or 0, language)
     lines = [f"- {escape_prose(voice + verdict.claim)}"]
+    reason = ""
     if verdict.verdict != "supported":
-        lines += ["", "  " + _KEPT.say(language, reason=escape(verdict.reason))]
+        reason = verdict.reason
+        lines += ["", "  " + _KEPT.say(language, reason=escape(reason))]
+    lines += doubts_under(verdict, language, "  ", reason)
     if verdict.quote:
         lines.append(quoted(verdict.quote, verdict.place, indent="  "))
     return "\n".join(lines)
 
 
-def _front_matter(id: str, document: Document, category: str, model: str, release: str) -> str:
+def _front_matter(
+    id: str, document: Document, category: str, model: str, release: str, doubts: int
+) -> str:
     # Obsidian's tags hold no spaces.
     tags = ["gatework", category, *("-".join(tag.split()) for tag in document.tags)]
     fields = {
@@ -110,6 +133,8 @@ def _front_matter(id: str, document: Document, category: str, model: str, releas
         "category": category,
         "tags": f"[{', '.join(map(_scalar, dict.fromkeys(tags)))}]",
         "kind": "extract" if model == "offline" else "verified",
+        # Only where there are any, so that Obsidian's search for `[doubts]` finds just those notes.
+        **({"doubts": str(doubts)} if doubts else {}),
         "origin": document.origin,
         "model": _scalar(model),
         "gatework": _scalar(release),

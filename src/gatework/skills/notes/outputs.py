@@ -7,7 +7,7 @@ from typing import Any
 
 from gatework import Collection, Language, Phrase, Verdict, plugin
 
-from .note import QUOTED
+from .note import QUOTED, count_doubted
 from .record import Item, Record, RunInfo
 
 HOW_TO_CHOOSE = Phrase(
@@ -23,6 +23,10 @@ _NOTES = Phrase(
 _POINTS = Phrase(
     "Points: {supported} supported, {refused} refused",
     "要点：{supported} 条有依据，{refused} 条未通过",
+)
+_DOUBTED = Phrase(
+    "Supported, but with doubts: {points} (notes: {notes})",
+    "有依据但存疑的要点：{points} 条（{notes} 篇笔记）",
 )
 _SENTENCES = Phrase("Sentences quoted: {count}", "摘录句子：{count} 条")
 _SAVED = Phrase("Saved in: {folder}", "保存位置：{folder}")
@@ -80,8 +84,10 @@ def summarise(collected: Collection | None, study: list[Item] | None, run: RunIn
     if record.offline:
         lines.append(_SENTENCES.fill(count=sum(len(i.distil.extracts) for i in noted if i.distil)))
     else:
-        good = [v.verdict == "supported" for i in noted if i.verify for v in i.verify.verdicts]
+        good = [v.verdict == "supported" for i in noted for v in i.verdicts]
         lines.append(_POINTS.fill(supported=sum(good), refused=len(good) - sum(good)))
+    if doubted := [count for item in noted if (count := count_doubted(item.verdicts))]:
+        lines.append(_DOUBTED.fill(points=sum(doubted), notes=len(doubted)))
     if saved := [record.proposal(i) for i in noted if record.proposal(i)["state"] == "applied"]:
         lines.append(_SAVED.fill(folder=saved[0]["draft"]["change"]["folder"]))
     if partial := sum(bool(gaps_of(item)) for item in noted):
@@ -116,7 +122,7 @@ def gaps_of(item: Item) -> list[Phrase]:
 
 
 def _points(item: Item, chosen: Language | None) -> list[dict[str, Any]]:
-    points = [asdict(verdict) for verdict in item.verify.verdicts] if item.verify else []
+    points = [asdict(verdict) for verdict in item.verdicts]
     if (document := item.document) and item.distil:
         language = chosen or document.language
         for number, (start, end) in enumerate(item.distil.extracts, len(points) + 1):

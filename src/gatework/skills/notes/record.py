@@ -6,8 +6,9 @@ from typing import Any
 
 from gatework import Collection, Document, Language, Phrase, Source, Verdict
 
+from .distilled import Distilled
 from .filing import Filing
-from .thinking import Classified, Distilled
+from .thinking import Classified
 from .vault import Admission
 
 _FAILED = Phrase("The step “{step}” failed: {error}", "步骤「{step}」失败：{error}")
@@ -45,6 +46,10 @@ class Item:
     @property
     def document(self) -> Document | None:
         return self.read.document if self.read else None
+
+    @property
+    def verdicts(self) -> list[Verdict]:
+        return (self.distil.verdicts or self.verify.verdicts) if self.distil and self.verify else []
 
     @property
     def title(self) -> str:

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from gatework import Collection, Phrase, plugin
 from gatework.text.markdown import escape, table
-from gatework.text.verdicts import LAYERS, VERDICTS, layers_of
+from gatework.text.verdicts import DOUBTS, LAYERS, VERDICTS, doubt_lines, layers_of
 
 from .categories import CATEGORIES
-from .note import ORIGINS, quoted
+from .note import ORIGINS, doubts_under, quoted
 from .outputs import HOW_TO_CHOOSE, category_of, gaps_of
 from .record import Item, Record, RunInfo
 
@@ -158,14 +158,11 @@ class _Pages:
             yield escape(caution.say(self.language))
         for start, end in item.distil.extracts:
             yield quoted(item.document.text[start:end], item.document.place(start, self.language))
-        for verdict in item.verify.verdicts if item.verify else ():
+        for verdict in item.verdicts:
             name = VERDICTS[verdict.verdict].say(self.language)
             point = f"{verdict.id}. {escape(verdict.claim)} *({name})*"
-            yield (
-                f"{point}\n{quoted(verdict.quote, verdict.place, '   ')}"
-                if verdict.quote
-                else point
-            )
+            quote = [quoted(verdict.quote, verdict.place, "   ")] if verdict.quote else []
+            yield "\n".join([point, *doubts_under(verdict, self.language, "   "), *quote])
         if not item.verify:
             yield escape(self._missing(item))
 
@@ -177,13 +174,17 @@ class _Pages:
         for warning in filter(None, [origin, *item.verify.warnings]):
             yield f"**{escape(warning.say(self.language))}**"
         rows: list[list[object]] = []
-        for verdict, point in zip(item.verify.verdicts, item.distil.points, strict=True):
+        for verdict, point in zip(item.verdicts, item.distil.points, strict=True):
             given = self._say("Not in the source: ", "原文中没有：") + point.quote
             layers = layers_of(verdict, self.language)
+            doubted = verdict.verdict == "supported" and verdict.doubts
+            name = DOUBTS["supported"] if doubted else VERDICTS[verdict.verdict]
+            doubts = doubt_lines(verdict.doubts, self.language, verdict.reason)
             rows.append(
                 [
-                    *(verdict.id, verdict.claim, VERDICTS[verdict.verdict].say(self.language)),
-                    *(verdict.reason, verdict.quote or given, verdict.place, layers),
+                    *(verdict.id, verdict.claim, name.say(self.language)),
+                    " ".join([verdict.reason, *doubts]),
+                    *(verdict.quote or given, verdict.place, layers),
                 ]
             )
         if rows:

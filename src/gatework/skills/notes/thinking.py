@@ -19,6 +19,8 @@ from gatework import (
 from gatework.text import estimate_tokens, key_sentences, parts
 
 from .categories import CATEGORIES, classify_by_rules
+from .distilled import Distilled
+from .redo import checked_or_earlier
 
 MOST_POINTS = 5
 _FEWEST_POINTS = 3
@@ -53,20 +55,6 @@ class Classified:
     by_rules: bool
 
 
-@dataclass(frozen=True)
-class Distilled:
-    """A model's `points`, still to be verified, or else `extracts`: spans of the source itself.
-
-    `refile` is the category that the user's feedback asked for, if it named one.
-    """
-
-    points: list[Claim]
-    extracts: list[tuple[int, int]]
-    why_fewer: Phrase | None = None
-    gaps: tuple[Phrase, ...] = ()
-    refile: str = ""
-
-
 @plugin("notes.classify", anywhere=True)
 async def classify(ctx: Context, document: Document) -> Classified:
     """Say what a source is good for."""
@@ -97,8 +85,17 @@ async def distil(
 ) -> Distilled:
     """Take a source's points. A source longer than the context is read in parts, all of them.
 
-    After the reviewer's `edit`, the points are theirs and no agent is asked.
+    After the reviewer's `edit`, the points are theirs and no writer is asked.
     """
+    taking = _take(ctx, document, feedback, edit)
+    if edit or feedback:
+        return await checked_or_earlier(ctx, document, taking, edit or feedback[-1])
+    return await taking
+
+
+async def _take(
+    ctx: Context, document: Document, feedback: list[str], edit: Edit | None
+) -> Distilled:
     if edit:
         return _as_edited(edit)
     if ctx.offline:

@@ -86,7 +86,12 @@ async def _by_model(builder: Builder, start: Workspace, *, revising: bool) -> Ve
     except Halt:
         raise
     except GateworkError as error:
-        return good or str(error)
+        if error.code != "judge-failed":
+            return good or str(error)
+        # A site that was not checked has not failed its checks. Only a revision has one to keep.
+        if not revising:
+            raise
+        return str(error)
     return good or checks.barring[0]
 
 

@@ -27,7 +27,7 @@ async def check(ctx: Context, profile: Profile, site: Workspace) -> Checks:
     if not page:
         return Checks(serious=(f"{PAGE} is missing or empty.",))
     look = await ctx.look(site)
-    untrue = await check_page(ctx, profile, site, look)
+    untrue, doubted = await check_page(ctx, profile, site, look)
     serious, minor = (
         tuple(
             f"{fault.message} ({', '.join(filter(None, (fault.viewport, fault.where)))})"
@@ -41,7 +41,7 @@ async def check(ctx: Context, profile: Profile, site: Workspace) -> Checks:
     if not look.unavailable and not set(name.casefold()) <= set(shown.casefold() + " "):
         serious += (f"The page does not show the name {name}.",)
     unverified = tuple(f"“{one.text}” ({one.where}): {one.reason}" for one in untrue)
-    return Checks(serious, unverified, minor, look.unavailable)
+    return Checks(serious, unverified, minor, look.unavailable, doubted=tuple(doubted))
 
 
 async def review(ctx: Context, site: Workspace, checks: Checks, brief: dict[str, Any]) -> Checks:

@@ -27,13 +27,17 @@ class Evidence:
 
 @dataclass(frozen=True)
 class Fact:
-    """A verified statement. `entry` is empty for the name, the headline and the summary."""
+    """A verified statement. `entry` is empty for the name, the headline and the summary.
+
+    `doubts` are what the verifier objected to in a model's wording, though it passed.
+    """
 
     id: str
     kind: FactKind
     text: str
     evidence: tuple[str, ...]
     entry: str = ""
+    doubts: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -6,14 +6,15 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from gatework import Context, Phrase, Proposal, Refused, plugin
+from gatework import Context, Phrase, Point, Proposal, Refused, Review, plugin
 
 from . import wording
 from .by_hand import edits, subject, warnings
 from .checking import show_files, show_screenshots
 from .facts import facts_markdown
+from .profile import Profile
 from .stops import language_of
-from .work import PAGE, Builders, Work
+from .work import PAGE, Builders, Version, Work
 
 _TITLE = Phrase("{name}: site, version {number}", "{name}的网站，第 {number} 版")
 _RESTORED = Phrase(
@@ -67,7 +68,18 @@ async def _propose(ctx: Context, work: Work, to: Path) -> Proposal:
         "page": str(page),
     }
     title = _TITLE.say(language, name=profile.text("name"), number=number)
-    return await ctx.propose(replace(draft, title=title, change=draft.change | {"site": kept}))
+    change, review = draft.change | {"site": kept}, Review(points=_doubted(profile, version))
+    return await ctx.propose(replace(draft, title=title, change=change, review=review))
+
+
+def _doubted(profile: Profile, version: Version) -> list[Point]:
+    """Return the facts, and the page's own statements, that passed with a doubt."""
+    said = [(fact.text, fact.doubts) for fact in profile.facts if fact.doubts]
+    said += [(verdict.claim, verdict.doubts) for verdict in version.checks.doubted]
+    return [
+        Point(str(number), claim, "supported", doubts=doubts)
+        for number, (claim, doubts) in enumerate(said, 1)
+    ]
 
 
 @plugin("site.publish")

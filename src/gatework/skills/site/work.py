@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from gatework import Phrase, Workspace
+from gatework import Phrase, Verdict, Workspace
 
 from .design import Design
 from .facts import Reading
@@ -23,6 +23,7 @@ class Checks:
     no_browser: Phrase | None = None
     reviewer: Literal["none", "source", "screenshots"] = "none"
     review: tuple[str, ...] = ()
+    doubted: tuple[Verdict, ...] = ()
 
     @property
     def barring(self) -> tuple[str, ...]:

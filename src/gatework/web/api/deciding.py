@@ -28,7 +28,7 @@ async def list_waits(
     kind: Literal["approval", "question", "brief"] | None = None,
     limit: bodies.Limit = 100,
 ) -> Reply:
-    """What waits, oldest first."""
+    """What waits: proposals with doubts first, and otherwise the oldest."""
     waits = [one for one in await console.gatework.waits(run) if kind in (None, one.kind)]
     return Reply([wait_json(one) for one in waits[:limit]])
 

@@ -17,7 +17,10 @@ class Failed(BaseModel):
 
 
 class Wait(BaseModel):
-    """An approval also has `digest`, `preview`, `remarks` and `options`; a question, `choices`."""
+    """An approval also has `digest`, `preview`, `remarks` and `options`; a question, `choices`.
+
+    An approval may have `doubts`, `changed_sources` and `failed_redo`.
+    """
 
     model_config = ConfigDict(extra="allow")
 
@@ -44,6 +47,7 @@ class Run(BaseModel):
     protocol: list[dict[str, Any]]
     existing: bool
     machine: str
+    approved_with: list[dict[str, Any]]
 
 
 class Trace(BaseModel):

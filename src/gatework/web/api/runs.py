@@ -32,13 +32,13 @@ async def offered(console: Visit) -> dict[str, flow.Workflow]:
 
 async def going_on(console: Visit, run: Run, wait: bool) -> Reply:
     """Go on with the run, whether or not the client stays."""
-    task = console.background(console.gatework.go_on(run.id))
+    task, approved_with = console.background(console.gatework.go_on(run.id)), run.approved_with
     if wait:
         # Still running means that another request or process has the run.
         while (run := await asyncio.shield(task)).status == "running":
             await asyncio.sleep(_PAUSE_SECONDS)
             task = console.background(console.gatework.go_on(run.id))
-    return Reply(run.as_json())
+    return Reply(replace(run, approved_with=approved_with).as_json())
 
 
 @router.get("/runs", response_model=list[replies.Run])

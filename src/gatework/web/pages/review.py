@@ -8,7 +8,8 @@ from fastapi import APIRouter, HTTPException, Query, Request
 from fastapi.responses import HTMLResponse
 
 from gatework.api import Queue
-from gatework.text.verdicts import VERDICTS
+from gatework.api.cautions import failed_redo_lines, source_lines
+from gatework.text.verdicts import DOUBTS, VERDICTS
 from gatework.types import Phrase, Refused
 from gatework.web.console import Console
 from gatework.web.pages.review_cutting import Fold, unfold
@@ -22,6 +23,10 @@ _RUNS = 30
 _COUNTED = Phrase("{name} ({n})", "{name}（{n}）")
 _WORDS: dict[str, Any] = {
     "verdicts": VERDICTS,
+    "doubt": DOUBTS["label"],
+    "with_doubts": DOUBTS["supported"],
+    "source_lines": source_lines,
+    "failed_redo_lines": failed_redo_lines,
     # A Windows path is split at either kind of slash.
     "file_of": lambda source: source if "://" in source else PureWindowsPath(source).name,
 }

@@ -46,7 +46,7 @@ export function chooseClicked(item, target) {
 
 /** Make ready an item that has just been put on the stage. */
 export function present(item) {
-  const first = item.querySelector(".point");
+  const first = item.querySelector(".point.doubted") ?? item.querySelector(".point");
   if (first) choose(item, first, "instant");
   const frame = item.querySelector(".frame");
   if (!frame) return;
@@ -83,9 +83,13 @@ export function setForm(item, name) {
   (box ?? form?.querySelector("textarea, [aria-pressed=true], button") ?? item).focus();
 }
 
+/** The edit whose check failed, if this item is offered again for that. */
+const unchecked = (item) => JSON.parse(item.querySelector("#failed-redo")?.dataset.edit ?? "null");
+
 function addBox(point, index) {
   const box = document.createElement("textarea");
-  box.value = point.querySelector(".claim").textContent;
+  const typed = unchecked(point.closest(".item"))?.points;
+  box.value = typed ? (typed.find(({ id }) => id === point.dataset.id)?.claim ?? "") : point.querySelector(".claim").textContent;
   box.ariaLabel = t(`Point ${index + 1}`, `要点 ${index + 1}`);
   point.prepend(box);
 }
@@ -96,7 +100,7 @@ export function edited(item) {
   if (text) return { text: text.value };
   const claim = (point) => (point.querySelector("textarea")?.value ?? point.querySelector(".claim").textContent).trim();
   const points = all(item, ".point").map((point) => ({ id: point.dataset.id, claim: claim(point) }));
-  return { points: points.filter((point) => point.claim) };
+  return { points: points.filter((point) => point.claim), category: unchecked(item)?.category };
 }
 
 export function showFault(item, message) {

@@ -5,6 +5,8 @@ import { page } from "./console.js";
 const byId = (id) => document.getElementById(id);
 const ahead = new Map();
 // Rows keep the order in which they were first seen, whatever the server says later.
+// One that arrives with doubts goes before all those without.
+const DOUBTED = -1e9;
 const ranks = new Map();
 let latest = 0;
 let drawing;
@@ -16,7 +18,7 @@ export const ids = () => [...document.querySelectorAll("#rows a")].map((row) => 
 
 function arrange() {
   const rows = [...document.querySelectorAll("#rows a")];
-  for (const { dataset } of rows) if (!ranks.has(dataset.id)) ranks.set(dataset.id, ranks.size);
+  for (const { dataset } of rows) if (!ranks.has(dataset.id)) ranks.set(dataset.id, ranks.size + ("doubted" in dataset ? DOUBTED : 0));
   rows.sort((a, b) => ranks.get(a.dataset.id) - ranks.get(b.dataset.id));
   byId("rows").append(...rows.map((row) => row.parentElement));
 }

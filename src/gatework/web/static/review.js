@@ -89,8 +89,8 @@ function send(item, verb, body, done) {
   const { id, digest } = item.dataset;
   return inTurn(async () => {
     try {
-      await api("POST", `/api/proposals/${id}/${verb}`, { digest, ...body });
-      done?.();
+      const run = await api("POST", `/api/proposals/${id}/${verb}`, { digest, ...body });
+      done?.(run);
     } catch (error) {
       toast(`${titleOf(item)}: ${error.message}`);
     }
@@ -166,9 +166,14 @@ const actions = {
     if (!item) return;
     sendDrop();
     leave(item);
-    send(item, "approve", { keep: view.kept(item) }, () => {
+    send(item, "approve", { keep: view.kept(item) }, ({ approved_with: [cautions] }) => {
       approved.push({ id: item.dataset.id, title: titleOf(item) });
-      toast(t(`Approved: ${titleOf(item)}`, `已批准：${titleOf(item)}`));
+      if (cautions?.doubts) toast(t(`Approved with doubts: ${titleOf(item)}`, `已批准，但有存疑之处：${titleOf(item)}`));
+      else toast(t(`Approved: ${titleOf(item)}`, `已批准：${titleOf(item)}`));
+      for (const { source, state } of cautions?.changed_sources ?? []) {
+        if (state === "changed") toast(t(`${source} has changed since it was read.`, `${source} 在读取之后已被修改。`));
+        else toast(t(`${source} was moved, deleted or locked since it was read.`, `${source} 在读取之后已被移动、删除或锁定。`));
+      }
     });
   },
   drop() {

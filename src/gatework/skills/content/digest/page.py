@@ -7,6 +7,7 @@ from urllib.parse import quote
 from gatework import Language, Phrase, plugin
 from gatework.text import printable
 from gatework.text.markdown import escape
+from gatework.text.verdicts import doubt_lines
 
 _TITLE = Phrase("Digest, {date}", "每日简报 {date}")
 _BY_RULES = Phrase(
@@ -36,6 +37,10 @@ _BACKLOG = Phrase(
 _DROPPED = Phrase(
     "Points that their source did not support: {count}.", "原文不支持的要点：{count} 条。"
 )
+_DOUBTED = Phrase(
+    "Items with a doubted point, marked in the digest: {numbers}.",
+    "以下条目有存疑的要点，已在简报中标出：{numbers}。",
+)
 _UNREAD = Phrase("Could not be read", "无法读取的来源")
 _NEXT_TIME = Phrase("The next digest tries these again.", "下期简报会重试这些来源。")
 _SKIPPED = Phrase("Could not read {source}: {reason}", "无法读取 {source}：{reason}")
@@ -63,6 +68,9 @@ def digest_summary(path: str, issue: dict[str, Any] | None = None) -> list[Phras
     lines = [Phrase(title, title) for title in titles] or [_NOTHING]
     if titles and issue["by_rules"]:
         lines.append(_BY_RULES)
+    doubted = [item for item in issue["items"] if any(p.get("doubts") for p in item["points"])]
+    if doubted:
+        lines.append(_DOUBTED.fill(numbers=", ".join(str(item["number"]) for item in doubted)))
     if issue["others"]:
         lines.append(_MORE.fill(count=len(issue["others"])))
     if issue["backlog"]:
@@ -112,6 +120,7 @@ def _item(item: dict[str, Any], language: Language) -> Iterator[str]:
         lines.append(f"- {escape(point['claim'])}")
         if point["quote"].split() != point["claim"].split():
             lines.append(f"  > {escape(point['quote'])}")
+        lines += [f"  - {escape(line)}" for line in doubt_lines(point.get("doubts", ()), language)]
     yield "\n".join(lines) or (_HEADLINE if item["headline_only"] else _NO_POINTS).say(language)
 
 

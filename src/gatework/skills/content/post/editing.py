@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, replace
 
+from pydantic import TypeAdapter
+
 from gatework import Claim, Context, Edit, Phrase, Point, Review, Verdict
 from gatework.text import printable, sentences
 
@@ -50,7 +52,7 @@ async def as_edited(
     If what remains does not suit the platform, the text from before the edit is offered again.
     """
     earlier = [Piece(**one) for one in edit.context["pieces"]]
-    before = [Verdict(**one | {"layers": tuple(one["layers"])}) for one in edit.context["verdicts"]]
+    before = TypeAdapter(list[Verdict]).validate_python(edit.context["verdicts"])
     pieces = list(_pieces(edit.text, earlier, material, edit.context["titled"]))
     language, judged = material.language, {one.claim: one for one in before}
     failed = {

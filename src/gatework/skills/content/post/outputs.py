@@ -6,6 +6,7 @@ from typing import Any
 from gatework import Language, Phrase, plugin
 from gatework.text import file_name
 from gatework.text.markdown import escape, table
+from gatework.text.verdicts import doubt_lines
 
 from .checking import Written
 from .choosing import Material
@@ -127,6 +128,9 @@ def _page(post: Post, language: Language) -> str:
         blocks += [*(escape(line) for line in part.splitlines() if line), "---"]
     if rows := [[v.claim, v.quote, v.source, v.place] for v in post.written.verdicts]:
         blocks.append(table(_EVIDENCE.say(language).split("|"), rows))
+    for verdict in post.written.verdicts:
+        if doubts := doubt_lines(verdict.doubts, language):
+            blocks.append("\n  - ".join([f"- {escape(verdict.claim)}", *map(escape, doubts)]))
     if opinions := _opinions(post):
         blocks += [f"## {_OPINIONS.say(language)}", "\n".join(f"- {escape(o)}" for o in opinions)]
     return "\n\n".join([*blocks, *map(escape, post.written.remarks)]) + "\n"

@@ -3,7 +3,17 @@
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from gatework import LANGUAGE_NAMES, Context, Edit, Phrase, plugin
+from gatework import (
+    LANGUAGE_NAMES,
+    Context,
+    Draft,
+    Edit,
+    FailedRedo,
+    GateworkError,
+    Phrase,
+    SentBack,
+    plugin,
+)
 from gatework.text import estimate_tokens, key_sentences, parts
 
 from .. import publishing
@@ -12,6 +22,7 @@ from .choosing import Material
 from .editing import as_edited, review_of
 from .extracts import extract
 from .pieces import Piece, assemble
+from .redo import keep, last_sent_back
 from .topics import CLOSED, OFFERED, subject_of
 
 _OPINION = Phrase("Opinion, not verified: {text}", "观点，未作核查：{text}")
@@ -29,12 +40,16 @@ _SHORTENED = Phrase(
 
 @dataclass(frozen=True)
 class Post:
-    """A text ready to show. `lengths` has one count for each part, as its platform counts."""
+    """A text ready to show. `lengths` has one count for each part, as its platform counts.
+
+    With a `failed_redo`, it is the earlier version.
+    """
 
     written: Written
     title: str
     parts: list[str]
     lengths: list[int]
+    failed_redo: FailedRedo | None = None
 
     @property
     def text(self) -> str:
@@ -72,28 +87,34 @@ async def write_version(
         key = f"{subject_of(ctx.run_id, platform)}/{len(feedback) - 1}"
         ctx.ledger.add(CLOSED, key, "sent back")
         earlier = ctx.ledger.get(OFFERED, key)
-    if edit:
-        written = await as_edited(ctx, material, edit, lambda pieces: _faults(chosen, pieces))
-    elif ctx.offline:
-        written = extract(
-            material,
-            " ".join(feedback) or f"{material.topic} {angle}",
-            lambda pieces: _faults(chosen, pieces),
-            titled=bool(chosen.title_limit),
-        )
-    else:
-        request = {
-            "task": "version",
-            "angle": angle,
-            "draft": draft.text,
-            "platform": _brief(chosen),
-            "feedback": feedback,
-            "previous": earlier.value if earlier else None,
-        }
-        written = await _ask(ctx, material, request, chosen)
+    failed = None
+    try:
+        if edit:
+            written = await as_edited(ctx, material, edit, lambda pieces: _faults(chosen, pieces))
+        elif ctx.offline:
+            written = extract(
+                material,
+                " ".join(feedback) or f"{material.topic} {angle}",
+                lambda pieces: _faults(chosen, pieces),
+                titled=bool(chosen.title_limit),
+            )
+        else:
+            request = {
+                "task": "version",
+                "angle": angle,
+                "draft": draft.text,
+                "platform": _brief(chosen),
+                "feedback": feedback,
+                "previous": earlier.value if earlier else None,
+            }
+            written = await _ask(ctx, material, request, chosen)
+    except GateworkError as error:
+        if not ((edit or feedback) and (standing := last_sent_back(ctx, platform))):
+            raise
+        written, failed = standing, FailedRedo.of(error, edit or feedback[-1])
     version = _version(chosen, written.pieces)
     lengths = [publishing.length(chosen, part) for part in version.parts]
-    return Post(written, version.title, list(version.parts), lengths)
+    return Post(written, version.title, list(version.parts), lengths, failed)
 
 
 @plugin("content.propose_post")
@@ -110,32 +131,43 @@ async def propose(
 
     Returns the addresses of parts that a halted thread left online, and that no landed post owns.
     """
-    subject = subject_of(ctx.run_id, platform)
-    key = f"{subject}/{len(feedback)}"
-    if not (done := await ctx.decided(platform)):
-        written, language = post.written, material.language
-        online = publishing.sent_parts(ctx, platform)
-        remarks = [_ONLINE.fill(urls=", ".join(online.values()))] * bool(online)
-        remarks += [_FACTS.fill(count=len(written.verdicts))] * bool(written.verdicts)
-        remarks += [_OPINION.fill(text=p.text) for p in written.pieces if p.kind == "opinion"]
-        draft = publishing.draft(
-            ctx,
-            publishing.platforms(ctx)[platform],
-            publishing.Version(post.title, post.parts),
-            topic=material.topic,
-            at=at or None,
-            outbox=outbox,
-            remarks=[*(r.say(language) for r in [*remarks, *material.unread]), *written.remarks],
-        )
-        ctx.ledger.add(OFFERED, key, [asdict(piece) for piece in written.pieces])
-        review = review_of(written, material, post.text, titled=bool(post.title))
-        done = await ctx.propose(replace(draft, name=platform, subject=subject, review=review))
+    key = f"{subject_of(ctx.run_id, platform)}/{len(feedback)}"
+    try:
+        if not (done := await ctx.decided(platform)):
+            draft = _draft(ctx, material, post, platform, at, outbox)
+            ctx.ledger.add(OFFERED, key, [asdict(piece) for piece in post.written.pieces])
+            done = await ctx.propose(draft)
+    except SentBack:
+        keep(ctx, platform, post.written)
+        raise
     ctx.ledger.add(CLOSED, key, "decided")
     if done.state == "applied" and not done.receipt:
         # A person said that it landed, so which parts are its own is not known.
         return []
     owned = (done.receipt or {}).get("ids", ())
     return [url for id, url in publishing.sent_parts(ctx, platform).items() if id not in owned]
+
+
+def _draft(
+    ctx: Context, material: Material, post: Post, platform: str, at: str, outbox: str
+) -> Draft:
+    written, language = post.written, material.language
+    online = publishing.sent_parts(ctx, platform)
+    remarks = [_ONLINE.fill(urls=", ".join(online.values()))] * bool(online)
+    remarks += [_FACTS.fill(count=len(written.verdicts))] * bool(written.verdicts)
+    remarks += [_OPINION.fill(text=p.text) for p in written.pieces if p.kind == "opinion"]
+    draft = publishing.draft(
+        ctx,
+        publishing.platforms(ctx)[platform],
+        publishing.Version(post.title, post.parts),
+        topic=material.topic,
+        at=at or None,
+        outbox=outbox,
+        remarks=[*(r.say(language) for r in [*remarks, *material.unread]), *written.remarks],
+    )
+    review = review_of(written, material, post.text, titled=bool(post.title))
+    review = replace(review, failed_redo=post.failed_redo)
+    return replace(draft, name=platform, subject=subject_of(ctx.run_id, platform), review=review)
 
 
 async def _ask(

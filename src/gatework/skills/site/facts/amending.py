@@ -116,7 +116,9 @@ class _Editor:
             return _MISSING
         if without_personal(text)[1]:
             return _PRIVATE
-        self._facts[id] = replace(self._facts[id], text=text, evidence=(self._said(text, id),))
+        self._facts[id] = replace(
+            self._facts[id], text=text, evidence=(self._said(text, id),), doubts=()
+        )
         self.doubts = [doubt for doubt in self.doubts if doubt.fact != id]
         return None
 

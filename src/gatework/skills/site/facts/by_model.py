@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
-from gatework import Claim, Context, Document, Phrase
+from gatework import Claim, Context, Document, Phrase, Verdict
 
 from ..profile import FactKind
 from .ledger import Ledger
@@ -59,21 +59,22 @@ async def read_by_model(ctx: Context, ruled: Ledger) -> Ledger:
             if (at := document.text.find(quote, *span)) >= 0:
                 offered.append(_Offered("link", link.text, id, (at, at + len(quote)), span, True))
 
-    async def objection(one: _Offered) -> str | None:
+    async def verified(one: _Offered) -> Verdict | None:
         if one.verbatim:
             return None
         part = Document(document.location, shown[slice(*one.part)], language=document.language)
         claim = Claim(one.text, shown[slice(*one.quote)], written_by="resume-reader")
         [verdict] = await ctx.verify([claim], [part], require_quote=True)
-        return None if verdict.verdict == "supported" else verdict.reason
+        return verdict
 
     kept = []
-    for one, reason in zip(offered, await ctx.map(objection, offered), strict=True):
-        if reason is None:
-            ledger.fact(one.kind, one.text, ledger.span(*one.quote), one.entry)
+    for one, verdict in zip(offered, await ctx.map(verified, offered), strict=True):
+        if verdict is None or verdict.verdict == "supported":
+            doubts = verdict.doubts if verdict else ()
+            ledger.fact(one.kind, one.text, ledger.span(*one.quote), one.entry, doubts)
             kept.append(one.quote)
         else:
-            ledger.leave(_REFUSED, one.text, reason=reason)
+            ledger.leave(_REFUSED, one.text, reason=verdict.reason)
     _account(ledger, ruled, kept)
     return ledger
 

@@ -39,13 +39,16 @@ class Ledger:
         self.entries.append(Entry(f"N{len(self.entries) + 1}", section, heading))
         return self.entries[-1].id
 
-    def fact(self, kind: FactKind, text: str, cited: Cited, entry: str = "") -> None:
+    def fact(
+        self, kind: FactKind, text: str, cited: Cited, entry: str = "", doubts: tuple[str, ...] = ()
+    ) -> None:
         text, found = without_personal(text)
         for contact_kind, detail in found:
             # A number or an address in the body may be someone else's.
             self.contact(contact_kind, detail, cited, private=True)
         if re.search(r"\w", text):
-            self.facts.append(Fact(f"F{len(self.facts) + 1}", kind, text, self._cite(cited), entry))
+            id = f"F{len(self.facts) + 1}"
+            self.facts.append(Fact(id, kind, text, self._cite(cited), entry, doubts))
 
     def contact(self, kind: ContactKind, text: str, cited: Cited, *, private: bool = False) -> None:
         if kind == "other" and not _GUARDED.search(text):

@@ -168,6 +168,9 @@ async def _facts(ctx: Context, document: Document, remarks: list[str]) -> tuple[
         except Halt:
             raise
         except GateworkError as error:
+            # The reading is paid for and may be sound, so its check is asked for again.
+            if error.code == "judge-failed":
+                raise
             remarks.append(_FELL_BACK.say(language, why=error))
         else:
             if ledger.profile().entries and len(ledger.facts) * 2 >= len(ruled.facts):

@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from gatework import Language, Phrase
+from gatework.text.verdicts import doubt_lines
 
 from ..profile import Fact, Profile
 
@@ -35,7 +36,9 @@ def facts_markdown(profile: Profile, language: Language | None = None) -> str:
 
     def said(fact: Fact) -> str:
         mark = _YOURS.say(language) if yours.intersection(fact.evidence) else ""
-        return f"`{fact.id}` {plain(fact.text)}{mark}"
+        return f"`{fact.id}` {plain(fact.text)}{mark}" + "".join(
+            f" **({plain(line)})**" for line in doubt_lines(fact.doubts, language)
+        )
 
     out = [f"- {said(fact)}" for fact in profile.facts if not fact.entry]
     heading = None

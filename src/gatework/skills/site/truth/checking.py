@@ -1,6 +1,6 @@
 """Rules first; then one verification of all that they leave open."""
 
-from gatework import Claim, Context, Document, Look, Phrase, Workspace
+from gatework import Claim, Context, Document, Look, Phrase, Verdict, Workspace
 
 from ..profile import Profile
 from .rules import Untrue, apply_rules
@@ -18,8 +18,10 @@ _CUT = Phrase(
 )
 
 
-async def check_page(ctx: Context, profile: Profile, site: Workspace, look: Look) -> list[Untrue]:
-    """Return what the site may not say. Nothing means that all of it rests on confirmed facts.
+async def check_page(
+    ctx: Context, profile: Profile, site: Workspace, look: Look
+) -> tuple[list[Untrue], list[Verdict]]:
+    """Return what the site may not say, and the verdicts on what it may say with a doubt.
 
     The files are always read, since a browser misses what appears only after a click.
     """
@@ -32,7 +34,7 @@ async def check_page(ctx: Context, profile: Profile, site: Workspace, look: Look
     seen = [Block(one.text, one.where, one.tag) for one in look.texts]
     untrue, undecided = apply_rules(facts, files, seen, look.links)
     if not undecided:
-        return untrue
+        return untrue, []
 
     texts = list(dict.fromkeys(block.text for block in undecided))
     claims = [Claim(text, written_by="site-builder") for text in texts]
@@ -43,7 +45,8 @@ async def check_page(ctx: Context, profile: Profile, site: Workspace, look: Look
         if verdict.verdict != "supported" or (cut and "judge" not in verdict.layers):
             why = _CUT.fill(fact=cut.text) if cut else _UNSUPPORTED.fill(reason=verdict.reason)
             untrue.append(Untrue(block.text, block.where, why.say(profile.language)))
-    return list(dict.fromkeys(untrue))
+    doubted = [one for one in verdicts.values() if one.verdict == "supported" and one.doubts]
+    return list(dict.fromkeys(untrue)), doubted
 
 
 def _document(profile: Profile) -> Document:

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from gatework import Claim, Document, Phrase, sources
+from gatework import Claim, Document, Phrase, Verdict, sources
 from gatework.evidence import verify
 from gatework.skills.notes.note import write_note
 from gatework.skills.verify.claims import split_claims, split_note
@@ -29,7 +29,7 @@ def claims_of(text, **fields):
 def test_struck_words_and_bare_marks_are_no_claims():
     text = "- ~~Fares fell. Use rose.~~\nIt is ~~not~~ free.[3] ~~It was.~~ So.\n[4]"
 
-    assert claims_of(text) == (["It is free.[3]", "So."], ["~~Fares fell. Use rose.~~", "[4]"])
+    assert claims_of(text) == (["It is free.", "So."], ["~~Fares fell. Use rose.~~", "[4]"])
 
 
 def test_a_struck_cell_or_row_is_no_claim():
@@ -47,6 +47,33 @@ def test_a_point_that_its_reader_struck_is_passed_over_with_its_quote():
 
     assert split.claims == [Claim("Use rose.", "It rose.")]
     assert split.passed_over == ["~~Fares fell.~~"]
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_the_doubts_under_a_point_are_no_claims(language):
+    verdicts = [
+        Verdict(str(n), claim, "supported", 0.7, quote, "", doubts=("It is less sure.", "So."))
+        for n, (claim, quote) in enumerate(
+            [("Use rose.", "It rose."), ("Fares fell.", "They fell.")]
+        )
+    ]
+    note = write_note(
+        id="gw-0123456789ab",
+        document=Document("a.html", "It rose. They fell.", title="Buses"),
+        category="learn",
+        model="m",
+        language=language,
+        verdicts=verdicts,
+        extracts=[],
+        cautions=[],
+        gaps=[],
+    ).text
+
+    struck = note.replace("- Fares fell.", "- ~~Fares fell.~~")
+
+    assert "It is less sure." in note
+    assert split_note(note).claims == [Claim(one.claim, one.quote) for one in verdicts]
+    assert split_note(struck).claims == [Claim("Use rose.", "It rose.")]
 
 
 async def test_a_note_with_formulas_and_struck_words_is_supported_by_its_source():
@@ -90,6 +117,7 @@ def test_a_check_does_not_pass_over_a_gap_and_says_why(opened, save, monkeypatch
     result = gatework.verify(text, source, again=True)
 
     assert ([v.verdict for v in result.verdicts], result.passed) == (["supported"], False)
+    assert result.gaps == [{"source": str(text.with_name(partial)), "reason": GAP.en}]
     for language, refusal in (("en", "Not passed"), ("zh", "未通过")):
-        said = " ".join(notice.say(language) for notice in result.notices)
+        said = " ".join(line.say(language) for line in (*result.notices, *result.objections))
         assert all(words in said for words in (partial, GAP.say(language), refusal))

@@ -62,7 +62,9 @@ def test_standard_input_is_read_and_chinese_fits_80_columns(save):
     )
 
     assert "论断：1 条（有依据 0" in done.stdout
-    assert max(map(cell_len, done.stdout.splitlines())) <= 80
+    *lines, report = done.stdout.splitlines()
+    assert max(map(cell_len, lines)) <= 80
+    assert report.endswith("report.html")
 
 
 def test_sentences_items_and_rows_are_claims_and_the_rest_is_listed(opened, save):

@@ -9,19 +9,45 @@ from pathlib import Path
 
 from gatework.agents import Budget
 from gatework.api.base import Base
+from gatework.api.report_path import report_path
 from gatework.api.runner import OnProgress
 from gatework.api.settings import absolute
 from gatework.api.shapes import Run
 from gatework.plugins.library import read_text
-from gatework.types import GateworkError, Json, Phrase, Refused, Verdict
+from gatework.store import write_atomically
+from gatework.types import GateworkError, Json, Language, Phrase, Refused, Verdict
 
 _ROW = 'Write each row as {"id": 1, "source": "text", "claim": "text"}.'
-# How the verify skill begins its notice of a gap. A stored run has no other trace of one.
-_GAP = "Read only in part: "
+_UNFINISHED = Phrase("Not passed: the check is not finished.", "未通过：核查尚未完成。")
+_NO_CLAIM = Phrase("Not passed: there was nothing to check.", "未通过：没有可核查的论断。")
+_UNSUPPORTED = Phrase(
+    "Not passed: claims not supported: {count}.", "未通过：{count} 条论断未获支持。"
+)
+_DOUBTED = Phrase(
+    "Not passed: claims supported with doubts, which need a look: {count}.",
+    "未通过：{count} 条论断虽有依据但有疑点，需要人工查看。",
+)
 _INCOMPLETE = Phrase(
     "Not passed: what was not read may hold other claims, or say otherwise.",
     "未通过：未能读取的部分可能还有其他论断，或有不同的说法。",
 )
+_RESUME = Phrase("{cause} To go on: {resume}", "{cause} 继续运行：{resume}")
+_JUDGE_FAILED = "judge-failed"
+
+
+class Unfinished(GateworkError):
+    """A step of a check failed. With it missing, the verdicts would not line up with the claims."""
+
+    def __init__(self, run: Run, language: Language, resume: str = "") -> None:
+        cause, resume = run.error or run.failures[0].message, resume or f"gatework resume {run.id}"
+        # At its budget, a run's error names the command that lets it go on.
+        named = f"resume {run.id}" in cause
+        judged = any(failure.code == _JUDGE_FAILED for failure in run.failures)
+        super().__init__(
+            cause if named else _RESUME.say(language, cause=cause, resume=resume),
+            code=_JUDGE_FAILED if judged else None,
+        )
+        self.run = run
 
 
 @dataclass(frozen=True)
@@ -51,23 +77,41 @@ class Verification:
         return list(self.run.outputs.get("unread", ()))
 
     @property
+    def gaps(self) -> list[dict[str, str]]:
+        """Each `source`, or the text, of which a part was not read, with the `reason`."""
+        return list(self.run.outputs.get("gaps", ()))
+
+    @property
     def notices(self) -> list[Phrase]:
         """What limited the check, and then the judge and the count."""
         outputs = self.run.outputs
-        limits = [Phrase(**line) for line in outputs.get("notices", ())]
-        limits += [_INCOMPLETE] * self._has_gap
-        return [*limits, *(Phrase(**line) for line in outputs["summary"])]
+        return [Phrase(**line) for line in (*outputs.get("notices", ()), *outputs["summary"])]
+
+    @property
+    def report(self) -> Path | None:
+        """The HTML report in the run's folder. A batch has none, nor has a run that waits."""
+        page = self.run.outputs.get("page")
+        return Path(page) if page else None
 
     @property
     def passed(self) -> bool:
-        """Whether there are claims, all are supported, and the text and sources were read whole."""
-        names = {one["verdict"] for one in self.as_json()}
-        whole = not (self.unread or self._has_gap)
-        return self.run.status == "done" and names == {"supported"} and whole
+        """Whether there are claims, all are supported with no doubt, and all was read whole."""
+        return not self.objections
 
     @property
-    def _has_gap(self) -> bool:
-        return any(line["en"].startswith(_GAP) for line in self.run.outputs.get("notices", ()))
+    def objections(self) -> list[Phrase]:
+        """Why the check has not `passed`."""
+        if self.run.status != "done" or self.run.failures:
+            return [_UNFINISHED]
+        verdicts = self.verdicts
+        refused = sum(one.verdict != "supported" for one in verdicts)
+        doubted = sum(one.verdict == "supported" and bool(one.doubts) for one in verdicts)
+        return [
+            *[_NO_CLAIM] * (not verdicts),
+            *[_UNSUPPORTED.fill(count=refused)] * bool(refused),
+            *[_DOUBTED.fill(count=doubted)] * bool(doubted),
+            *[_INCOMPLETE] * bool(self.unread or self.gaps),
+        ]
 
     def as_json(self) -> list[Json]:
         return list(self.run.outputs["verdicts"])
@@ -79,17 +123,30 @@ class Verifying(Base):
         file: str | Path,
         against: str | Path | Sequence[str | Path],
         *,
+        report: str | Path | None = None,
         again: bool = False,
         budget: Budget | None = None,
         override: str = "",
         on_progress: OnProgress | None = None,
     ) -> Verification:
-        """Split a text into claims, and hold each against files, folders and links."""
+        """Split a text into claims, and hold each against files, folders and links.
+
+        `report` names an HTML file for the text with its verdicts. If the run waits, only the
+        run's folder gets the report, once there are verdicts.
+        """
         if "://" not in os.fspath(file) and not absolute(file).is_file():
             raise Refused(f"{file} is not a file. Name the text to check.", code="missing")
-        return await self._verify(
+        target = None
+        if report is not None:
+            sources = [against] if isinstance(against, str | Path) else against
+            language = self.settings.lang or "en"
+            target = await asyncio.to_thread(report_path, report, [file, *sources], language)
+        result = await self._verify(
             "verify", {"file": file, "against": against}, again, budget, override, on_progress
         )
+        if target and result.report:
+            await asyncio.to_thread(write_atomically, target, result.report.read_bytes())
+        return result
 
     async def verify_batch(
         self,
@@ -123,9 +180,8 @@ class Verifying(Base):
         )
         await self._drive(record, on_progress=on_progress)
         run = await self.show(record.id)
-        # With a step missing, the verdicts would no longer line up with the claims.
         if run.error or run.failures:
-            raise GateworkError(run.error or run.failures[0].message)
+            raise Unfinished(run, self.settings.lang or "en")
         return Verification(run)
 
 

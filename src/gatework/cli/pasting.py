@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from gatework.cli import completing
-from gatework.cli.jobs import finish
 from gatework.cli.session import Session
+from gatework.cli.verifying import conclude, has_verdicts
 from gatework.types import Phrase, Refused
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ def paste(
         return session.gatework.paste(run, said, tokens=tokens, language=out.language)
 
     pasted = take(None if reply is None else _read(session, reply))
-    if out.as_json:
+    if out.as_json and not has_verdicts(pasted.run):
         out.json(pasted.as_json())
         raise typer.Exit(1 if pasted.run.error else 0)
     run = pasted.run.id
@@ -67,7 +67,7 @@ def paste(
         size = "" if tokens == _TOKENS else f" --tokens {tokens}"
         out.warn(_NEXT.say(out.language, command=out.command(f"paste {run}{size} --reply FILE")))
     else:
-        finish(session, pasted.run)
+        conclude(session, pasted.run)
 
 
 def _show(session: Session, pasted: "Pasted") -> None:

@@ -8,9 +8,10 @@ from typing import Annotated
 import typer
 
 from gatework.cli import completing
-from gatework.cli.jobs import Budget, Override, finish
+from gatework.cli.jobs import Budget, Override
 from gatework.cli.output import STATUSES
 from gatework.cli.session import Session
+from gatework.cli.verifying import conclude
 from gatework.types import Phrase
 
 RunId = Annotated[
@@ -88,7 +89,7 @@ def resume(session: Session, run: RunId, budget: Budget = None, override: Overri
         resumed = session.gatework.resume(
             run, budget=budget, override=override, on_progress=progress
         )
-    finish(session, resumed)
+    conclude(session, resumed)
 
 
 def cancel(session: Session, run: RunId) -> None:

@@ -1,6 +1,7 @@
 """Reading the text to be checked, and the sources that it is held against."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from gatework import (
@@ -15,17 +16,23 @@ from gatework import (
     plugin,
 )
 
-from .claims import split_claims, split_note
+from .claims import Written, link_words, split_claims, split_note
+from .subjects import with_subject
 
 _NOTHING = "No source could be read, so nothing was checked."
+_SUBJECT_REACH_CHARS = 300
 
 
 @dataclass(frozen=True)
 class Text:
+    """Runs that release 0.1.0 began have no `written` and no `document`."""
+
     location: str
     claims: list[Claim]
     passed_over: list[str]
     gaps: tuple[Phrase, ...]
+    written: list[Written] = field(default_factory=list)
+    document: Document | None = None
 
 
 @dataclass(frozen=True)
@@ -58,12 +65,46 @@ async def claims(ctx: Context, file: str) -> Text:
     found = await ctx.read(file)
     if (document := found.document) is None:
         raise Halt(f"{file}: {found.reason.en if found.reason else found.code}", code=found.code)
-    note = None
+    markdown = ""
     if document.method == "markdown" and "://" not in file:
-        # Only the file itself still shows which quote belongs to which point.
-        note = split_note(Path(file).read_text(encoding="utf-8", errors="replace"))
-    split = note or split_claims(document)
-    return Text(file, split.claims, split.passed_over, document.gaps)
+        # Only the file itself still shows its links, and which quote belongs to which point.
+        markdown = Path(file).read_text(encoding="utf-8", errors="replace")
+    if note := split_note(markdown):
+        split = replace(note, written=list(_placed(note.written, document.text)))
+    else:
+        split = split_claims(document, link_words(markdown))
+    return Text(file, split.claims, split.passed_over, document.gaps, split.written, document)
+
+
+def _placed(points: list[Written], text: str) -> Iterator[Written]:
+    at = 0
+    for point in points:
+        start = text.find(point.words, at)
+        at = at if start < 0 else start + len(point.words)
+        yield Written(point.words) if start < 0 else Written(point.words, start, at)
+
+
+@plugin("verify.give_subjects", anywhere=True)
+def give_subjects(text: Text, documents: list[Document]) -> Text:
+    """Put its subject in place of the pronoun that opens a sentence, within one paragraph."""
+    claims, written = list(text.claims), list(text.written)
+    whole = text.document.text if text.document else ""
+    before = ""
+    for n, (claim, own) in enumerate(zip(text.claims, text.written, strict=True)):
+        follows = n and own.end and not whole[written[n - 1].end : own.start].strip(" ")
+        found = with_subject(claim.claim, before) if follows and not claim.quote else None
+        before = found.sentence if found else claim.claim
+        if found and not any(_copies(claim.claim, found.subject, one.text) for one in documents):
+            claims[n] = replace(claim, claim=found.sentence)
+            written[n] = replace(own, subject=found.subject)
+    return replace(text, claims=claims, written=written)
+
+
+def _copies(sentence: str, subject: str, source: str) -> bool:
+    """Say whether the source has this very sentence about this subject, which rules can confirm."""
+    at = source.find(sentence)
+    near = source[max(0, at - _SUBJECT_REACH_CHARS) : max(0, at)]
+    return subject.removeprefix("The ").casefold() in near.casefold()
 
 
 @plugin("verify.others")

@@ -1,14 +1,18 @@
 """A check's outputs, and its readable file."""
 
+import re
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
-from gatework import Language, Phrase, Verdict, plugin
+from gatework import Document, Language, Phrase, Verdict, plugin
 from gatework.text import language_of
+from gatework.text.differences import Pieces
+from gatework.text.findings import HEADINGS, Finding, Kind, Reading, grouped, place_of, standing_of
 from gatework.text.markdown import escape, table
-from gatework.text.verdicts import VERDICTS, layers_of
+from gatework.text.verdicts import VERDICTS
 
 from .reading import Held, Text
 
@@ -23,20 +27,20 @@ _NO_JUDGE = Phrase(
 )
 _NO_CLAIM = Phrase("The text holds no statement to check.", "文中没有可核查的陈述。")
 _UNREAD = Phrase("Not read: {source}: {why}", "未能读取：{source}：{why}")
-# `Verification` knows a gap by how this begins, also in the runs that it finds stored.
 _GAP = Phrase("Read only in part: {source}: {why}", "仅读取了一部分：{source}：{why}")
 _RECOGNISED = Phrase(
     "{source}: its text was recognised from pictures or speech, and may hold errors.",
     "{source}：正文由图片或语音识别而来，可能有误。",
 )
 _PASSED_OVER = Phrase(
-    "Headings, labels, code, struck lines and bare links not checked: {count}",
-    "未核查的标题、标签、代码、已划去的行和链接：{count} 处",
+    "Headings, labels, references, code, struck lines and links not checked: {count}",
+    "未核查的标题、标签、参考文献、代码、已划去的行和链接：{count} 处",
 )
-_HEADER = Phrase(
-    "No.|Claim|Verdict|Score|Reason|Passage|Source|Place|By",
-    "序号|论断|结论|得分|理由|原文|来源|位置|判定方式",
-)
+_HEADER = Phrase("No.|Claim|Passage|Source", "序号|论断|原文|来源")
+_LABELLED = Phrase("- {label}: {words}", "- {label}：{words}")
+_READ_AS = Phrase("{claim} (read as: {words})", "{claim}（理解为：{words}）")
+TITLE = Phrase("Verification", "核查表")
+NOT_CHECKED = Phrase("Not checked", "未核查")
 
 
 @dataclass(frozen=True)
@@ -63,8 +67,31 @@ def closing(verdicts: Sequence[str], unavailable: Phrase | None, run: RunInfo) -
 
 
 @plugin("verify.list_verdicts")
-def list_verdicts(check: Verified | None) -> list[Verdict]:
-    return check.verdicts if check else []
+def list_verdicts(check: Verified | None, text: Text | None = None) -> list[Verdict]:
+    """List the verdicts, each with its claim in the writer's own words."""
+    if not (check and text and text.written):
+        return check.verdicts if check else []
+    both = zip(check.verdicts, text.written, strict=True)
+    return [replace(verdict, claim=own.words) for verdict, own in both]
+
+
+@plugin("verify.list_readings")
+def list_readings(check: Verified | None, text: Text | None) -> list[Reading]:
+    """List the claims that were checked in other words than the writer's."""
+    both = zip(check.verdicts, text.written, strict=True) if check and text and text.written else ()
+    return [Reading(v.id, v.claim, own.subject) for v, own in both if v.claim != own.words]
+
+
+@plugin("verify.list_gaps")
+def list_gaps(text: Text | None, held: Held | None) -> list[dict[str, str]]:
+    """List what was left out of the text, and of the sources that were read."""
+    read: list[Text | Document] = [*filter(None, [text]), *(held.documents if held else ())]
+    return [{"source": one.location, "reason": gap.en} for one in read for gap in one.gaps]
+
+
+@plugin("verify.page_path")
+def page_path(check: Verified | None, folder: str) -> str | None:
+    return str(Path(folder, "report.html")) if check else None
 
 
 @plugin("verify.list_unread")
@@ -99,25 +126,59 @@ def verification_file(
 ) -> str | None:
     if not (text and check):
         return None
-    language = run.language or language_of(" ".join(claim.claim for claim in text.claims))
-    rows = [
-        [
-            *(v.id, v.claim, VERDICTS[v.verdict].say(language), f"{v.score:.2f}", v.reason),
-            *(v.quote, v.source, v.place, layers_of(v, language)),
-        ]
-        for v in check.verdicts
-    ]
+    language = language_for(text, run)
+    blocks = [f"# {TITLE.say(language)}"]
+    for kind, findings in findings_of(text, check).items():
+        blocks.append(f"## {HEADINGS[kind].say(language, count=len(findings))}")
+        if kind == "supported":
+            rows = (_row(finding, language) for finding in findings)
+            blocks.append(table(_HEADER.say(language).split("|"), rows))
+        else:
+            blocks += (block for finding in findings for block in _entry(finding, language))
     lines = [
         *list_notices(text, held, check),
         *filter(None, [run.isolation]),
         *summarise(check, run),
     ]
-    blocks = [
-        Phrase("# Verification", "# 核查表").say(language),
-        *(escape(line.say(language)) for line in lines),
-        table(_HEADER.say(language).split("|"), rows),
-    ]
+    blocks.append(Phrase("## About this check", "## 核查说明").say(language))
+    blocks += (escape(line.say(language)) for line in lines)
     if text.passed_over:
-        blocks.append(Phrase("## Not checked", "## 未核查").say(language))
+        blocks.append(f"## {NOT_CHECKED.say(language)}")
         blocks.append("\n".join(f"- {escape(line)}" for line in text.passed_over))
     return "\n\n".join(blocks) + "\n"
+
+
+def language_for(text: Text, run: RunInfo) -> Language:
+    return run.language or language_of(" ".join(claim.claim for claim in text.claims))
+
+
+def findings_of(text: Text, check: Verified) -> dict[Kind, list[Finding]]:
+    return grouped(list_verdicts(check, text), list_readings(check, text))
+
+
+def _row(finding: Finding, language: Language) -> list[str]:
+    verdict, claim = finding.verdict, finding.verdict.claim
+    if finding.read_as:
+        claim = _READ_AS.say(language, claim=claim, words=finding.read_as[0][0])
+    return [verdict.id, claim, verdict.quote, place_of(verdict, verdict.source, language)]
+
+
+def _entry(finding: Finding, language: Language) -> Iterator[str]:
+    verdict = finding.verdict
+    yield f"### {escape(verdict.id)}. {standing_of(verdict, language)}"
+    yield "\n".join(
+        _LABELLED.say(language, label=label, words=_marked(pieces))
+        for label, pieces in finding.fields(verdict.source, language)
+    )
+
+
+def _marked(pieces: Pieces) -> str:
+    written = []
+    for words, differs in pieces:
+        inner = escape(words)
+        if differs:
+            # Asterisks take no effect between punctuation and a letter, as in 80%的.
+            inner = f"**{inner}**" if re.fullmatch(r"\w(.*\w)?", words) else f"<b>{inner}</b>"
+        before, after = words[0].isspace(), words[-1].isspace() and bool(inner)
+        written.append(f"{' ' * before}{inner}{' ' * after}")
+    return "".join(written).strip()

@@ -16,4 +16,6 @@ steps:
         with: {groups: "{{ item }}"}
 outputs:
   verdicts: {uses: verify.list_rows, with: {checking: "{{ checking }}"}}
+  # A row is checked as it was given.
+  readings: "{{ [] }}"
   summary: {uses: verify.summarise_rows, with: {checking: "{{ checking }}", run: "{{ run }}"}}

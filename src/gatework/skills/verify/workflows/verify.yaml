@@ -71,17 +71,26 @@ steps:
   held:
     uses: verify.gather
     with: {skipped: "{{ collect.skipped }}", reading: "{{ reading }}"}
+  stated:
+    uses: verify.give_subjects
+    with: {text: "{{ text }}", documents: "{{ held.documents }}"}
   check:
     uses: evidence.verify
-    with: {claims: "{{ text.claims }}", against: "{{ held.documents }}"}
+    with: {claims: "{{ stated.claims }}", against: "{{ held.documents }}"}
 outputs:
-  verdicts: {uses: verify.list_verdicts, with: {check: "{{ check }}"}}
+  verdicts: {uses: verify.list_verdicts, with: {check: "{{ check }}", text: "{{ stated }}"}}
+  readings: {uses: verify.list_readings, with: {check: "{{ check }}", text: "{{ stated }}"}}
   unread: {uses: verify.list_unread, with: {held: "{{ held }}"}}
+  gaps: {uses: verify.list_gaps, with: {text: "{{ text }}", held: "{{ held }}"}}
   notices:
     uses: verify.list_notices
     with: {text: "{{ text }}", held: "{{ held }}", check: "{{ check }}"}
   summary: {uses: verify.summarise, with: {check: "{{ check }}", run: "{{ run }}"}}
+  page: {uses: verify.page_path, with: {check: "{{ check }}", folder: "{{ run.folder }}"}}
 views:
   verification.md:
     uses: verify.verification_file
-    with: {text: "{{ text }}", held: "{{ held }}", check: "{{ check }}", run: "{{ run }}"}
+    with: {text: "{{ stated }}", held: "{{ held }}", check: "{{ check }}", run: "{{ run }}"}
+  report.html:
+    uses: verify.html_file
+    with: {text: "{{ stated }}", held: "{{ held }}", check: "{{ check }}", run: "{{ run }}"}

@@ -6,11 +6,13 @@ landed the note of struck-text.html, and in which that of math-mathml.html still
 
 import hashlib
 import os
+import re
 import shutil
 import sqlite3
 import time
 from contextlib import closing
 from dataclasses import replace
+from email.message import EmailMessage
 from importlib import metadata
 from pathlib import Path
 
@@ -24,6 +26,7 @@ from gatework.sources.browser import find_browser
 
 from support import need
 from support.notes import ARTICLE, landed
+from support.office_files import rtf_of
 from support.site import Site, page
 
 KEPT = Path(__file__).with_name("noted_by_0.1.0")
@@ -284,6 +287,43 @@ def test_front_matter_that_an_editor_rewrote_still_tells(save, opened, vault, ne
     next_release()
 
     assert opened().notes(source).waits == []
+
+
+def test_a_document_whose_header_is_now_read_is_known_by_the_text_without_it(
+    opened, vault, tmp_path
+):
+    source, body = tmp_path / "a.rtf", ARTICLE.replace("\n", "\\par ")
+    source.write_bytes(rtf_of(rf"{{\header Draft\par}}{{\footer Deposit 10%\par}}{body}"))
+    (plain := tmp_path / "plain.rtf").write_bytes(rtf_of(body))
+    land(opened(home=tmp_path / "another"), plain)
+    plain.unlink()
+    # As 0.1.0 wrote it, with neither a release nor a hash.
+    [note] = vault.rglob("*.md")
+    text = re.sub("(?m)^(gatework|source_sha256):.*\n", "", note.read_text(encoding="utf-8"))
+    note.write_text(text, encoding="utf-8")
+    date(note, HOUR)
+
+    assert [skip["code"] for skip in opened().notes(source).outputs["skipped"]] == ["noted"]
+
+
+@pytest.mark.parametrize("together", [True, False])
+def test_sources_that_may_differ_in_what_was_not_read_each_get_a_note(
+    opened, vault, tmp_path, together
+):
+    sources = [tmp_path / "a.eml", tmp_path / "b.eml"]
+    for price, source in enumerate(sources):
+        message = EmailMessage()
+        message["From"], message["Subject"] = "a@ferry.example", "Fares"
+        message.set_content(ARTICLE)
+        message.add_attachment(f"Price {price}", filename="price.txt")
+        source.write_bytes(bytes(message))
+    gatework = opened()
+
+    for batch in [sources] if together else zip(sources):
+        land(gatework, *batch)
+
+    assert len(landed(vault)) == 2
+    assert notes_of(gatework.notes(*sources), vault) == {"a": "a", "b": "b"}
 
 
 def test_a_live_page_is_new_when_it_changes_and_not_when_the_reader_does(opened, next_release):

@@ -27,6 +27,26 @@ def voice(document, words):
     return found and found.en
 
 
+@pytest.mark.parametrize(
+    ("closing", "is_kept"),
+    [
+        (
+            "<aside>Basil is toxic.</aside><footer>Prices exclude VAT.</footer></article>",
+            True,
+        ),
+        (
+            "<footer class='entry-footer'>Basil is toxic. Prices exclude VAT.</footer></article>",
+            False,
+        ),
+        ("</article><footer>Basil is toxic. Prices exclude VAT.</footer>", False),
+    ],
+)
+def test_sentences_in_the_articles_own_aside_and_footer_stay(closing, is_kept):
+    text = read(f"<article><h1>Seedlings</h1>{PROSE}{closing}").text
+
+    assert ("is toxic" in text, "exclude VAT" in text) == (is_kept, is_kept)
+
+
 def teasers(card):
     return "".join(
         card.format(n=n, link=f"<a href='/{n}'>Ten ways to grow basil, part {n}</a>")

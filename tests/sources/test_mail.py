@@ -42,7 +42,20 @@ def test_subject_sender_and_date_are_title_author_and_date():
     )
 
     assert (document.title, document.author) == ("渡轮周报" * 12, "港务局, 新闻组")
-    assert (document.text, document.date, document.media) == (FERRY, "2026-04-14", "article")
+    assert (document.date, document.media) == ("2026-04-14", "article")
+    assert document.text == f"{document.title}\n\n{FERRY}"
+
+
+def test_a_subject_is_not_given_twice_and_may_be_the_whole_message():
+    assert read(mail(f"<h1>Ferries</h1><p>{FERRY}", "html")).text == f"Ferries\n\n{FERRY}"
+    assert read(mail(subject="No ferry on 9 May")).text == "No ferry on 9 May"
+
+
+def test_a_word_in_the_subject_of_a_forwarded_mail_is_kept():
+    outer = mail(subject="CANCELLED: Ferries")
+    outer.add_attachment(mail(FERRY))
+
+    assert read(outer).text == f"CANCELLED: Ferries\n\nFerries\n\n{FERRY}"
 
 
 @pytest.mark.parametrize(
@@ -86,8 +99,8 @@ def test_html_is_preferred_unless_it_is_only_a_picture():
     rich.add_alternative(f"<p>{FERRY} 10<sup>6</sup> rode.</p>", "html")
     pictured.add_alternative('<img src="cid:a">', "html")
 
-    assert read(rich).text == f"{FERRY} 10⁶ rode."
-    assert read(pictured).text == FERRY
+    assert read(rich).text == f"Ferries\n\n{FERRY} 10⁶ rode."
+    assert read(pictured).text == f"Ferries\n\n{FERRY}"
 
 
 @pytest.mark.parametrize(
@@ -157,7 +170,7 @@ def test_attachments_are_named_and_inline_pictures_are_not():
     document = read(message)
 
     [gap] = document.gaps
-    assert document.text == FERRY
+    assert document.text == f"Ferries\n\n{FERRY}"
     assert ": 时刻表.pdf, pier.txt, scan.gif." in gap.en and "时刻表.pdf" in gap.zh
 
 
@@ -177,7 +190,13 @@ def test_a_newsletters_preview_and_layout_leave_only_its_text():
 
     document = read(mail(markup, "html"))
 
-    assert document.text.split("\n\n") == [FERRY, story, PIER, "Adult | 4\nChild | 2", "Next week"]
+    assert document.text.split("\n\n")[1:] == [
+        FERRY,
+        story,
+        PIER,
+        "Adult | 4\nChild | 2",
+        "Next week",
+    ]
     assert ([block.kind for block in document.blocks], document.gaps) == (["table"], ())
 
 

@@ -44,6 +44,12 @@ INLINE = [
     ("in 2020<sup>1,2</sup> fares rose", "in 2020[1,2] fares rose"),
     ("10<span style='vertical-align: super'>6</span>", "10⁶"),
     ("H<span style='position:relative;top:3pt;font-size:70%'>2</span>O", "H₂O"),
+    ("10<span style='position:relative;top:-5px;font-size:11px'>6</span>", "10⁶"),
+    ("10<span style='font-size:.7em;transform:translateY(-40%)'>6</span>", "10⁶"),
+    ("a <span style='position:relative;top:-1px'>12</span> b", "a 12 b"),
+    ("25 <sup>o</sup>C, 77<sup>0</sup>F and x<sup>0</sup>C", "25 °C, 77°F and x⁰C"),
+    ("<u>&lt;</u> 5, <u>&gt; </u>3 and 2 <u>+</u> 1", "≤ 5, ≥ 3 and 2 ± 1"),
+    ("<u>2 <b>+</b> 1</u> and <a style='text-decoration:underline'>+</a>", "2 + 1 and +"),
     ("is <del>not</del> liable", "is ~~not~~ liable"),
     ("<s>$90 <b>a</b> month</s> $60", "~~$90 a month~~ $60"),
     ("<span style='text-decoration:underline line-through'>90</span> 60", "~~90~~ 60"),
@@ -63,6 +69,49 @@ def test_a_mark_keeps_its_meaning(read, markup, text):
 @pytest.mark.parametrize(("markup", "text"), INLINE)
 def test_markdown_reads_the_same_html_alike(markup, text):
     assert markdown(f"So {markup}") == (f"So {text}", [])
+
+
+@pytest.mark.parametrize(
+    ("css", "markup", "text"),
+    [
+        (".a{font-size:.58em;position:relative;top:-.33em}", "10<span class=a>5</span>", "10⁵"),
+        (".a{font-size:.58em;position:relative;top:.33em}", "V<span class=a>in</span>", "V_{in}"),
+        (
+            ".a{top:-.2em}span{position:relative}p .b{font-size:70%}",
+            "2<span class='a b'>n</span>",
+            "2ⁿ",
+        ),
+        (".a{position:relative;font-size:70%}", "2<span class=a style='top:-3pt'>n</span>", "2ⁿ"),
+        (".a{font-size:70%;top:-.4em}", "10<span class=a>5</span>", "105"),
+        ("p .a{vertical-align:baseline}.a{vertical-align:super}", "1<span class=a>5</span>", "15"),
+        (".a{text-decoration:underline}", "2 <span class=a>+</span> 1", "2 ± 1"),
+        (r".a:before{content:'\2212'}", "by <span class=a>4.5</span>%", "by −4.5%"),
+        (
+            ".a::before{content:'€'}.b::after{content:' kg'}",
+            "<b class=a>9</b> a <b class=b>5</b>",
+            "€9 a 5 kg",
+        ),
+        (".a::before{content:attr(data-sign)}", "by <span class=a data-sign=+></span>4", "by +4"),
+        (".a::before{content:'-'}.a.b::before{content:none}", "by <b class='a b'>4</b>", "by 4"),
+        (
+            ".a::before{content:'- '}.b::before{content:'$'}",
+            "<b class=a>4</b> <b class=b>ls</b>",
+            "4 ls",
+        ),
+    ],
+)
+def test_a_style_sheet_is_followed_as_a_browser_does(read, css, markup, text):
+    assert read(f"<style>{css}</style><p>It is {markup} now.</p>") == (f"It is {text} now.", [])
+
+
+def test_what_was_filled_in_is_read_and_what_opens_a_menu_is_not(read):
+    form = (
+        "<label><input type=checkbox checked>Express</label> <label><input type=radio>Post</label>"
+        " for<input value=37> in <select><option>May<option selected>June</select>"
+        "<input type=checkbox class=menu-toggle><input type=hidden value=x>"
+    )
+
+    assert read(f"<p>{form}</p>") == ("☑ Express ☐ Post for 37 in June", [])
 
 
 def test_a_style_sheet_can_raise_and_strike(read):

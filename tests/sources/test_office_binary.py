@@ -22,8 +22,9 @@ def read(name):
 
 
 def test_a_doc_file_keeps_its_marks_and_loses_its_hidden_and_deleted_text():
-    lines = read("marked.doc").text.split("\n\n")
+    header, *lines = read("marked.doc").text.split("\n\n")
 
+    assert header == "RUNNING"
     assert lines[:5] == [
         "Title CO₂",
         "10⁶ cells, H₂O, 10⁻¹² and bold italic 面积 5 m² café",
@@ -53,7 +54,7 @@ def test_what_a_binary_file_loses_is_named(name, named):
 @pytest.mark.parametrize(
     ("name", "text"),
     [
-        ("plain.doc", "Plain bold[1]\n\n[1] A note."),
+        ("plain.doc", "RUNNING\n\nPlain bold[1]\n\n[1] A note."),
         ("plain.ppt", "Plain bold"),
         ("plain.xls", "Plain | 2"),
     ],

@@ -24,6 +24,12 @@ PHRASES = [
     ("V_{max}", [Run("V"), Run("ma", "lowered"), Run("x", "lowered")]),
     ("is ~~not~~ liable", [Run("is "), Run("no", "struck"), Run("t ", "double"), Run("liable")]),
     ("~~5 m²~~", [Run("5 m", "struck"), Run("2", "struck raised")]),
+    ("25 °C", [Run("25 "), Run("o", "raised"), Run("C")]),
+    ("≤ 5 ± 1", [Run("<", "underlined"), Run(" 5 "), Run("+ ", "underlined"), Run("1")]),
+    (
+        "2 + 1.",
+        [Run("2 ", "underlined"), Run("+", "underlined"), Run(" 1", "underlined"), Run(".")],
+    ),
     ("5 μg", [Run("5 "), Run("m", "symbol"), Run("g")]),
     ("≥3", [Run("\uf0b3", "symbol"), Run("3")]),
     ("✓", [Run("ü", "wingdings")]),

@@ -250,7 +250,7 @@ def test_an_odt_file_with_a_password_is_called_encrypted():
         (r"{\f3\'b2\'e8\'81A}caf\'e9{\f1\'b3}", "茶丄café≥"),
         (r"\uc2\u33590\'b2\'e8\uc0\u55357\uc1\u56832?", "茶😀"),
         (r"is {\deleted not }liable{\v{\footnote No.}}{\xe\v{Index}}", "is liable"),
-        (r"{\header{\shp{\*\shpinst{\shptxt Running\par}}}}Tea", "Tea"),
+        (r"{\header{\shp{\*\shpinst{\shptxt Running\par}}}}Tea", "Running\n\nTea"),
         (r"5{\shp{\*\shpinst{\sp{\sn a}{\sv 1}}{\shptxt 6}}}", "5\n6"),
         (r"a{\*\blob\bin3 }{\}b", "ab"),
         (r'5{\field{\*\fldinst SYMBOL 109 \\f "Symbol"}{\fldrslt\f1}}g', "5μg"),

@@ -41,6 +41,7 @@ _ODF_LOOKS = {
     "lowered": 'style:text-position="-33% 58%"',
     "struck": 'style:text-line-through-style="solid"',
     "double": 'style:text-line-through-type="double"',
+    "underlined": 'style:text-underline-style="solid"',
     "symbol": 'style:font-name="Symbol"',
     "wingdings": 'style:font-name="Wingdings"',
     "hidden": 'text:display="none"',
@@ -50,7 +51,7 @@ _ODF_LOOKS = {
 class Run(NamedTuple):
     text: str
     look: str = ""
-    """Any of raised, lowered, struck, double, symbol, wingdings and hidden; or else note."""
+    """Any of the looks in `_ODF_LOOKS`, or else note."""
 
 
 class Nested(NamedTuple):
@@ -158,6 +159,7 @@ def docx(blocks):
         "raised": '<w:vertAlign w:val="superscript"/>',
         "lowered": '<w:vertAlign w:val="subscript"/>',
         "struck": "<w:strike/>",
+        "underlined": '<w:u w:val="single"/>',
         "double": "<w:dstrike/>",
         "symbol": '<w:rFonts w:ascii="Symbol"/>',
         "wingdings": '<w:rFonts w:ascii="Wingdings"/>',
@@ -199,6 +201,7 @@ def pptx(blocks):
         "raised": ' baseline="30000"',
         "lowered": ' baseline="-8000"',
         "struck": ' strike="sngStrike"',
+        "underlined": ' u="sng"',
         "double": ' strike="dblStrike"',
     }
 
@@ -226,6 +229,7 @@ def xlsx(blocks):
         "raised": '<vertAlign val="superscript"/>',
         "lowered": '<vertAlign val="subscript"/>',
         "struck": "<strike/>",
+        "underlined": "<u/>",
         "double": '<strike val="1"/>',
         "symbol": '<rFont val="Symbol"/>',
         "wingdings": '<rFont val="Wingdings"/>',
@@ -293,6 +297,7 @@ def rtf(blocks):
     looks = {
         "raised": r"\super",
         "lowered": r"\sub",
+        "underlined": r"\ul",
         "struck": r"\strike",
         "double": r"\striked1",
         "symbol": r"\f1",

@@ -113,9 +113,10 @@ class Composer:
             **details,
         )
 
-    def opening_heading(self) -> str:
-        """Return the heading that the text begins with, which serves as a title."""
-        return next((m.label for m in self._marks if m.kind == "heading" and not m.offset), "")
+    def opening_heading(self, start: int = 0) -> str:
+        """Return the heading that was added when `length` was `start`, which serves as a title."""
+        at = start + len("\n\n") if start else 0
+        return next((m.label for m in self._marks if m.kind == "heading" and m.offset == at), "")
 
     def _block(self, text: str, kind: BlockKind) -> None:
         if text:

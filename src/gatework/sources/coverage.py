@@ -32,7 +32,9 @@ def shortfall(pieces: Iterable[str], text: str) -> tuple[Phrase, ...]:
     Only letters and digits are compared. The reader may add to the pieces and reorder them.
     """
     read = letters(text)
-    pieces = [piece for piece in pieces if not piece.isspace()]
+    # A raised o or 0 may have become a degree sign.
+    unsought = ("", "o", "O", "0") if "°" in text else ("",)
+    pieces = [piece for piece in pieces if piece.strip() not in unsought]
     if letters("".join(pieces)) == read:
         return ()
     expected = [(piece, folded) for piece in pieces if (folded := letters(piece))]

@@ -12,6 +12,9 @@ _HAS_LOWERED_FORM = re.compile(r"[0-9+\-−–=()]+")
 _WORD_ENDING = re.compile("st|nd|rd|th|e|er|re|ère|ème|nde?|o|a|º|ª")
 _CITED = re.compile(r"\d{1,3}(?: ?[,，–-] ?\d{1,3})+|[*∗†‡§¶]+")
 _BRACKETED = re.compile(r"(?:[\[［【].*[\]］】][,，]? ?)+")
+_SCALE = re.compile(r"\s?[CF](?![A-Za-z])")
+_VARIABLE = re.compile(r"[A-Za-zα-ω]$")
+UNDERLINED = {"<": "≤", ">": "≥", "+": "±", "＜": "≤", "＞": "≥", "＋": "±"}
 _SIGN = re.compile(r"[\W⁰¹²³⁴-⁹ºª]+|TM|SM")
 _TEX_COMMENT = re.compile(r"(?<!\\)%.*\n")
 _TEX_STYLE = re.compile(r"\{\\(?:display|text)style\s(.*)\}")
@@ -19,12 +22,14 @@ _TEX_STYLE = re.compile(r"\{\\(?:display|text)style\s(.*)\}")
 _MAX_SCRIPT_CHARS = 40
 
 
-def raised(text: str, before: str = "") -> str:
-    """Write text that is set above the line, after `before`: 10⁶, 2^{k/2}, 1st, [3,4]."""
+def raised(text: str, before: str = "", after: str = "") -> str:
+    """Write text that is set above the line, between two others: 10⁶, 2^{k/2}, 1st, [3,4], °C."""
     left, core, right = _parts(text)
     after_figure = before[-1:].isdigit()
     if not core or len(core) > _MAX_SCRIPT_CHARS or _BRACKETED.fullmatch(core):
         return text
+    if core in ("o", "O", "0") and _SCALE.match(after) and not _VARIABLE.search(before[-1:] + left):
+        return f"{left}°{right}"
     # After a figure, 1,5 may be a decimal exponent.
     if _CITED.fullmatch(core) and not (core[0].isdigit() and re.search(r"(?<!\d)10$", before)):
         core = note_mark(core)
@@ -45,6 +50,12 @@ def lowered(text: str) -> str:
     elif not _SIGN.fullmatch(core):
         core = f"_{{{core}}}"
     return left + core + right
+
+
+def underlined(text: str) -> str:
+    """Write all of a stretch that is underlined. A lone <, > or + is typed so for ≤, ≥ or ±."""
+    left, core, right = _parts(text)
+    return left + UNDERLINED.get(core, core) + right
 
 
 def note_mark(label: str) -> str:

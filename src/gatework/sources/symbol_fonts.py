@@ -24,13 +24,36 @@ _WINGDINGS = dict(
     )
 )
 _WINGDINGS_2 = dict(zip(b" \x4f\x50\x51\x52\x53\x54\x97\xa3", " ✗✓☒☑☒☒•☐", strict=True))
-_FONTS = {"symbol": _SYMBOL, "wingdings": _WINGDINGS, "wingdings2": _WINGDINGS_2}
-_NAME = re.compile(r"(?:[a-z]{6}\+)?(symbol|wingdings[23]?|webdings)(?:mt|regular)?")
+# Unicode has Zapf's dingbats in their own order, but for those that it had already.
+_DINGBATS = {code: chr(code + (0x26E0 if code < 0x7F else 0x26C0)) for code in range(0x21, 0xFF)}
+_DINGBATS |= dict.fromkeys((*range(0x7F, 0xA1), 0xF0), "\ufffd")
+_DINGBATS |= zip(
+    b" %*+Hlnstuw\xa8\xa9\xaa\xab\xac\xad\xae\xaf\xb0\xb1\xb2\xb3\xb4\xb5\xd5\xd6\xd7",
+    " ☎☛☞★●■▲▼◆◗♣♦♥♠①②③④⑤⑥⑦⑧⑨⑩→↔↕",
+    strict=True,
+)
+_FONTS = {
+    "symbol": _SYMBOL,
+    "wingdings": _WINGDINGS,
+    "wingdings2": _WINGDINGS_2,
+    "dingbats": _DINGBATS,
+}
+# With the fonts that stand in where one of these is not installed.
+_NAME = re.compile(
+    r"(?:[a-z]{6}\+)?(?:(?P<symbol>symbol(?:neu|ps|std)?|standardsym(?:bols)?(?:l|ps)|s050000l)"
+    r"|(?P<dingbats>(?:itc)?(?:zapf)?dingbats(?:itc|std)?|d050000l)|(wingdings[23]?|webdings))"
+    r"(?:mt|regular|medium)?(?:identityh)?"
+)
 UNKNOWN = "\ufffd"
 
 
 def is_symbolic(font: str) -> bool:
     return _family(font) is not None
+
+
+def is_greek(font: str) -> bool:
+    """Whether it is Symbol, or stands in for it."""
+    return _family(font) == "symbol"
 
 
 def read(text: str, font: str) -> str:
@@ -49,4 +72,4 @@ def read(text: str, font: str) -> str:
 
 def _family(font: str) -> str | None:
     found = _NAME.fullmatch(re.sub(r"""[\s"'-]""", "", font.split(",")[0].lower()))
-    return found[1] if found else None
+    return (found.lastgroup or found[3]) if found else None

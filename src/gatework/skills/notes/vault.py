@@ -7,7 +7,7 @@ from pathlib import Path
 
 from gatework import Context, Document, Phrase, plugin
 
-from .filed import Filed, identify
+from .filed import Filed, identify, text_id
 from .identity import Identity
 
 _DUPLICATE = Phrase("Duplicate: it has the same text as {other}.", "重复：与 {other} 的正文相同。")
@@ -53,10 +53,15 @@ async def admit(ctx: Context, document: Document, vault: dict[str, list[Filed]])
     """Turn away duplicates and sources already noted, before anything is spent on them."""
     release, location = _release(), document.location
     identity = Identity(ctx, document, release)
-    id = identity.text_id
+    # What was not read may differ, so the text of a source with gaps does not tell it by itself.
+    is_partial = bool(document.gaps and document.sha256)
+    id = text_id(document.text + document.sha256) if is_partial else identity.text_id
     if (first := ctx.reserve(id, location)) != location:
         return Admission(id, False, code="duplicate", reason=_DUPLICATE.fill(other=first))
-    match = await asyncio.to_thread(lambda: identity.find(_completed(vault)))
+    notes = await asyncio.to_thread(_completed, vault)
+    match = await asyncio.to_thread(
+        identity.find, _possible(notes, document) if is_partial else notes
+    )
     # Two texts must not share one note.
     if match is None or (ctx.reserve(f"note {match.id}", location) != location and match.id != id):
         return Admission(id, True, release=release)
@@ -74,6 +79,16 @@ def standing_note(ctx: Context, notes: tuple[Filed, ...]) -> Filed | None:
     if ctx.again:
         return None
     return next((note for note in notes if ctx.offline or not note.extract), None)
+
+
+def _possible(vault: dict[str, list[Filed]], document: Document) -> dict[str, list[Filed]]:
+    """Return the notes of these very bytes, or else those not known to be of another source."""
+    exact = {id: ns for id, ns in vault.items() if any(n.sha256 == document.sha256 for n in ns)}
+    return exact or {
+        id: notes
+        for id, notes in vault.items()
+        if any(not note.sha256 or note.source == document.location for note in notes)
+    }
 
 
 def _completed(vault: dict[str, list[Filed]]) -> dict[str, list[Filed]]:

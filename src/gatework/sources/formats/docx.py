@@ -1,7 +1,11 @@
-"""Word, OpenDocument and RTF text, with tracked changes accepted and footnotes at the end."""
+"""Word, OpenDocument and RTF text, with tracked changes accepted and footnotes at the end.
+
+Headers and footers share the first line. Without that line the text is what release 0.1.0 read,
+which is one of the ways in which its notes are known.
+"""
 
 from gatework.sources.composer import Composer
-from gatework.sources.formats.office import packages, parser
+from gatework.sources.formats.office import headers, packages, parser
 from gatework.types import Document
 
 
@@ -10,13 +14,16 @@ def read(data: bytes) -> Document:
         parsed = parser.Parsed(data, package, "docx")
         title, author = package.property("title"), package.property("creator")
     out = Composer()
+    # As the row of a table, these are not among the sentences.
+    out.table([headers.distinct(parsed.found.running)])
+    running = out.length
     parsed.compose(parsed.blocks, out)
     parsed.compose_notes(out)
     text = out.text()
     return out.document(
         parsed.method,
         # Properties are often left over from the file that this one was copied from.
-        title=out.opening_heading() or title,
+        title=out.opening_heading(running) or title,
         author=author,
-        gaps=parser.picture_gaps(parsed.blocks, text) + parsed.gaps(text),
+        gaps=parser.picture_gaps(parsed.blocks, text[running:]) + parsed.gaps(text),
     )

@@ -1,4 +1,7 @@
-"""A mail, such as a newsletter: its body and what it forwards. Attachments are only named."""
+"""A mail, such as a newsletter: its subject, its body and what it forwards.
+
+Attachments are only named.
+"""
 
 import re
 from base64 import b64decode
@@ -9,6 +12,7 @@ from email.message import Message
 from email.utils import parseaddr, parsedate_to_datetime
 
 from gatework.sources import failures
+from gatework.sources.composer import Composer, clean
 from gatework.sources.decoding import decode
 from gatework.sources.failures import Failure
 from gatework.sources.formats import mail_body, mime
@@ -16,6 +20,7 @@ from gatework.sources.formats.html import declared_charset
 from gatework.types import Document, Phrase
 
 _SIGNATURE = re.compile("application/(x-)?(pgp|pkcs7)-signature")
+_FORWARDED = re.compile(r"^(?:\[?(?:fwd?|wg|tr|转发|轉寄) ?(?:[:：] ?|$))+", re.IGNORECASE)
 _MAX_NAMED = 10
 _ATTACHED = Phrase(
     "Attachments were not read: {names}. Save them, and give them as files of their own.",
@@ -49,7 +54,7 @@ def read(data: bytes) -> Document:
     except (RecursionError, UnicodeError) as error:
         raise failures.BROKEN(format="EML") from error
     names = ", ".join(unread[:_MAX_NAMED]) + ", …" * (len(unread) > _MAX_NAMED)
-    if unread and not document.text:
+    if unread and document.text in ("", document.title):
         raise _ONLY_ATTACHED(names=names)
     is_cut = any(isinstance(defect, CloseBoundaryNotFoundDefect) for defect in defects)
     gaps = [_ATTACHED.fill(names=names)] * bool(unread) + [_CUT_SHORT] * is_cut
@@ -60,13 +65,21 @@ def _mail(message: Message, unread: list[str]) -> Document:
     """`unread` gains the names of attachments."""
     forwarded: list[Document] = []
     own = mail_body.joined(_bodies(message, forwarded, unread))
-    # A mail that is passed on without a word is the source itself.
-    if len(forwarded) == 1 and not own.text:
-        return forwarded[0]
-    whole = mail_body.joined([own, *(mail_body.spoken(one, one.author) for one in forwarded)])
     charset = next(filter(None, message.get_charsets()), "")
     title = mime.header_text(message.get("Subject", ""), charset)
+    # A mail that is passed on without a word is the source itself.
+    if len(forwarded) == 1 and not own.text and _bare(title) in ("", _bare(forwarded[0].title)):
+        return forwarded[0]
+    subject = Composer()
+    if clean(title) != own.text.partition("\n")[0]:
+        subject.heading(title)
+    quoted = (mail_body.spoken(one, one.author) for one in forwarded)
+    whole = mail_body.joined([subject.document("mail"), own, *quoted])
     return replace(whole, title=title, author=_sender(message, charset), date=_date(message))
+
+
+def _bare(subject: str) -> str:
+    return _FORWARDED.sub("", subject).rstrip(" ]")
 
 
 def _bodies(part: Message, forwarded: list[Document], unread: list[str]) -> list[Document]:

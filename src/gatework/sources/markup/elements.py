@@ -19,6 +19,8 @@ SHEET_STYLE = "data-gatework-style"
 FORMULA = "data-gatework-formula"
 NOTE_MARK = "data-gatework-mark"
 NOTE = "data-gatework-note"
+# On a drop-down list, what it shows.
+CHOSEN = "data-gatework-chosen"
 # On an element that is shown although the page hides it at first.
 REVEALED = "data-gatework-revealed"
 # On what stands in the place of content that cannot be read. The value names its kind.

@@ -11,7 +11,7 @@ from gatework.sources.composer import Composer, clean
 from gatework.sources.markup import tables, visibility
 from gatework.sources.markup.elements import BLOCKS, FORMULA, HEADINGS, NOTE, TOO_DEEP, UNREAD
 from gatework.sources.markup.runs import APART, BREAK, EDGE, Run, written
-from gatework.sources.markup.styles import PLAIN, Look, look_of
+from gatework.sources.markup.styles import PLAIN, look_of
 from gatework.types import Phrase
 
 _MAX_SPAN = 100
@@ -92,13 +92,14 @@ class _Walk:
         if self._look.font:
             text = symbol_fonts.read(text, self._look.font)
             self.unread += [self._look.font] * (symbol_fonts.UNKNOWN in text)
-        self._runs.append(Run(text if self._literal else inline.unstruck(text), self._look.struck))
+        shown = text if self._literal else inline.unstruck(text)
+        self._runs.append(Run(shown, self._look.struck, "", self._look.underlined))
         return text
 
     def _visit(self, element: HtmlElement) -> None:
         tag, outer, own = element.tag, self._look, look_of(element)
         if own != PLAIN:
-            self._look = Look("", own.struck or outer.struck, own.font or outer.font)
+            self._look = own.within(outer)
         literal = tag in ("pre", "code") or element.get(FORMULA) is not None
         self._literal += literal
         if tag == "br":
@@ -138,8 +139,8 @@ class _Walk:
         return written(inner)
 
     def _line(self, element: HtmlElement) -> str:
-        look, own = self._look, look_of(element)
-        self._look = Look("", own.struck or look.struck, own.font or look.font)
+        look = self._look
+        self._look = look_of(element).within(look)
         text, self._look = self._flattened(element), look
         return wrapping.join(re.split(f"[\n{BREAK}{EDGE}]", text))
 

@@ -1,7 +1,8 @@
 """Runs of text with their looks, written as one string."""
 
 import re
-from itertools import groupby
+from collections.abc import Iterator
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from gatework.sources import inline
@@ -18,21 +19,34 @@ class Run(NamedTuple):
     text: str
     struck: bool = False
     script: str = ""
+    underlined: bool = False
 
 
 def written(runs: list[Run]) -> str:
     parts = []
-    for is_struck, alike in groupby(runs, lambda run: run.struck):
+    for is_struck, alike in groupby(_with_signs(runs), lambda run: run.struck):
         pieces: list[str] = []
         # Editors split a figure such as 0.5 into several raised runs.
-        for script, same in groupby(alike, lambda run: run.script):
-            text = "".join(run.text for run in same)
+        stretches = [
+            (script, "".join(run.text for run in same))
+            for script, same in groupby(alike, lambda run: run.script)
+        ]
+        for (script, text), (_, after) in pairwise([*stretches, ("", "")]):
             if script == "sup":
-                text = inline.raised(text, "".join(pieces[-2:]))
-            pieces.append(inline.lowered(text) if script == "sub" else text)
+                pieces.append(inline.raised(text, "".join(pieces[-2:]), after))
+            else:
+                pieces.append(inline.lowered(text) if script == "sub" else text)
         parts.append(_struck("".join(pieces)) if is_struck else "".join(pieces))
     line = "".join(parts)
     return _JOINED.sub(" ", line).replace(APART, "") if APART in line else line
+
+
+def _with_signs(runs: list[Run]) -> Iterator[Run]:
+    for is_underlined, alike in groupby(runs, lambda run: run.underlined):
+        stretch = list(alike)
+        if is_underlined and sum(bool(run.text.strip()) for run in stretch) == 1:
+            stretch = [run._replace(text=inline.underlined(run.text)) for run in stretch]
+        yield from stretch
 
 
 def _struck(text: str) -> str:

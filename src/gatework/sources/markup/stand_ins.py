@@ -4,9 +4,9 @@ import re
 
 from lxml.html import HtmlElement
 
-from gatework.sources.markup.elements import UNREAD, names, replace_content
+from gatework.sources.markup.elements import CHOSEN, UNREAD, names, replace_content
 
-TAGS = frozenset({"img", "input", "textarea", "svg", "i", "iframe", "embed", "object"})
+TAGS = frozenset({"img", "input", "select", "textarea", "svg", "i", "iframe", "embed", "object"})
 
 _EMBEDDED = re.compile(
     r"\.(pdf|docx?|xlsx?|pptx?)(?:$|[?#])"
@@ -16,6 +16,9 @@ _EMBEDDED = re.compile(
 _EMOJI = re.compile(r"[^\w\s\x00-\x7f]{1,8}")
 _TICK = re.compile(r"[ -](check|checkmark|tick|yes)[ -]")
 _CROSS = re.compile(r"[ -](x|xmark|times|cross|close|no)[ -]")
+# A box that opens a menu, a tab or a side note answers nothing.
+_SWITCH = re.compile(r"toggle|switch|menu|nav|collaps|expand|spoiler|(?<![a-z])tab(?!le)", re.I)
+_TYPED = ("text", "number", "date", "time", "datetime-local", "month", "week", "tel", "url", "")
 _MIN_LABELS = 2
 
 
@@ -28,10 +31,12 @@ def write(element: HtmlElement) -> None:
         if embedded:
             element.set(UNREAD, (embedded[1] or "").upper() or embedded[2])
     elif tag == "textarea":
-        is_shown = element.get("readonly") is not None
+        # Sites keep templates in these, and hide them by a style sheet.
+        is_shown = element.get("readonly") is not None or "<" not in (element.text or "")
         replace_content(element, "pre", (element.text or "") * is_shown)
-    elif tag == "input":
-        replace_content(element, "span", _value(element))
+    elif tag in ("input", "select"):
+        value = element.get(CHOSEN) or _value(element)
+        replace_content(element, "label" if value else "span", value)
     elif tag == "svg" and len(labels := _labels(element)) >= _MIN_LABELS:
         replace_content(element, "pre", "\n".join(labels))
     elif _fills_a_cell(element):
@@ -41,11 +46,12 @@ def write(element: HtmlElement) -> None:
 
 
 def _value(field: HtmlElement) -> str:
-    if field.get("disabled") is None and field.get("readonly") is None:
+    kind = field.get("type", "").lower()
+    if kind not in ("checkbox", "radio"):
+        return field.get("value", "") if kind in _TYPED else ""
+    if any(_SWITCH.search(field.get(name, "")) for name in ("class", "id", "name")):
         return ""
-    if field.get("type") == "checkbox":
-        return "☐ " if field.get("checked") is None else "☑ "
-    return field.get("value", "") if field.get("type", "text") in ("text", "number") else ""
+    return "☐ " if field.get("checked") is None else "☑ "
 
 
 def _labels(drawing: HtmlElement) -> list[str]:

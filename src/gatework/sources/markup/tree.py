@@ -10,8 +10,8 @@ from lxml.html import HtmlElement, HTMLParser
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from gatework.sources import limits
-from gatework.sources.markup import styles
-from gatework.sources.markup.elements import BLOCKS, TOO_DEEP, append_text, replace_content
+from gatework.sources.markup import style_sheets
+from gatework.sources.markup.elements import BLOCKS, CHOSEN, TOO_DEEP, append_text, replace_content
 
 # Below this, an element that only repeats an open one is left out, and its content moves up.
 _FOLD_DEPTH = 100
@@ -35,7 +35,9 @@ def build(markup: str, css: str = "", *, xml: bool = False, without: str = "") -
     if _SHADOW_ROOT.search(markup):
         markup = "".join(_with_shadows_opened(markup))
     parsed = LexborHTMLParser(markup)
-    styles.apply(parsed, css)
+    style_sheets.apply(parsed, markup, css)
+    for option in parsed.css("select option[selected]") if "selected" in markup else ():
+        _choose(option)
     parsed.strip_tags(["style", "template", "option", "path", "use", "defs", "symbol"])
     for unwanted in reversed(parsed.css(without)) if without else ():
         unwanted.decompose()
@@ -52,6 +54,16 @@ def build(markup: str, css: str = "", *, xml: bool = False, without: str = "") -
         replace_content(frame, "div", "")
         frame.extend(inner)
     return root
+
+
+def _choose(option: LexborNode) -> None:
+    """Options are many, and are dropped. The list keeps the one that was chosen as its value."""
+    menu = option.parent
+    while menu is not None and menu.tag != "select":
+        menu = menu.parent
+    if menu is not None and option.attributes.get("value", "given"):
+        chosen = filter(None, (menu.attrs.get(CHOSEN), option.text().strip()))
+        menu.attrs[CHOSEN] = ", ".join(chosen)
 
 
 def _with_shadows_opened(markup: str) -> Iterator[str]:

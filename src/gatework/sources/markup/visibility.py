@@ -14,7 +14,7 @@ from gatework.sources.markup.elements import (
 )
 
 _SILENT = {
-    *("script", "head", "title", "select", "datalist", "rt", "rp", "rtc"),
+    *("script", "head", "title", "datalist", "rt", "rp", "rtc"),
     *("video", "audio", "canvas", "map", "noembed", "noframes"),
 }
 _HIDDEN_STYLE = re.compile(r"(?<![\w-])(display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)

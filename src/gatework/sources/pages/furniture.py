@@ -110,6 +110,11 @@ def rank(element: HtmlElement) -> int:
     return found
 
 
+def is_named(element: HtmlElement) -> bool:
+    """Whether its names speak against it by saying more than that it is an aside or a footer."""
+    return bool(_rank("", "", re.sub("aside|footer", "", names(element))))
+
+
 def is_appeal(block: Block) -> bool:
     """Whether it asks the reader to go elsewhere or to sign up, or only labels a control."""
     if block.size > _MAX_APPEAL_SIZE or block.is_matter:

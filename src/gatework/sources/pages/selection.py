@@ -12,7 +12,7 @@ from itertools import groupby, islice, pairwise, takewhile
 from lxml.html import HtmlElement
 
 from gatework.sources.markup.elements import NOTE, NOTE_MARK
-from gatework.sources.pages import furniture, votes
+from gatework.sources.pages import asides, furniture, votes
 from gatework.sources.pages.blocks import Block, site_of, totals
 from gatework.sources.pages.furniture import LIKELY, OTHERS, SURE
 
@@ -40,6 +40,7 @@ def choose(body: HtmlElement, blocks: list[Block], title: str, host: str) -> lis
     kept = [b for b in kept if not (furniture.is_appeal(b) or furniture.is_credit(b))]
     kept = _trimmed(_without_link_lists(_without_closing_sections(kept), host), headline)
     wanted = {*_lead(blocks, known, kept, headline), *kept}
+    wanted.update(asides.of_article([b for b in blocks if ranks[b] == LIKELY], kept))
     wanted |= _notes(blocks, wanted)
     if not wanted - {headline}:
         # On a page that has nothing else, what looked like furniture is the text.

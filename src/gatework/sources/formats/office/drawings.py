@@ -50,6 +50,8 @@ def flag_runs(paragraph: Element, inherited: list[Element], found: Findings) -> 
         look = marks.script(integer(_setting(layers, "baseline").removesuffix("%")))
         if _setting(layers, "strike") in ("sngStrike", "dblStrike"):
             look |= marks.STRUCK
+        if _setting(layers, "u") not in ("", "none"):
+            look |= marks.UNDERLINED
         found.pieces.append(words)
         text.text = marks.flagged(words, look)
 

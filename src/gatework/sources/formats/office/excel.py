@@ -58,6 +58,11 @@ class _Workbook:
             for number, style in enumerate(styles.iterfind("{*}cellXfs/{*}xf"))
             if (font := fonts.get(integer(style.get("fontId")), _PLAIN)) != _PLAIN
         }
+        self._striking = {
+            str(number)
+            for number, change in enumerate(styles.iterfind("{*}dxfs/{*}dxf"))
+            if _strikes(change)
+        }
         self._strings: dict[str, Element] = {}
         self._texts: dict[str, str] = {}
 
@@ -84,6 +89,9 @@ class _Workbook:
     def _cells(self, root: Element, name: str, sheet: Element) -> None:
         x, found = prefix(root), self._found
         found.uncalculated += sum(map(_lacks_value, root.iter(f"{x}f")))
+        rules = root.iter("{*}cfRule")
+        if any(rule.get("dxfId") in self._striking or _strikes(rule) for rule in rules):
+            found.others.append(findings.SOMETIMES_STRUCK.fill(sheet=sheet.get("name", "")))
         figures = []
         for cell in self._visible(root):
             kind, font = cell.get("t"), self._fonts.get(cell.get("s", "0"), _PLAIN)
@@ -172,7 +180,12 @@ def _font(settings: Element) -> _Font:
     look = _SCRIPTS.get(values.get("vertAlign", ""), 0)
     name = values.get("rFont") or values.get("name", "")
     struck = marks.STRUCK if is_true(values.get("strike")) else 0
+    look |= marks.UNDERLINED if values.get("u", "none") != "none" else 0
     return _Font(look | struck, name if symbol_fonts.is_symbolic(name) else "")
+
+
+def _strikes(change: Element) -> bool:
+    return any(_font(font).look & marks.STRUCK for font in change.iter("{*}font"))
 
 
 def _lacks_value(formula: Element) -> bool:

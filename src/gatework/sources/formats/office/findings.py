@@ -2,8 +2,10 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import chain
 
 from gatework.sources import coverage, symbol_fonts
+from gatework.sources.formats.office import marks
 from gatework.types import Phrase
 
 DRAWINGS = Phrase(
@@ -19,6 +21,12 @@ FLATTENED = Phrase(
     "such as 10⁶ as 106. Save the file as {format}.",
     "这种格式中的上标、下标、删除线和符号可能被读成普通文字，例如 10⁶ 读成 106。"
     "请另存为 {format}。",
+)
+SOMETIMES_STRUCK = Phrase(
+    "Conditional formatting may strike out cells of the sheet “{sheet}”, and they are read as not "
+    "struck. Look at them in the original, or export the sheet as a PDF.",
+    "工作表「{sheet}」中的条件格式可能给单元格加了删除线，读取时按没有删除线处理。"
+    "请查看原件，或把工作表导出为 PDF。",
 )
 _HIDDEN_SHEETS = Phrase("Hidden sheets were not read: {names}.", "隐藏的工作表未读取：{names}。")
 _COMMENTS = Phrase(
@@ -57,6 +65,8 @@ _UNKNOWN_SIGN = re.compile(f"(?<=[^\n]){symbol_fonts.UNKNOWN}|{symbol_fonts.UNKN
 class Findings:
     pieces: list[str] = field(default_factory=list)
     """The visible text, run by run, counted without the parser."""
+    running: list[str] = field(default_factory=list)
+    """The flagged lines of headers and footers, which the parser does not read."""
     comments: int = 0
     equations: int = 0
     uncalculated: int = 0
@@ -95,5 +105,5 @@ class Findings:
             *gaps,
             *dict.fromkeys(self.others),
             *coverage.unknown(self.unknown),
-            *coverage.shortfall(self.pieces, text),
+            *coverage.shortfall(chain.from_iterable(map(marks.runs_of, self.pieces)), text),
         )

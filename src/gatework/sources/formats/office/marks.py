@@ -7,7 +7,7 @@ so an exponent that was typed as three runs is still one exponent.
 
 import re
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from gatework.sources import inline, symbol_fonts
 
@@ -16,6 +16,7 @@ MOVED = 8
 """Raised or lowered by position alone, as whole lines are too, to sit level with a picture."""
 NOTE = 16
 """A second reference to a footnote, if it is raised."""
+UNDERLINED = 32
 SCRIPT = RAISED | LOWERED | MOVED
 
 # Text that is moved by less than this is only being lined up.
@@ -24,8 +25,13 @@ MIN_HALF_POINTS = 4
 OWN_MARK = "|"
 """Where a note has a mark of its own, such as *, the mark follows this in the note's id."""
 
-_PLAIN = "\ufdd0"
-_FLAG = re.compile("([\ufdd0-\ufdef])")
+_FLAGS = "".join(
+    map(
+        chr, [*range(0xFDD0, 0xFDF0), *(p << 16 | 0xFFFE + n for p in range(1, 17) for n in (0, 1))]
+    )
+)
+_PLAIN = _FLAGS[0]
+_FLAG = re.compile(f"([{_FLAGS}])")
 _PRIVATE = re.compile("[\uf020-\uf0ff]")
 _TWICE_BRACKETED = re.compile(r"[\[［](\[\d+\])[\]］]")
 
@@ -39,11 +45,15 @@ def by_position(offset: float, least: float) -> int:
 
 
 def flagged(text: str, look: int) -> str:
-    return f"{chr(ord(_PLAIN) + look)}{text}{_PLAIN}" if look and text else text
+    return f"{_FLAGS[look]}{text}{_PLAIN}" if look and text else text
 
 
 def unflagged(text: str) -> str:
     return _FLAG.sub("", text)
+
+
+def runs_of(text: str) -> list[str]:
+    return [text] if text.isascii() else _FLAG.split(text)[::2]
 
 
 def has_flags(text: str) -> bool:
@@ -67,8 +77,8 @@ def written(text: str) -> str:
     out, before = [], ""
     for is_struck, stretches in groupby(_stretches(text), lambda s: s[0] & STRUCK):
         parts = []
-        for look, words in stretches:
-            parts.append(_script(look, words, before))
+        for (look, words), (_, after) in pairwise([*stretches, (0, "")]):
+            parts.append(_script(look, words, before, after))
             before = (before + parts[-1])[-8:]
         out.append(inline.struck("".join(parts)) if is_struck else "".join(parts))
     # Chinese papers type raised brackets around a note's reference.
@@ -77,7 +87,8 @@ def written(text: str) -> str:
 
 def _stretches(text: str) -> Iterator[tuple[int, str]]:
     split = _FLAG.split(_PLAIN + text)
-    runs = [(ord(f) - ord(_PLAIN), t) for f, t in zip(split[1::2], split[2::2], strict=True) if t]
+    flagged_runs = zip(map(_FLAGS.index, split[1::2]), split[2::2], strict=True)
+    runs = list(_with_signs([run for run in flagged_runs if run[1]]))
     if all(look & MOVED for look, words in runs if words.strip()):
         level = next((look & SCRIPT for look, words in runs if words.strip()), 0)
         runs = [(look & ~SCRIPT if look & SCRIPT == level else look, t) for look, t in runs]
@@ -89,9 +100,18 @@ def _stretches(text: str) -> Iterator[tuple[int, str]]:
         yield look, "".join(words for _, words in same)
 
 
-def _script(look: int, words: str, before: str) -> str:
+def _with_signs(runs: list[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+    """Underlining says nothing, unless it is all under one sign."""
+    for is_underlined, alike in groupby(runs, lambda run: run[0] & UNDERLINED):
+        stretch = list(alike)
+        is_lone = is_underlined and sum(not words.isspace() for _, words in stretch) == 1
+        for look, words in stretch:
+            yield look & ~UNDERLINED, inline.underlined(words) if is_lone else words
+
+
+def _script(look: int, words: str, before: str, after: str) -> str:
     if look & RAISED and look & NOTE:
         return inline.note_mark(words)
     if look & RAISED:
-        return inline.raised(words, before)
+        return inline.raised(words, before, after)
     return inline.lowered(words) if look & LOWERED else words

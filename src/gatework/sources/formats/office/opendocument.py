@@ -9,7 +9,7 @@ import anydoc
 from lxml import etree
 
 from gatework.sources import symbol_fonts
-from gatework.sources.formats.office import field_codes, findings, marks
+from gatework.sources.formats.office import field_codes, findings, headers, marks
 from gatework.sources.formats.office.elements import Element, attribute, integer, local, remove
 from gatework.sources.formats.office.findings import Findings
 from gatework.sources.formats.office.opendocument_styles import Format, Styles
@@ -56,6 +56,32 @@ def prepare(package: Package, found: Findings) -> None:
                 _objects(package, body, found)
             _shapes(body)
             _flag(body, Format(), styles, found)
+        if root.find("{*}body/{*}text") is not None:
+            found.running += _running(package.xml("styles.xml"), root)
+
+
+def _running(common: Element, content: Element) -> Iterator[str]:
+    """Yield the lines of the headers and footers of the kinds of page that are used."""
+    pages = {attribute(page, "name"): page for page in common.iter("{*}master-page")}
+    named = {name for element in content.iter(*_PARAGRAPHS) for name in element.values()}
+    own = list(content.iterfind("*/{*}style"))
+    named.update(attribute(style, "parent-style-name") for style in own)
+    own += [style for style in common.iterfind("*/{*}style") if attribute(style, "name") in named]
+    used = {"Standard", *list(pages)[:1], *(attribute(s, "master-page-name") for s in own)}
+    used.update([attribute(pages.get(name), "next-style-name") for name in used])
+    styles = Styles(common)
+    for part in (part for name, page in pages.items() if name in used for part in page):
+        if local(part).startswith(("header", "footer")) and attribute(part, "display") != "false":
+            for unseen in list(_unseen(part)):
+                remove(unseen)
+            for field in part.iter(f"{_TEXT}page-number", f"{_TEXT}page-count"):
+                field.text = headers.PAGE
+            for space in part.iter(f"{_TEXT}s", f"{_TEXT}tab", f"{_TEXT}line-break"):
+                space.text = " "
+            _flag(part, Format(), styles, Findings())
+            yield from headers.lines(
+                part, lambda paragraph: "".join(map(str, paragraph.itertext()))
+            )
 
 
 def _unseen(body: Element) -> Iterator[Element]:
@@ -106,6 +132,13 @@ def _sheet(sheet: Element, styles: Styles, found: Findings) -> None:
                 found.others[:] = dict.fromkeys([*found.others, findings.HIDDEN_CELLS])
             elif f"{_TABLE}style-name" not in cell.attrib:
                 cell.set(f"{_TABLE}style-name", row_style or style)
+    used = {
+        cell.get(f"{_TABLE}style-name", "")
+        for cell in sheet.iter(f"{_TABLE}table-cell")
+        if len(cell)
+    }
+    if any(map(styles.strikes_sometimes, used)):
+        found.others.append(findings.SOMETIMES_STRUCK.fill(sheet=attribute(sheet, "name")))
 
 
 def _lacks_value(cell: Element) -> bool:
@@ -207,4 +240,4 @@ def _flagged(text: str, own: Format, found: Findings) -> str:
     if own.font:
         text = symbol_fonts.read(text, own.font)
     found.pieces.append(text)
-    return marks.flagged(text, own.script | own.struck)
+    return marks.flagged(text, own.script | own.struck | own.underlined)

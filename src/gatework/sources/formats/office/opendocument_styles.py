@@ -17,6 +17,7 @@ class Format(NamedTuple):
     struck: int = 0
     hidden: bool = False
     font: str = ""
+    underlined: int = 0
 
 
 class Styles:
@@ -44,12 +45,19 @@ class Styles:
             self._known[key] = outer
         return self._known[key]
 
+    def strikes_sometimes(self, name: str) -> bool:
+        """Whether a cell's style turns into one that is struck, on some condition."""
+        if (style := self._styles.get(("table-cell", name))) is None:
+            return False
+        applied = (attribute(rule, "apply-style-name") for rule in style.iterchildren("{*}map"))
+        return any(self.over(Format(), "table-cell", other).struck for other in applied)
+
     def hides(self, sheet: Element) -> bool:
         style = self._styles.get(("table", attribute(sheet, "style-name")), sheet)
         return attribute(style.find("{*}table-properties"), "display") == "false"
 
     def _applied(self, settings: Element, outer: Format) -> Format:
-        script, struck, hidden, font = outer
+        script, struck, hidden, font, underlined = outer
         if position := _POSITION.match(attribute(settings, "text-position")):
             offset = float({"super": 33, "sub": -33}.get(position[1], position[1]))
             script = marks.by_position(offset, _MIN_PERCENT)
@@ -59,9 +67,11 @@ class Styles:
             ""
         }:
             struck = 0 if "none" in line else marks.STRUCK
+        if under := attribute(settings, "text-underline-style"):
+            underlined = 0 if under == "none" else marks.UNDERLINED
         if display := attribute(settings, "display"):
             hidden = display == "none"
         if name := attribute(settings, "font-name") or attribute(settings, "font-family"):
             family = self._families.get(name) or name
             font = family if symbol_fonts.is_symbolic(family) else ""
-        return Format(script, struck, hidden, font)
+        return Format(script, struck, hidden, font, underlined)

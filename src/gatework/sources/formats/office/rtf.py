@@ -6,32 +6,20 @@ RTF repeats a style's settings wherever it is used, so the style sheet is not ne
 
 import re
 from contextlib import suppress
-from typing import Literal, NamedTuple
 
 from gatework.sources import symbol_fonts
-from gatework.sources.formats.office import field_codes, marks
+from gatework.sources.formats.office import field_codes, headers, marks
 from gatework.sources.formats.office.findings import Findings
-
-_Mode = Literal["text", "fonts", "instruction", "other", "math", "dropped"]
-
-
-class _State(NamedTuple):
-    mode: _Mode = "text"
-    font: int | None = None
-    script: int = 0
-    moved: int = 0
-    struck: int = 0
-    hidden: bool = False
-    deleted: bool = False
-    note: int = 0
-    fallback: int = 1
+from gatework.sources.formats.office.rtf_state import POSITIONS, SETTINGS, Mode, State, changed
 
 
-def _each(words: str, mode: _Mode) -> dict[str, _Mode]:
+def _each(words: str, mode: Mode) -> dict[str, Mode]:
     return dict.fromkeys(words.split(), mode)
 
 
+_RUNNING = _each("header headerl headerr headerf footer footerl footerr footerf", "text")
 _DESTINATIONS = {
+    **_RUNNING,
     **_each("fonttbl", "fonts"),
     **_each("fldinst", "instruction"),
     **_each("mmath", "math"),
@@ -41,10 +29,9 @@ _DESTINATIONS = {
         "listoverridetable revtbl filetbl template pntxta pntxtb panose falt bkmkstart bkmkend",
         "other",
     ),
-    # Running text, comments, and what stands in for a table or a shape in older programs.
+    # Comments, and what stands in for a table or a shape in older programs.
     **_each(
-        "header headerl headerr headerf footer footerl footerr footerf ftnsep ftnsepc aftnsep "
-        "aftnsepc annotation atnid atnauthor nonesttables shprslt",
+        "ftnsep ftnsepc aftnsep aftnsepc annotation atnid atnauthor nonesttables shprslt",
         "dropped",
     ),
 }
@@ -66,11 +53,10 @@ _SIGNS = {
     "{": "{",
     "}": "}",
 }
-_SETTINGS = ("f", "uc", "plain", "v", "deleted", "strike", "striked")
-_POSITIONS = ("super", "sub", "nosupersub", "up", "dn")
 _OTHERS = ("u", "bin", "ansicpg", "deff", "fcharset", "objclass", "sn")
+_IN_RUNNING = {"par": "\n", "row": "\n", "line": " ", "cell": " ", "chpgn": headers.PAGE}
 _HEEDED = "|".join(
-    [*_DESTINATIONS, *filter(str.isalpha, _SIGNS), *_SETTINGS, *_POSITIONS, *_OTHERS]
+    [*_DESTINATIONS, *filter(str.isalpha, _SIGNS), *SETTINGS, *POSITIONS, *_OTHERS, *_IN_RUNNING]
 )
 _TOKEN = re.compile(
     rf"(?P<text>(?:[^\\{{}}]+|\\'[0-9a-fA-F]{{2}})+)|(?P<brace>[{{}}])"
@@ -111,8 +97,8 @@ class _Rewriter:
     def __init__(self, source: str, found: Findings) -> None:
         self._source, self._found = source, found
         self._out: list[str] = []
-        self._state = _State()
-        self._stack: list[_State] = []
+        self._state = State()
+        self._stack: list[State] = []
         self._at = self._skip = self._usual_font = 0
         self._code_page = "cp1252"
         self._names: dict[int | None, str] = {}
@@ -120,6 +106,7 @@ class _Rewriter:
         self._pending: list[str] = []
         self._instruction: list[str] = []
         self._instruction_at = 0
+        self._running: list[str] = []
 
     def rewrite(self) -> str:
         while token := _TOKEN.match(self._source, self._at):
@@ -135,12 +122,16 @@ class _Rewriter:
                 continue
             if name:
                 self._control(name, int(token["number"]) if token["number"] else None)
-            if self._state.mode != "dropped":
-                self._out.append(self._source[token.start() : self._at])
+            self._pass(self._source[token.start() : self._at])
         self._flush()
+        self._found.running += "".join(self._running).split("\n")
         if self._stack:
             self._found.damaged.add("RTF")
         return "".join(self._out)
+
+    def _pass(self, source: str) -> None:
+        if self._state.mode != "dropped" and not self._state.running:
+            self._out.append(source)
 
     def _read(self, token: re.Match[str], name: str | None) -> bool:
         """Take a token if it is text."""
@@ -160,7 +151,7 @@ class _Rewriter:
             self._instruction.append(text)
         else:
             self._names[self._state.font] = self._names.get(self._state.font, "") + text
-        self._out.append(token[0])
+        self._pass(token[0])
         return True
 
     def _font(self) -> tuple[str, int]:
@@ -186,12 +177,15 @@ class _Rewriter:
             text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         self._write(symbol_fonts.read(text, self._font()[0]), state)
 
-    def _write(self, text: str, state: _State) -> None:
+    def _write(self, text: str, state: State) -> None:
         if not text or state.hidden or state.deleted or state.mode != "text":
             return
-        self._found.pieces.append(text)
-        text = marks.flagged(text, (state.script or state.moved) | state.struck | state.note)
-        self._out.append(f"{{\\uc0 {_NOT_PLAIN.sub(_escaped, text)}}}")
+        look = (state.script or state.moved) | state.struck | state.note | state.underlined
+        if state.running:
+            self._running.append(marks.flagged(text, look))
+        else:
+            self._found.pieces.append(text)
+            self._out.append(f"{{\\uc0 {_NOT_PLAIN.sub(_escaped, marks.flagged(text, look))}}}")
 
     def _group(self, brace: str) -> None:
         self._skip = 0
@@ -201,8 +195,7 @@ class _Rewriter:
         elif self._stack:
             self._state = self._stack.pop()
         # A group that turns out to be dropped has been opened, and so must be closed.
-        if self._state.mode != "dropped":
-            self._out.append(brace)
+        self._pass(brace)
         if inner.mode == "instruction" and self._state.mode == "text":
             self._field()
 
@@ -210,6 +203,8 @@ class _Rewriter:
         instruction = "".join(self._instruction)
         source = self._source[self._instruction_at : self._at]
         shown = self._chosen(source) or field_codes.drawn(instruction, self._found)
+        if self._state.running and headers.COUNTS_PAGES.match(instruction):
+            shown = headers.PAGE
         if shown is not None:
             self._write(shown, self._state)
             self._state = self._state._replace(deleted=True)
@@ -238,8 +233,10 @@ class _Rewriter:
             self._state = state._replace(mode="other")
         elif name in _DESTINATIONS:
             self._enter(name)
-        elif name in _SETTINGS or name in _POSITIONS:
-            self._state = _set(state, name, number)
+        elif name in SETTINGS or name in POSITIONS:
+            self._state = changed(state, name, number)
+        elif name in _IN_RUNNING:
+            self._running += _IN_RUNNING[name] * (state.running and state.mode == "text")
         else:
             self._learn(name, number)
 
@@ -264,28 +261,11 @@ class _Rewriter:
             self._instruction, self._instruction_at = [], self._at
         elif name == "shptxt":
             # The parser would run the box's first word on from the word before it.
-            self._out.append("\\shptxt\\line ")
-        fresh = name in ("footnote", "shptxt")
-        self._state = _State(mode, fallback=state.fallback) if fresh else state._replace(mode=mode)
-
-
-def _set(state: _State, name: str, number: int | None) -> _State:
-    on = number != 0
-    if name == "plain":
-        return _State(state.mode, note=state.note, fallback=state.fallback)
-    if name in ("up", "dn"):
-        offset = (6 if number is None else number) * (1 if name == "up" else -1)
-        return state._replace(moved=marks.by_position(offset, marks.MIN_HALF_POINTS))
-    if name in ("super", "sub", "nosupersub"):
-        script = {"super": marks.RAISED, "sub": marks.LOWERED}.get(name, 0)
-        return state._replace(script=script * on)
-    if name in ("strike", "striked"):
-        return state._replace(struck=marks.STRUCK * on)
-    if name == "f":
-        return state._replace(font=number)
-    if name == "uc":
-        return state._replace(fallback=max(0, number or 0))
-    return state._replace(hidden=on) if name == "v" else state._replace(deleted=on)
+            self._pass("\\shptxt\\line ")
+        if name in ("footnote", "shptxt", *_RUNNING):
+            state = State(fallback=state.fallback, running=state.running or name in _RUNNING)
+            self._running += "\n" * state.running
+        self._state = state._replace(mode=mode)
 
 
 def _bytes(raw: str) -> bytes:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from lxml import etree
 
 from gatework.sources import symbol_fonts
-from gatework.sources.formats.office import drawings, field_codes, marks
+from gatework.sources.formats.office import drawings, field_codes, headers, marks
 from gatework.sources.formats.office.elements import (
     Element,
     attribute,
@@ -17,6 +17,7 @@ from gatework.sources.formats.office.elements import (
     is_true,
     local,
     prefix,
+    relation_id,
     remove,
 )
 from gatework.sources.formats.office.findings import Findings
@@ -49,6 +50,7 @@ def prepare(package: Package, found: Findings) -> None:
         _Story(body, styles, found).rewrite()
         drawings.prepare(package, main, body, found)
         references = {kind: _references(body, kind) for kind in ("footnote", "endnote")}
+        found.running += _running(package, main, body, styles)
     for kind, ids in references.items():
         if name := package.part(main, f"{kind}s", f"{kind}s.xml"):
             with package.edited(name) as notes:
@@ -61,11 +63,40 @@ def prepare(package: Package, found: Findings) -> None:
     found.comments = len(comments.findall("{*}comment"))
 
 
-class _Story:
-    """The body, or all the footnotes: text through which a field can run on."""
+def _running(package: Package, main: str, body: Element, styles: Element) -> Iterator[str]:
+    """Yield the lines of the headers and footers that some page shows."""
+    settings = package.xml(package.part(main, "settings", "settings.xml"))
+    switches = {"first": body.iter("{*}titlePg"), "even": settings.iter("{*}evenAndOddHeaders")}
+    off = [k for k, found in switches.items() if not any(map(_is_on, found))]
+    related = package.related(main)
+    links = (
+        related.get(relation_id(reference))
+        for kind in ("header", "footer")
+        for reference in body.iter(f"{{*}}{kind}Reference")
+        if attribute(reference, "type") not in off
+    )
+    for name in dict.fromkeys(link.name for link in links if link):
+        part = package.whole(name)
+        _Story(part, styles, Findings(), is_running=True).rewrite()
+        yield from headers.lines(part, _own_text)
 
-    def __init__(self, root: Element, styles: Element, found: Findings) -> None:
-        self._root, self._found = root, found
+
+def _is_on(switch: Element) -> bool:
+    return is_true(attribute(switch, "val", "1"))
+
+
+def _own_text(paragraph: Element) -> str:
+    parts = paragraph.iter("{*}t", "{*}tab", "{*}ptab", "{*}br", "{*}cr")
+    return "".join(part.text or "" if local(part) == "t" else " " for part in parts)
+
+
+class _Story:
+    """The body, a header, or all the footnotes: text through which a field can run on."""
+
+    def __init__(
+        self, root: Element, styles: Element, found: Findings, *, is_running: bool = False
+    ) -> None:
+        self._root, self._found, self._is_running = root, found, is_running
         self._w = prefix(root)
         self._styles = Styles(styles, self._w)
         self._fields: list[_Field] = []
@@ -186,6 +217,8 @@ class _Story:
             field.instruction += element.text or ""
         elif not field.ended_instruction:
             shown = _chosen(field.form) or field_codes.drawn(field.instruction, self._found)
+            if self._is_running and headers.COUNTS_PAGES.match(field.instruction):
+                shown = headers.PAGE
             field.ended_instruction, field.in_result = True, shown is None
         visible = all(outer.in_result for outer in fields[:-1])
         if kind == "end":

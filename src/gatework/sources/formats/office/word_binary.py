@@ -11,8 +11,8 @@ from struct import pack_into, unpack_from
 
 from olefile import OleFileIO
 
-from gatework.sources import symbol_fonts
-from gatework.sources.formats.office import field_codes, findings, marks
+from gatework.sources import inline, symbol_fonts
+from gatework.sources.formats.office import field_codes, findings, headers, marks
 from gatework.sources.formats.office.findings import Findings
 from gatework.types import Phrase
 
@@ -28,7 +28,7 @@ _FIELDS = Phrase(
 _FLATTENED = findings.FLATTENED.fill(format="DOCX")
 _DELETED, _BOLD, _ITALIC, _STRIKE, _SHADOW, _HIDDEN = 0x800, 0x835, 0x836, 0x837, 0x839, 0x83C
 _SCRIPT, _DOUBLE_STRIKE, _POSITION, _STYLE = 0x2A48, 0x2A53, 0x4845, 0x4A30
-_FONT, _SYMBOL = 0x4A4F, 0x6A09
+_FONT, _SYMBOL, _UNDERLINE = 0x4A4F, 0x6A09, 0x2A3E
 _SHORT_BOLD_AND_ITALIC = (0x55 << 1, 0x56 << 1)
 _OPERAND_BYTES = (1, 1, 2, 4, 2, 2, 0, 3)
 _WORD_97 = 0xC0
@@ -36,6 +36,8 @@ _PAGE_BYTES = 512
 _SOFT_HYPHEN = "\x1f"
 _VISIBLE = re.compile("[^\0-\x08\x0a-\x1d]")
 _INSTRUCTION = re.compile("\x13([^\x13-\x15]*)")
+_FIELD = re.compile("\x13([^\x13-\x15]*)(?:\x14([^\x13-\x15]*))?\x15")
+_MAX_FIELD_DEPTH = 20
 _PROGRAM = re.compile(rb"[A-Za-z]\w*(?:\.\w+)+(?=\0)")
 
 _Settings = dict[int, bytes]
@@ -64,7 +66,8 @@ def prepare(ole: "OleFileIO[str]", found: Findings) -> None:
 class _Document:
     def __init__(self, word: bytearray, table: bytearray, found: Findings) -> None:
         self._word, self._table, self._found = memoryview(word), memoryview(table), found
-        self._pieces = sorted(self._read_pieces())
+        self._in_order = list(self._read_pieces())
+        self._pieces = sorted(self._in_order)
         self._fonts = dict(enumerate(self._read_fonts()))
 
     def patch(self) -> None:
@@ -79,8 +82,14 @@ class _Document:
             self._show(start, end, settings)
         text = "".join(
             str(self._word[start:end], _encoding(wide), "replace")
-            for start, end, wide in self._pieces
+            for start, end, wide in self._in_order
         )
+        # The body comes first, then the footnotes, and then the headers and footers.
+        body, notes, running = (2 * count for count in unpack_from("<III", self._word, 0x4C))
+        story = text.encode("utf-16-le")[body + notes :][:running].decode("utf-16-le", "replace")
+        for _ in range(_MAX_FIELD_DEPTH):
+            story = _FIELD.sub(_result, story)
+        found.running += story.replace("\x1e", "\u2011").replace("\x07", " ").split("\r")
         for instruction in _INSTRUCTION.findall(text):
             drawn = field_codes.drawn(instruction, found)
             if drawn or instruction.split()[:1] in (["FORMCHECKBOX"], ["FORMDROPDOWN"]):
@@ -94,7 +103,8 @@ class _Document:
         is_symbolic = symbol_fonts.is_symbolic(font)
         offset = int.from_bytes(settings.get(_POSITION, b""), "little", signed=True)
         moved = abs(offset) >= marks.MIN_HALF_POINTS and _SCRIPT not in settings
-        if not (unseen or symbol or is_symbolic or moved):
+        underlined = settings.get(_UNDERLINE, b"\0") != b"\0"
+        if not (unseen or symbol or is_symbolic or moved or underlined):
             return
         for codes, wide in self._stretches(start, end):
             text = str(codes, _encoding(wide), "surrogatepass")
@@ -104,6 +114,7 @@ class _Document:
                 shown = text.replace("(", field_codes.sign(_number(symbol[2:]), font))
             else:
                 shown = symbol_fonts.read(text, font)
+                shown = inline.underlined(shown) if underlined else shown
             patched = shown.encode(_encoding(wide), "ignore")
             if len(patched) == len(codes):
                 codes[:] = patched
@@ -195,6 +206,10 @@ def _retag(codes: memoryview) -> _Settings:
             pack_into("<H", codes, at, _STRIKE)
         at = end
     return settings
+
+
+def _result(field: re.Match[str]) -> str:
+    return headers.PAGE if headers.COUNTS_PAGES.match(field[1]) else field[2] or ""
 
 
 def _has_own_words(text: str) -> bool:

@@ -8,6 +8,7 @@ from gatework.sources.formats.office import marks
 from gatework.sources.formats.office.elements import Element, attribute, is_true, local
 
 _TOGGLES = ("strike", "dstrike", "vanish")
+_OTHERS = ("vertAlign", "position", "u", "rStyle", "rFonts")
 _SCRIPTS = {"superscript": marks.RAISED, "subscript": marks.LOWERED}
 _POINTS = re.compile(r"(-?\d+(?:\.\d+)?)(pt)?")
 
@@ -24,7 +25,7 @@ class Format(NamedTuple):
 class Styles:
     def __init__(self, root: Element, w: str) -> None:
         self._w = w
-        self._read = [w + name for name in (*_TOGGLES, "vertAlign", "position", "rStyle", "rFonts")]
+        self._read = [w + name for name in (*_TOGGLES, *_OTHERS)]
         self._by_id = {attribute(style, "styleId"): style for style in root.iterfind("{*}style")}
         self._usual = next(
             (
@@ -74,5 +75,8 @@ def _format(settings: _Settings) -> Format:
         look = marks.by_position(half_points, marks.MIN_HALF_POINTS)
     if is_true(settings.get("strike")) or is_true(settings.get("dstrike")):
         look |= marks.STRUCK
+    # Without a kind of line, the setting only gives a colour.
+    if settings.get("u", "none") not in ("none", "1"):
+        look |= marks.UNDERLINED
     font = settings.get("font", "")
     return Format(look, is_true(settings.get("vanish")), font * symbol_fonts.is_symbolic(font))

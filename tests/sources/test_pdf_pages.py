@@ -75,7 +75,7 @@ def test_line_numbers_stay_out_of_chinese_sentences():
     ],
 )
 def test_a_table_a_list_and_a_listing_keep_their_figures(rows):
-    words = text_of(numbered(rows)).split()
+    words = text_of(numbered(rows)).replace(" | ", " ").split()
 
     assert words == " ".join(f"{at} {row}" for at, row in enumerate(rows, 1)).split()
 

@@ -22,6 +22,7 @@ BODY = lines(["The review draws on ticket records and on interviews with crews."
         (["It rose.", ("^", "12"), " Then it fell."], "It rose.[12] Then it fell."),
         (["As reported", ("^", "3"), " here."], "As reported³ here."),
         (["Ann Lee", ("^", "1,2"), ", Bo Wu", ("^", "*")], "Ann Lee[1,2], Bo Wu[*]"),
+        (["At 25 ", ("^", "o"), "C or 77", ("^", "0"), "F."], "At 25 °C or 77°F."),
         ([("^", "1"), "Harbour Office"], "[1] Harbour Office"),
         (["He is ", ("~", "not"), " liable."], "He is ~~not~~ liable."),
     ],
@@ -43,6 +44,44 @@ def test_a_footnote_claims_its_mark_and_leaves_the_exponents(note):
 
     assert text.startswith("As reported[2], 25 m² held 10².")
     assert text.endswith("\n\n[2] See the annex.")
+
+
+@pytest.mark.parametrize(
+    ("parts", "expected"),
+    [
+        (["With x", ("^", "2"), " in 250", ("^", "2"), " cases."], "With x² in 250[2] cases."),
+        (["It has 10", ("^", "2"), " cases."], "It has 10[2] cases."),
+        (["It has 3 × 10", ("^", "2"), " cases."], "It has 3 × 10² cases."),
+        (["It has 25", ("^", "2"), " or 36", ("^", "2"), "."], "It has 25² or 36²."),
+    ],
+)
+def test_a_note_with_no_other_mark_takes_the_one_least_like_an_exponent(parts, expected):
+    page = line(*parts) + BODY + line(("^", "2"), "See the annex.", y=100, size=8)
+
+    assert text_of(page).startswith(expected)
+
+
+@pytest.mark.parametrize(
+    ("early", "late", "expected"),
+    [
+        (
+            show("It has 10", 60, 700) + show("fungi.", 124, 700),
+            show("8", 114, 703.5, 7),
+            "It has 10⁸ fungi.",
+        ),
+        ("BT /Latin 10 Tf 60 700 Td [(Add H) -420 (O.)] TJ ET ", show("2", 90, 698, 7), "Add H₂O."),
+        (
+            show("He is", 60, 700) + show("liable.", 116, 700),
+            show("not", 94, 700),
+            "He is not liable.",
+        ),
+        (show("It has 10", 60, 700), show("8", 114, 703.5, 7), "It has 10⁸"),
+    ],
+)
+def test_text_that_is_drawn_last_goes_back_into_its_line(early, late, expected):
+    first, last = text_of(early + BODY + late).split("\n\n")
+
+    assert (first, last[-6:]) == (expected, "crews.")
 
 
 def test_a_small_fraction_is_neither_an_exponent_nor_struck():
@@ -87,6 +126,12 @@ def test_a_strike_out_annotation_goes_on_across_a_line_end():
         (font("Calibri", unicode={0x41: "Ɵ"}), b"naAon", "nation"),
         (font("SymbolMT", unicode={0x6D: "\uf06d", 0x41: "\uf0b3"}), b"Am", "≥μ"),
         (font("SymbolMT", unicode={0x6D: "m", 0x41: "×"}), b"Am", "×μ"),
+        (font("ABCDEF+StandardSymbolsPS", unicode={0x6D: "m"}), b"m", "μ"),
+        (font("StandardSymL", unicode={0x6D: "\uf0b3"}), b"m", "≥"),
+        (font("OpenSymbol", unicode={0x6D: "\uf06d", 0x41: "\uf0fe", 0x42: "+"}), b"mAB", "μ☑+"),
+        (font("Dingbats", unicode={0x41: "4", 0x42: "✗"}), b"AB", "✔✗"),
+        (font("DejaVuSans"), b"\xfe \xa8", "☑ ☐"),
+        (font("DejaVuSans"), b"\xfea\xf0", "það"),
         (font("Wingdings-Regular", unicode={0x41: "\uf0fc"}), b"A", "✓"),
         (font("Georgia", unicode={0x2D: "\xad"}), b"2-6", "2-6"),
         (font("Georgia", unicode={0x2D: "-\xad‐"}), b"2-6", "2-6"),

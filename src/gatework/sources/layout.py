@@ -32,12 +32,15 @@ def write(pages: Sequence[Sequence[Line]], out: Composer) -> str:
     """Add the pages' text to `out`, and return the first page's largest heading."""
     lines, asides = _flow(pages)
     body = body_size(lines)
-    known = wrapping.vocabulary("\n".join(line.text for line in lines).replace(_STRUCK, ""))
+    printed = "\n".join(" ".join(line.cells) or line.text for line in lines)
+    known = wrapping.vocabulary(printed.replace(_STRUCK, ""))
     headings = []
     _write_asides(asides[None], known, out)
     for paragraph in _mended(_paragraphs(lines, body), body) if lines else ():
         out.page(str(paragraph[0].page))
-        if _is_heading(paragraph, body):
+        if paragraph[0].cells:
+            out.table([_cell(cell, known) for cell in line.cells] for line in paragraph)
+        elif _is_heading(paragraph, body):
             headings.append(replace(paragraph[0], text=wrapping.join(p.text for p in paragraph)))
             out.heading(headings[-1].text)
         else:
@@ -139,6 +142,8 @@ def _paragraphs(lines: list[Line], body: float) -> list[list[Line]]:
 def _continues(before: Line, line: Line, leading: float, body: float) -> bool:
     step = (before.baseline - line.baseline) / line.size
     same_page = before.page == line.page
+    if before.cells or line.cells:
+        return same_page and len(before.cells) == len(line.cells) and step > 0
     if same_page and abs(step) < 0.6 and line.left > before.left:
         return True  # One line was drawn in two goes.
     if _OPEN_HYPHEN.search(before.text) and line.text[0].isdigit() and _same_size(before, line):
@@ -171,7 +176,7 @@ def _mended(paragraphs: list[list[Line]], body: float) -> list[list[Line]]:
     for paragraph in paragraphs:
         first, last = paragraph[0], paragraph[-1]
         in_body = abs(first.size - body) <= body * 0.05
-        if unfinished and in_body and _resumes(unfinished[-1], first):
+        if unfinished and in_body and not first.cells and _resumes(unfinished[-1], first):
             unfinished += paragraph
             current = unfinished
         else:
@@ -179,6 +184,7 @@ def _mended(paragraphs: list[list[Line]], body: float) -> list[list[Line]]:
         interruptions += 1
         if in_body:
             is_open = last.full and len(current) > 1 and not wrapping.ends_sentence(last.text)
+            is_open &= not last.cells
             unfinished, interruptions = current if is_open else None, 0
         elif interruptions > _MAX_INTERRUPTIONS or _is_heading(paragraph, body):
             unfinished = None
@@ -212,8 +218,16 @@ def _write(paragraph: list[Line], known: set[str], out: Composer) -> None:
         glue = "" if broken else wrapping.glue(text, following)
 
 
+def _cell(lines: str, known: set[str]) -> str:
+    text = ""
+    for line, following in pairwise([*lines.split("\n"), ""]):
+        is_broken = wrapping.hyphen_is_a_break(line, following, known)
+        text += line[:-1] if is_broken else line + wrapping.glue(line, following)
+    return text
+
+
 def _is_heading(paragraph: list[Line], body: float) -> bool:
-    if paragraph[0].size <= body * 1.08 or paragraph[0].filled:
+    if paragraph[0].size <= body * 1.08 or paragraph[0].filled or paragraph[0].cells:
         return False
     text = " ".join(line.text for line in paragraph)
     return (

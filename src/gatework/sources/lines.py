@@ -16,6 +16,7 @@ class Line:
 
     `inset` is the share of the page's height between it and the top or the bottom, where known.
     A `filled` line holds a form's value. `pieces` are its reader's numbers for what it was made of.
+    A row of a table has its text in `cells` too, each with its line breaks.
     """
 
     text: str
@@ -29,6 +30,7 @@ class Line:
     inset: float = 0.0
     filled: bool = False
     pieces: tuple[int, ...] = ()
+    cells: tuple[str, ...] = ()
 
 
 def body_size(lines: Iterable[Line]) -> float:

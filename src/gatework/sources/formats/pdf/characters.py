@@ -19,13 +19,13 @@ from pypdfium2 import raw
 
 from gatework.sources import wrapping
 from gatework.sources.formats.pdf import glyphs, overlays
-from gatework.sources.formats.pdf.runs import Box, Run, Spacing, turned
+from gatework.sources.formats.pdf.runs import CELL_GAP_EMS, Box, Run, Spacing, turned
 
 DOWNWARDS = 270
 # The text under a scan follows the tilt of the paper.
 _MAX_TILT_DEGREES = 4
 _LINE_END_HYPHEN = "\x02"
-_OUTER_FIGURE = re.compile(r"^\d{1,5}(?= )|(?<= )\d{1,5}$")
+_SPACES = re.compile(" +")
 
 
 def _direct(function: Any, result: type[Any]) -> Callable[..., Any]:
@@ -68,7 +68,7 @@ class Characters:
             if run := self._run(start, stop, self._fonts.get(font, "")):
                 run.spacing = self._spacing(before, run.start)
                 before = run.stop
-                runs += self._without_outer_figures(run)
+                runs += self._cut_at_gaps(run)
         return self._in_columns(runs) or runs
 
     def glyphs(self, run: Run) -> list[Run]:
@@ -148,6 +148,10 @@ class Characters:
         for font, spans in by_font.items():
             name = self._fonts[font] = self._font_name(spans[0].start)
             sample = "".join([self._given[span] for span in spans])
+            if glyphs.are_boxes(
+                sample, (self._given[max(0, s.start - 1) : s.stop + 1] for s in spans)
+            ):
+                name = "Wingdings"
             all_mapped = not any_unmapped or not any(1 in unmapped[span] for span in spans)
             if all_mapped and glyphs.is_plain(name, sample):
                 continue
@@ -193,18 +197,25 @@ class Characters:
         text = self._text(start, stop)
         return Run(text, left, right, run.baseline, run.size, run.angle, run.spacing, start, stop)
 
-    def _without_outer_figures(self, run: Run) -> list[Run]:
-        """A line's number may be drawn in one go with the line."""
-        if not (run.text[0].isdigit() or run.text[-1].isdigit()):
+    def _cut_at_gaps(self, run: Run) -> list[Run]:
+        """The cells of a row may be drawn in one go, and so may a line and its number."""
+        edges = [run.start]
+        for space in _SPACES.finditer(self._given, run.start, run.stop):
+            before, after = space.start() - 1, space.end()
+            if before < run.start or after >= run.stop:
+                continue
+            gap = (
+                turned(*self._place(after), run.angle)[0]
+                - self._box(before).turned(run.angle).right
+            )
+            is_text = self._signs[before].strip() and self._signs[after].strip()
+            if gap >= run.size * CELL_GAP_EMS and is_text:
+                edges += space.span()
+        if len(edges) == 1:
             return [run]
-        figure = _OUTER_FIGURE.search(self._given[run.start : run.stop])
-        if not figure:
-            return [run]
-        space = run.start + (figure.start() - 1 if figure.start() else figure.end())
-        head, tail = self._part(run, run.start, space), self._part(run, space + 1, run.stop)
-        if tail.left - head.right < run.size * 0.8 or not (head.text.strip() and tail.text.strip()):
-            return [run]
-        return [head, replace(tail, spacing="space")]
+        spans = zip(edges[::2], [*edges[1::2], run.stop], strict=True)
+        first, *rest = (self._part(run, start, stop) for start, stop in spans)
+        return [first, *(replace(part, spacing="space") for part in rest)]
 
     def _in_columns(self, runs: list[Run]) -> list[Run]:
         """If Chinese or Japanese runs down the page, return it as lines that are turned."""

@@ -22,6 +22,12 @@ _UNKNOWN_SIGNS = Phrase(
     "PDF 的字体没有说明某些符号是什么，这些符号写作 {sign}（第 {pages} 页）。"
     "请查看原件中的这些位置，或提供生成该 PDF 的源文件。",
 )
+_FORMULAS = Phrase(
+    "Some fractions or roots could not be read, so their parts may be out of order (pages: "
+    "{pages}). Look at the original there, or give the file that the PDF was made from.",
+    "有分式或根式未能读懂，其中各部分的顺序可能有误（第 {pages} 页）。"
+    "请查看原件中的这些位置，或提供生成该 PDF 的源文件。",
+)
 _COMMENTS = Phrase(
     "Comments or stamps that were added to the PDF were not read (pages: {pages}). Open it in a "
     "PDF viewer to see them.",
@@ -34,6 +40,8 @@ def of_pages(pages: Sequence[Page], written: Sequence[str]) -> tuple[Phrase, ...
     found = []
     if unknown := [p.number for p, text in zip(pages, written, strict=True) if UNKNOWN in text]:
         found.append(_UNKNOWN_SIGNS.fill(sign=UNKNOWN, pages=_listed(unknown)))
+    if stacked := [page.number for page in pages if page.has_unread_formulas]:
+        found.append(_FORMULAS.fill(pages=_listed(stacked)))
     if commented := [page.number for page in pages if page.has_comments]:
         found.append(_COMMENTS.fill(pages=_listed(commented)))
     return tuple(found)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 from gatework.sources import symbol_fonts, wrapping
 from gatework.sources.symbol_fonts import UNKNOWN
@@ -80,7 +81,13 @@ _KEYBOARD = dict(
 _CALIBRI = {"Ɵ": "ti", "Ʃ": "tt", "ƫ": "tti", "ƞ": "tf"}
 # Symbol has these signs of Latin-1 itself, so they are no codes to look up.
 _IN_SYMBOL = re.compile("[^A-Za-z\xa1-\xff\uf020-\uf0ff]|[µ×÷¬®©·]")
-_WORD_BULLETS = {"\uf0b7": "•", "\uf0a7": "▪"}
+# Word's bullets, boxes and ticks keep their private codes in whichever font draws them.
+_WORD_BULLETS = {"\uf0b7": "•"} | {
+    code: symbol_fonts.read(code, "Wingdings") for code in "\uf0a7\uf0a8\uf0fb\uf0fc\uf0fd\uf0fe"
+}
+_BOXES = re.compile(r"[\s¨]*[þý][\s¨þý]*")
+_IN_WORD = re.compile("[A-Za-zÀ-ü][þý]|[þý][A-Za-zÀ-ü]")
+_SYMBOL_CODE = re.compile("[A-Za-zþý\uf020-\uf0ff]")
 _PICTURE_FONT = re.compile(r"awesome|icon|icomoon|materialsymbols|^(line|lcircle)w?10|^xy[a-z]{3}")
 _EXTENSION_FONT = re.compile(r"cmex\d|lmmathextension|[tp]xex$", re.IGNORECASE)
 _NO_SIGN = "\0-\x08\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffe\uffff\U000f0000-\U0010ffff"
@@ -90,7 +97,12 @@ _DOUBTFUL = re.compile(f"[{_NO_SIGN}\x0b\x0c\xad‐{''.join([*_KEYBOARD, *_CALIB
 
 def is_plain(font: str, text: str) -> bool:
     """Whether `text`, which `font` gives as Unicode, can be taken as it is."""
-    return not (_DOUBTFUL.search(text) or symbol_fonts.is_symbolic(font))
+    return not (_DOUBTFUL.search(text) or symbol_fonts.is_symbolic(font) or _is_open_symbol(font))
+
+
+def are_boxes(text: str, contexts: Iterable[str]) -> bool:
+    """Whether a font that draws only `text` stands in for Wingdings, whose boxes are þ, ý and ¨."""
+    return bool(_BOXES.fullmatch(text)) and not any(map(_IN_WORD.search, contexts))
 
 
 def hangs(font: str, text: str) -> bool:
@@ -120,7 +132,9 @@ class Font:
 
     def doubtful(self, indexes: list[int], text: str) -> list[int]:
         """Return those of `indexes` where the font's own Unicode, `text`, may be wrong."""
-        return indexes if self._symbolic else [indexes[m.start()] for m in _DOUBTFUL.finditer(text)]
+        if self._symbolic or _is_open_symbol(self._name):
+            return indexes
+        return [indexes[m.start()] for m in _DOUBTFUL.finditer(text)]
 
     def by_shape(self, given: str, width_ems: float, height_ems: float, context: str) -> str:
         """Read a glyph that has not even a code. `context` has the characters on both sides."""
@@ -144,8 +158,10 @@ class Font:
         return self._slots.get(ord(given), given if _is_han(given) else UNKNOWN)
 
     def _mapped(self, given: str) -> str:
-        if self._symbolic and not ("symbol" in self._family and _IN_SYMBOL.match(given)):
+        if self._symbolic and not (symbol_fonts.is_greek(self._name) and _IN_SYMBOL.match(given)):
             given = symbol_fonts.read(given, self._name)
+        elif _is_open_symbol(self._name) and _SYMBOL_CODE.match(given):
+            return _in_open_symbol(given)
         if self._tex and (given in _KEYBOARD or "\0" < given < "\t" or "\n" < given < " "):
             return self._tex.get(_KEYBOARD.get(given, ord(given)), given)
         if given in _CALIBRI and self._family.startswith(("calibri", "f")):
@@ -170,6 +186,17 @@ def _guessed(name: str, codes: str) -> dict[int, str]:
     if codes and all(ord(code) in _TS1 for code in codes):
         return _TS1
     return _slots(_ASCII) if codes.isprintable() else {}
+
+
+def _is_open_symbol(font: str) -> bool:
+    return font.lower().endswith(("opensymbol", "starsymbol"))
+
+
+def _in_open_symbol(given: str) -> str:
+    """It has no Latin letters, and stands in for Symbol and Wingdings, whose codes it keeps."""
+    code = chr(0xF000 + (ord(given) & 0xFF))
+    greek, dingbat = (symbol_fonts.read(code, font) for font in ("Symbol", "Wingdings"))
+    return _WORD_BULLETS.get(code) or (greek if dingbat == UNKNOWN or greek == "μ" else UNKNOWN)
 
 
 def _is_icons(font: str) -> bool:

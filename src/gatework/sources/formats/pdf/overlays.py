@@ -1,4 +1,4 @@
-"""Signs that TeX makes by drawing one glyph over another: ö, ©, ≠."""
+"""Signs that TeX makes by drawing one glyph over another: ö, ©, ≠, ∉."""
 
 import re
 import unicodedata
@@ -16,7 +16,7 @@ _ACCENTS = dict(
 _RING, _SLASH = "◯", "\u0338"
 _RINGED = {"c": "©", "R": "®"}
 _RELATIONS = "=<>≤≥≡∈⊂⊃⊆⊇∼≈"
-_OVERLAY = re.compile(f"[{''.join(_ACCENTS)}{_RING}{_SLASH}]")
+_OVERLAY = re.compile(f"[{''.join(_ACCENTS)}{_RING}{_SLASH}]|/ ?[∈∋]|[∈∋] ?/")
 # An accent that is drawn by itself comes after the whole run that has its letter.
 _MAX_RUN_CHARS = 120
 
@@ -29,12 +29,23 @@ def combine(signs: list[str], box: Callable[[int], Box]) -> None:
         if sign == _SLASH:
             after = [i for i in range(at + 1, min(at + 5, len(signs))) if signs[i].strip()][:1]
             under = next((i for i in after if signs[i] in _RELATIONS), None)
+        elif sign == "/":
+            under = _element_under(at, signs, box)
         elif sign in _ACCENTS or sign == _RING:
             under = _letter_under(at, signs, box)
         else:
             continue
         if under is not None and (whole := _combined(signs[under], sign)):
             signs[under], signs[at] = whole, ""
+
+
+def _element_under(at: int, signs: list[str], box: Callable[[int], Box]) -> int | None:
+    for index in range(max(0, at - 2), min(at + 3, len(signs))):
+        if signs[index] in ("∈", "∋"):
+            over, under = box(at), box(index)
+            if under.left < (over.left + over.right) / 2 < under.right:
+                return index
+    return None
 
 
 def _letter_under(at: int, signs: list[str], box: Callable[[int], Box]) -> int | None:
@@ -54,4 +65,4 @@ def _letter_under(at: int, signs: list[str], box: Callable[[int], Box]) -> int |
 def _combined(letter: str, overlay: str) -> str:
     if overlay == _RING:
         return _RINGED.get(letter, "")
-    return unicodedata.normalize("NFC", letter.replace("ı", "i") + _ACCENTS.get(overlay, overlay))
+    return unicodedata.normalize("NFC", letter.replace("ı", "i") + _ACCENTS.get(overlay, _SLASH))

@@ -1,14 +1,26 @@
 """One page of a PDF: first all that is asked of PDFium, and then its lines."""
 
 from collections.abc import Iterator, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import chain
 
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from gatework.sources import coverage
 from gatework.sources.composer import clean
-from gatework.sources.formats.pdf import annotations, bidi, forms, rows, scripts, stamps, strikes
+from gatework.sources.formats.pdf import (
+    annotations,
+    bars,
+    bidi,
+    forms,
+    late_runs,
+    rows,
+    scripts,
+    stamps,
+    strikes,
+    tables,
+)
 from gatework.sources.formats.pdf.characters import Characters
 from gatework.sources.formats.pdf.runs import Box, Run, merged
 from gatework.sources.lines import Line, Role
@@ -29,10 +41,10 @@ class Page:
     runs: list[Run]
     stamps: list[Run]
     unlabelled: list[Run]
-    rules: list[Box]
     pieces: list[str]
     has_comments: bool
     has_fields: bool
+    has_unread_formulas: bool
 
 
 def read(page: pdfium.PdfPage, number: int) -> Page | None:
@@ -64,6 +76,8 @@ def read(page: pdfium.PdfPage, number: int) -> Page | None:
 
     rules = strikes.rules(page, angle)
     runs = strikes.marked(runs, rules + added.lines, added.strikes, glyphs)
+    runs, has_unread_formulas = bars.read(runs, rules, glyphs)
+    runs = late_runs.placed(runs, glyphs)
     runs, unlabelled = forms.placed(runs, added.entries, glyphs, angle)
     everything = [*runs, *aside, *unlabelled]
     for piece, run in enumerate(everything):
@@ -75,11 +89,11 @@ def read(page: pdfium.PdfPage, number: int) -> Page | None:
         runs=merged(runs),
         stamps=merged(aside),
         unlabelled=unlabelled,
-        rules=rules,
         pieces=[run.text for run in everything],
         # A highlight often holds a copy of the words under it.
         has_comments=any(coverage.letters(c) not in coverage.letters(text) for c in added.comments),
         has_fields=added.has_fields,
+        has_unread_formulas=has_unread_formulas,
     )
 
 
@@ -88,24 +102,59 @@ def lines(page: Page, line_numbers: list[Run]) -> tuple[list[Line], set[int]]:
     ruby = rows.ruby(page.runs)
     unwanted = {*line_numbers, *ruby}
     runs = [run for run in page.runs if run not in unwanted]
-    found = list(_lines(page, rows.gathered(runs), "body", set(ruby.values())))
-    for entry in _lines(page, [[run] for run in page.unlabelled], "aside"):
+    found = list(_body(page, rows.gathered(runs), set(ruby.values())))
+    for entry in filter(None, _lines(page, [[run] for run in page.unlabelled], "aside")):
         above = [at for at, line in enumerate(found) if line.baseline >= entry.baseline]
         found.insert(above[-1] + 1 if above else 0, entry)
-    found += _lines(page, rows.gathered(page.stamps), "stamp")
+    found += filter(None, _lines(page, rows.gathered(page.stamps), "stamp"))
     return found, {piece for run in unwanted for piece in run.pieces}
 
 
+def _body(page: Page, gathered: list[list[Run]], spread: Set[Run]) -> Iterator[Line]:
+    parts = list(tables.find(gathered))
+    cells = [c for p in parts if isinstance(p, tables.Table) for row in p.rows for c in chain(*row)]
+    plain = [part for part in parts if isinstance(part, list)]
+    # All at once, since a mark in a cell may have its note below the table.
+    printed = [*(cell.runs for cell in cells), *plain]
+    found = _lines(page, printed, "body", spread, range(len(cells)))
+    of_cell = {cell: next(found) for cell in cells}
+    for part in parts:
+        if isinstance(part, list):
+            yield from filter(None, [next(found)])
+            continue
+        for row in part.rows:
+            held = [[line for c in cell if (line := of_cell[c])] for cell in row]
+            if any(held):
+                yield _row(held)
+
+
+def _row(cells: list[list[Line]]) -> Line:
+    parts = list(chain(*cells))
+    texts = tuple("\n".join(line.text for line in cell) for cell in cells)
+    return replace(
+        parts[0],
+        text=" ".join(line.text for line in parts),
+        right=parts[-1].right,
+        pieces=tuple(piece for line in parts for piece in line.pieces),
+        cells=texts,
+    )
+
+
 def _lines(
-    page: Page, gathered: list[list[Run]], role: Role, spread: Set[Run] = frozenset()
-) -> Iterator[Line]:
+    page: Page,
+    gathered: list[list[Run]],
+    role: Role,
+    spread: Set[Run] = frozenset(),
+    cells: range = range(0),
+) -> Iterator[Line | None]:
+    """Yield a line for each that was gathered, or None if it has no text."""
     runs = [run for row in gathered for run in row]
     leftwards = any(r.unordered for r in runs) and bidi.is_leftwards("".join(r.text for r in runs))
     ordered = [
         bidi.ordered(row, page_is_leftwards=leftwards) if row[0].unordered else row
         for row in gathered
     ]
-    texts = scripts.written(ordered, page.rules, stamps.body_size(runs))
+    texts = scripts.written(ordered, stamps.body_size(runs), cells)
     for row, text in zip(gathered, map(clean, texts), strict=True):
         main = scripts.main_run(row)
         left, right = min(run.left for run in row), max(run.right for run in row)
@@ -114,7 +163,9 @@ def _lines(
         inset /= max(1.0, box.top - box.bottom)
         # What is sideways within the page belongs to a table or a chart, and may rightly recur.
         within = main.angle != page.angle and main.angle % 90 == 0 and inset > _STAMP_INSET
-        if text:
+        if not text:
+            yield None
+        else:
             yield Line(
                 text=text if spread.isdisjoint(row) else rows.closed_up(text),
                 page=page.number,

@@ -22,7 +22,7 @@ def gathered(runs: Iterable[Run]) -> list[list[Run]]:
             anchor = replace(anchor, size=run.size, baseline=run.baseline, right=run.left)
             rows[-1] = [anchor]
             run.spacing = "space" if run.spacing == "space" else "none"
-        if anchor and _shares_line(anchor, rows[-1][-1], run):
+        if anchor and shares_line(anchor, rows[-1][-1], run):
             rows[-1].append(run)
             level = abs(run.baseline - anchor.baseline) < anchor.size * 0.2
             if run.size > anchor.size * 1.1 or (level and run.size > anchor.size * 0.9):
@@ -73,7 +73,7 @@ def _is_drop_cap(letter: Run, run: Run) -> bool:
     )
 
 
-def _shares_line(anchor: Run, last: Run, run: Run) -> bool:
+def shares_line(anchor: Run, last: Run, run: Run) -> bool:
     """`anchor` is the line's last run in its full size."""
     if run.angle != anchor.angle:
         return False

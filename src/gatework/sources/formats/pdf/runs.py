@@ -12,6 +12,7 @@ Spacing = Literal["none", "space", "gap", "unknown"]
 # Lengths that are compared with the size of the type.
 WORD_GAP_EMS = 0.17
 _PHRASE_GAP_EMS = 0.6
+CELL_GAP_EMS = 0.8
 
 
 class Box(NamedTuple):
@@ -33,6 +34,7 @@ class Run:
     """Lengths are in points, measured with the run held upright. `angle` is in degrees.
 
     `start` and `stop` count the page's characters, and `pieces` the runs that were merged into it.
+    Those are its `parts`, if there were several.
     """
 
     text: str
@@ -45,6 +47,7 @@ class Run:
     start: int = 0
     stop: int = 0
     pieces: list[int] = field(default_factory=list)
+    parts: list["Run"] = field(default_factory=list)
     struck: bool = False
     filled: bool = False
     # Its line has right-to-left letters, so that its place in the order is not yet known.
@@ -60,6 +63,15 @@ class Heights:
 
     def __bool__(self) -> bool:
         return bool(self._runs)
+
+    def swap(self, old: Iterable[Run], new: Iterable[Run]) -> None:
+        for run in old:
+            at = self._runs.index(run, bisect_left(self._baselines, run.baseline))
+            del self._runs[at], self._baselines[at]
+        for run in new:
+            at = bisect_right(self._baselines, run.baseline)
+            self._runs.insert(at, run)
+            self._baselines.insert(at, run.baseline)
 
     def any_between(self, low: float, high: float) -> bool:
         return bisect_left(self._baselines, low) < bisect_right(self._baselines, high)
@@ -116,4 +128,6 @@ def _goes_on(before: Run, run: Run) -> bool:
 
 def _whole(phrase: list[Run]) -> Run:
     pieces = [piece for run in phrase for piece in run.pieces]
-    return replace(phrase[0], text=text_of(phrase), right=phrase[-1].right, pieces=pieces)
+    return replace(
+        phrase[0], text=text_of(phrase), right=phrase[-1].right, pieces=pieces, parts=phrase
+    )

@@ -2,13 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Literal
 
 from gatework.sources import inline
-from gatework.sources.formats.pdf.runs import WORD_GAP_EMS, Box, Run, is_spaced, text_of
+from gatework.sources.formats.pdf.runs import WORD_GAP_EMS, Run, is_spaced, text_of
 
 Level = Literal["line", "raised", "lowered"]
 
@@ -23,6 +23,8 @@ _BEFORE_NOTE = re.compile(
 # A figure, a bracket, a variable or a unit may well take one.
 _BEFORE_EXPONENT = re.compile(r"(?:[\d)\]]|(?<![A-Za-z])(?:[A-Za-zα-ωµ𝐀-𝟋]{1,2}|sin|cos|tan|log))$")
 _TEN = re.compile(r"(?<![\d.,])10$")
+_TIMES_TEN = re.compile(r"[×x·⋅*] ?10$")
+_COUNT = re.compile(r"\d[.,]?\d$")
 # Two letters may be the element of an isotope.
 _OPENS_NOTE = re.compile(r"[A-Za-z]{3}|[^\x00-\x7f]|[\"(]|(?:A|An|In|It|We|As|To|On|If|By) [a-z]")
 _PLAIN_NOTE = re.compile(r"(\d{1,3}|[*∗†‡§¶]{1,3})(?:[.)]? |(?=[A-Z][a-z]|[\u4e00-\u9fff]))")
@@ -40,6 +42,10 @@ class _Span:
     is_note: bool = False
 
 
+# The raised spans of each text, with what stands before them.
+_Marks = dict[str, list[tuple[_Span, str]]]
+
+
 def main_run(row: list[Run]) -> Run:
     """Return a run that has the line's own size and baseline."""
     if len(row) == 1:
@@ -52,23 +58,43 @@ def main_run(row: list[Run]) -> Run:
     return max((run for run in levelled if run.size == size), key=lambda run: len(run.text))
 
 
-def written(rows: list[list[Run]], rules: Sequence[Box], body: float) -> list[str]:
-    """Return the text of each line of a page. `rules` tell a fraction from two indices."""
-    lines = [_without_fractions(_spans(row), rules) for row in rows]
-    marks: dict[str, list[tuple[_Span, str]]] = {}
+def formula(runs: list[Run]) -> str:
+    """Return the text of runs among which there is no footnote's mark."""
+    return _text(_spans(runs))
+
+
+def written(rows: list[list[Run]], body: float, cells: Container[int] = ()) -> list[str]:
+    """Return the text of each line of a page. `cells` are the numbers of those in a table."""
+    lines = [_spans(row) for row in rows]
+    marks: _Marks = {}
     for spans in lines:
         for at, span in enumerate(spans):
             if span.level == "raised" and at and (not span.spaced or _ends(spans, at)):
-                marks.setdefault(span.text, []).append((span, spans[at - 1].text))
-    notes = {label for spans in lines for label in _raised_notes(spans, marks)}
-    notes |= _plain_notes(rows, lines, marks, body)
+                marks.setdefault(span.text, []).append((span, spans[at - 1].text[-12:]))
+    raised = {label for spans in lines for label in _raised_notes(spans, marks)}
+    prose = [at for at in range(len(rows)) if at not in cells]
+    notes = raised | _plain_notes([rows[n] for n in prose], [lines[n] for n in prose], marks, body)
     listed = {label.strip() for mark in marks if "," in mark for label in mark.split(",")}
     for label, found in marks.items():
         for span, before in found:
-            only = len(found) == 1 and label not in listed and not _TEN.search(before[-4:])
-            matched = label in notes and (only or not _BEFORE_EXPONENT.search(before[-5:]))
-            span.is_note |= matched or (label.isdigit() and bool(_BEFORE_NOTE.search(before[-5:])))
+            matched = label in notes and not _BEFORE_EXPONENT.search(before)
+            span.is_note |= matched or (label.isdigit() and bool(_BEFORE_NOTE.search(before)))
+        if label in notes - listed and not any(span.is_note for span, _ in found):
+            _claim(found, is_sure=label in raised)
     return [_text(spans) for spans in lines]
+
+
+def _claim(found: list[tuple[_Span, str]], *, is_sure: bool) -> None:
+    """A note has a mark, so of those that might be exponents the one least like an exponent is it.
+
+    Unless it `is_sure` to be a note, it does not take a power of ten.
+    """
+    others = [(span, before) for span, before in found if not _TEN.search(before)]
+    counts = [span for span, before in others if _COUNT.search(before)]
+    tens = [span for span, before in found if is_sure and not _TIMES_TEN.search(before)]
+    likeliest = counts or [span for span, _ in others] or tens
+    if len(likeliest) == 1:
+        likeliest[0].is_note = True
 
 
 def _levels(row: list[Run]) -> list[Level]:
@@ -136,31 +162,11 @@ def _script(runs: list[Run]) -> str:
     return _text(_spans(runs))
 
 
-def _without_fractions(spans: list[_Span], rules: Sequence[Box]) -> list[_Span]:
-    kept = spans[:1]
-    for span in spans[1:]:
-        over = kept[-1]
-        if (over.level, span.level) == ("raised", "lowered") and _has_bar(over, span, rules):
-            parts = (s.text if s.text.isalnum() else f"({s.text})" for s in (over, span))
-            over.text, over.level, over.spaced = "/".join(parts), "line", True
-        else:
-            kept.append(span)
-    return kept
-
-
-def _has_bar(over: _Span, under: _Span, rules: Sequence[Box]) -> bool:
-    middle = (over.left + over.right) / 2
-    return under.left < over.right and any(
-        under.baseline < rule.bottom < over.baseline and rule.left < middle < rule.right
-        for rule in rules
-    )
-
-
 def _ends(spans: list[_Span], at: int) -> bool:
     return at + 1 == len(spans) or spans[at + 1].spaced or not spans[at + 1].text[0].isalnum()
 
 
-def _raised_notes(spans: list[_Span], marks: dict[str, list[tuple[_Span, str]]]) -> list[str]:
+def _raised_notes(spans: list[_Span], marks: _Marks) -> list[str]:
     """Mark and return the labels that open a note or an affiliation in this line."""
     labels = []
     for at, span in enumerate(spans[:-1]):
@@ -177,7 +183,7 @@ def _raised_notes(spans: list[_Span], marks: dict[str, list[tuple[_Span, str]]])
 def _plain_notes(
     rows: list[list[Run]],
     lines: list[list[_Span]],
-    marks: dict[str, list[tuple[_Span, str]]],
+    marks: _Marks,
     body: float,
 ) -> set[str]:
     """Mark and return the labels of notes in small type at the foot, which are not raised."""
@@ -198,6 +204,7 @@ def _plain_notes(
 def _text(spans: list[_Span]) -> str:
     pieces = []
     before = ""
+    following = {span: after.text for span, after in pairwise(spans)}
     for struck, group in groupby(spans, lambda span: span.struck):
         words = []
         for span in group:
@@ -205,10 +212,10 @@ def _text(spans: list[_Span]) -> str:
             text = text if span.level == "line" else _AS_MEANT.get(text, text)
             if span.is_note:
                 text = inline.note_mark(text)
-            elif span.level != "line":
-                text = (
-                    inline.raised(text, before) if span.level == "raised" else inline.lowered(text)
-                )
+            elif span.level == "raised":
+                text = inline.raised(text, before + " " * span.spaced, following.get(span, ""))
+            elif span.level == "lowered":
+                text = inline.lowered(text)
             words.append(" " * span.spaced + text)
             before = span.text
         pieces.append(inline.struck("".join(words)) if struck else "".join(words))

@@ -23,7 +23,7 @@ _THROUGH_EMS = (0.15, 0.5)
 def rules(page: pdfium.PdfPage, angle: int) -> list[Box]:
     """Return the thin lines that run along text at `angle`."""
     found = _paths(page, raw.FPDFPage_CountObjects, raw.FPDFPage_GetObject, pdfium.PdfMatrix(), 0)
-    return [rule for path, to_page in found for rule in _rules(path, to_page, angle)]
+    return [rule for part, to_page in found for rule in _rules(part, to_page, angle)]
 
 
 def marked(
@@ -81,7 +81,7 @@ def _paths(
     for index in range(count(holder)):
         part = get(holder, index)
         kind = raw.FPDFPageObj_GetType(part)
-        if kind == raw.FPDF_PAGEOBJ_PATH:
+        if kind in (raw.FPDF_PAGEOBJ_PATH, raw.FPDF_PAGEOBJ_IMAGE):
             yield part, to_page
         elif kind == raw.FPDF_PAGEOBJ_FORM and depth < _MAX_DEPTH:
             inner = _matrix(part).multiply(to_page)
@@ -91,6 +91,8 @@ def _paths(
 
 
 def _rules(path: Any, to_page: pdfium.PdfMatrix, angle: int) -> list[Box]:
+    if raw.FPDFPageObj_GetType(path) == raw.FPDF_PAGEOBJ_IMAGE:
+        return _stretched_dot(path, to_page, angle)
     count = raw.FPDFPath_CountSegments(path)
     if count > _MAX_SEGMENTS:
         return []
@@ -113,6 +115,15 @@ def _rules(path: Any, to_page: pdfium.PdfMatrix, angle: int) -> list[Box]:
         if box.top - box.bottom < _MAX_RULE_POINTS and box.right - box.left > _MIN_RULE_POINTS
     ]
     return thin if thin and _is_seen(path) else []
+
+
+def _stretched_dot(image: Any, to_page: pdfium.PdfMatrix, angle: int) -> list[Box]:
+    """TeX's dvips draws its lines as pictures of one pixel."""
+    width, height = ctypes.c_uint(), ctypes.c_uint()
+    raw.FPDFImageObj_GetImagePixelSize(image, width, height)
+    box = Box(*_matrix(image).multiply(to_page).on_rect(0, 0, 1, 1)).turned(angle)
+    is_thin = box.top - box.bottom < 1 < box.right - box.left
+    return [box] if is_thin and width.value == height.value == 1 else []
 
 
 def _is_seen(path: Any) -> bool:

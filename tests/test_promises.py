@@ -78,11 +78,9 @@ def test_3_the_verifier_holds_only_the_claims_and_the_source(save, serve, opened
 
 @pytest.mark.parametrize("reply", ["All fine!", Reply(400, "no"), {"verdicts": []}])
 def test_3_a_check_that_fails_confirms_nothing(save, serve, opened, vault, reply):
-    gatework = opened(serve(verifier=lambda _: reply))
+    run = opened(serve(verifier=lambda _: reply)).notes(save())
 
-    run = gatework.approve_all(gatework.notes(save()).id)
-
-    assert {point["verdict"] for point in run.outputs["notes"][0]["points"]} == {"unconfirmed"}
+    assert ([failure.code for failure in run.failures], run.waits) == (["judge-failed"], [])
     assert landed(vault) == {}
 
 

@@ -1,20 +1,24 @@
 """Labelled claims, their split by source, and a cache of the entailment models' answers."""
 
+import asyncio
 import hashlib
 import json
 import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from gatework.evidence import Entailment
-from gatework.types import derive_id
+from gatework.evidence import Entailment, Judge, verify
+from gatework.types import Claim, Document, Verdict, derive_id
 
 sys.path.append(str(Path(__file__).resolve().parents[1]))
 from corpus import corpus
 
-ROOT = Path(__file__).resolve().parents[2]
-SETS = ("citecheck", "ragtruth", "summedits")
-SUITE = "distortions"
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parents[1]
+SETS = ("citecheck", "ragtruth", "ragtruth_qa", "summedits", "wice")
+# Model-labelled. `points` have quotes, and `distortions` are only fitted on.
+POINTS, DISTORTIONS, ACROSS = "points", "distortions", "across"
+_RUNNER = asyncio.Runner()
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,7 @@ class Row:
     claim: str
     supported: bool
     held_out: bool
+    quote: str = ""
 
 
 def rows() -> list[Row]:
@@ -37,11 +42,38 @@ def rows() -> list[Row]:
             found.append(
                 Row(row["id"], name, row["source"], row["claim"], row["supported"], held_out)
             )
-    for row in _lines(ROOT / "benchmarks" / f"{SUITE}.jsonl"):
-        held_out = int(row["id"].rpartition("-")[2]) % 2 == 0
-        for side, supported in (("faithful", True), ("distorted", False)):
-            found.append(Row(row["id"], SUITE, row["source"], row[side], supported, held_out))
+    for name in (POINTS, DISTORTIONS):
+        for row in _lines(HERE / f"{name}.jsonl"):
+            held_out, quote = name == POINTS and _is_even(row), row.get("quote", "")
+            found += [
+                Row(row["id"], name, row["source"], row[side], side == "faithful", held_out, quote)
+                for side in ("faithful", "distorted")
+            ]
+    for row in _lines(HERE / f"{ACROSS}.jsonl"):
+        # Half of the sources are checked as a note's points are, and half without quotes.
+        for one in row["claims"]:
+            quote = one["quote"] if int(row["id"].rpartition("-")[2]) % 4 < 2 else ""
+            found.append(
+                Row(
+                    row["id"],
+                    ACROSS,
+                    row["source"],
+                    one["claim"],
+                    one["supported"],
+                    _is_even(row),
+                    quote,
+                )
+            )
     return found
+
+
+def verdict_on(row: Row, entailment: Entailment | None, judge: Judge | None = None) -> Verdict:
+    claims, documents = [Claim(row.claim, row.quote)], [Document(row.id, row.source)]
+    return _RUNNER.run(verify(claims, documents, entailment=entailment, judge=judge))[0]
+
+
+def _is_even(row: dict) -> bool:
+    return int(row["id"].rpartition("-")[2]) % 2 == 0
 
 
 def _lines(path: Path) -> list[dict]:

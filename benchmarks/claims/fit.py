@@ -1,100 +1,136 @@
 """Fit the verifier's scales on the rows that are not held out, and write them into the package.
 
-Each set, and its true and false claims, weigh the same. A weight may only have the sign that its
-signal suggests, so that a quirk of these sets cannot reward a doubtful claim.
+Each public set, and its true and false claims, weigh the same. A weight may only have the sign that
+its signal suggests, so that a quirk of these sets cannot reward a doubtful claim.
 """
 
 import json
-from collections import Counter
-from dataclasses import asdict, replace
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, replace
+from itertools import product
+from statistics import mean
 
 import numpy as np
-from data import SUITE, Remembered, Row, rows
+from data import SETS, Remembered, Row, rows
 
-from gatework.evidence.cases import Case
-from gatework.evidence.rules import objection, verbatim
+from gatework.evidence import Entailment, figure_checks
+from gatework.evidence.cases import Case, find_evidence
+from gatework.evidence.quote_check import with_right_quote
 from gatework.evidence.scoring import SCALES_FILE, Scale
-from gatework.evidence.signals import Signals, measure
-from gatework.text import language_of
+from gatework.evidence.signals import Signals, measure, nearest
+from gatework.evidence.vetoes import verbatim, veto
 from gatework.types import Claim, Document
 
-REASSURING = {"entailment", "weakest", "alignment"}
-ACROSS = ("entailment", "weakest", "contradiction")
+REASSURING = ("entailment", "weakest", "typical", "alignment", "least_aligned")
+# Beside the English model, the other signals of wording only add noise under cross-validation.
+ONLY = {"entailment-en": (*REASSURING, "figure_doubted", "firm_drift", "en_opposite_word")}
 RIDGE = 4.0
-# The suite is small and written by a model, so it counts for less than a set of real claims.
-SUITE_WEIGHT = 0.5
-# Of all false claims; under the 10% that is promised, to leave room for other data.
-FALSE_PASSES = 0.08
-SUITE_FALSE_PASSES = 0.085
+# A model-labelled set counts for less than one of real claims.
+MADE_UP_WEIGHT = 0.25
+# Shares of the public sets' claims, and of the model-labelled ones. They leave room for other data.
+FALSE_PASSES = 0.075, 0.1
+TRUE_DOUBTED = 0.085, 0.13
 
-Sample = tuple[Row, Signals]
+
+@dataclass(frozen=True)
+class Sample:
+    """A rule has `objected` to it, or else it may be a `copy` of whole sentences."""
+
+    row: Row
+    signals: Signals
+    objected: bool
+    copy: bool
+
+
+def sample(row: Row, entailment: Entailment | None) -> Sample:
+    documents = [Document(row.id, row.source)]
+    quote = find_evidence(row.quote, documents)
+    case = Case(Claim(row.claim, row.quote), documents, quote, as_written=documents)
+    case = with_right_quote(case, entailment)
+    figures = any(figure_checks.objections(case, nearest(case)))
+    signals = measure(case, entailment, figure_doubted=figures)
+    copy = bool(verbatim(case))
+    objected = veto(case) or figures or case.unrelated or signals.values["firm_drift"]
+    return Sample(row, signals, bool(objected) and not copy, copy)
 
 
 def regress(samples: list[Sample], names: list[str]) -> Scale:
-    x = np.array([[signals.values[name] for name in names] for _, signals in samples])
-    y = np.array([row.supported for row, _ in samples], float)
-    sizes = Counter((row.set, row.supported) for row in FIT)
-    share = np.array(
-        [(SUITE_WEIGHT if r.set == SUITE else 1) / sizes[r.set, r.supported] for r, _ in samples]
-    )
+    x = np.array([[one.signals.values[name] for name in names] for one in samples])
+    y = np.array([one.row.supported for one in samples], float)
+    groups = [(one.row.set, one.row.supported) for one in samples]
+    sizes = Counter(groups)
+    share = np.array([(1 if g[0] in SETS else MADE_UP_WEIGHT) / sizes[g] for g in groups])
     share /= share.sum()
-    mean, spread = x.mean(0), x.std(0) + 1e-9
+    centre, spread = x.mean(0), x.std(0) + 1e-9
     signs = np.array([1 if name in REASSURING else -1 for name in names])
-    z, weights, bias = signs * (x - mean) / spread, np.zeros(len(names)), 0.0
+    z, weights, bias = signs * (x - centre) / spread, np.zeros(len(names)), 0.0
     for _ in range(3000):
         error = share * (1 / (1 + np.exp(-(z @ weights + bias))) - y)
         weights = np.maximum(0, weights - 0.3 * (error @ z + RIDGE / len(y) * weights))
         bias -= 0.3 * error.sum()
     raw = signs * weights / spread
     kept = {name: round(float(w), 4) for name, w in zip(names, raw, strict=True) if abs(w) > 1e-4}
-    return Scale(kept, round(float(bias - raw @ mean), 4))
+    return Scale(kept, round(float(bias - raw @ centre), 4))
 
 
-def with_bars(scale: Scale, samples: list[Sample], language: str) -> Scale:
-    """Pass as many true claims as can be, while the real sets and the suite pass few false ones."""
-    totals = Counter((r.set == SUITE, r.supported) for r in FIT if language_of(r.claim) == language)
+def merit(
+    samples: list[Sample], marks: Callable[[Sample], bool], wanted: bool, most: tuple[float, float]
+) -> float:
+    """Return the share marked of the claims whose label is `wanted`, if few others are marked."""
+    marked = defaultdict(list)
+    for one in samples:
+        marked[one.row.set, one.row.supported].append(marks(one))
+    total = 0.0
+    for is_public, limit in zip((True, False), most, strict=True):
+        if sets := {name for name, _ in marked if (name in SETS) == is_public}:
+            right, wrong = (mean(mean(marked[n, s]) for n in sets) for s in (wanted, not wanted))
+            total += right if wrong <= limit else -10 * wrong
+    return total
 
-    def merit(candidate: Scale) -> float:
-        passed = Counter((r.set == SUITE, r.supported) for r, s in samples if candidate.passes(s))
-        shares = {group: passed[group] / total for group, total in totals.items()}
-        if shares[False, False] > FALSE_PASSES or shares[True, False] > SUITE_FALSE_PASSES:
-            return -1
-        return shares[False, True] + shares[True, True]
 
-    entailments = np.arange(5, -2.5, -0.5).tolist() if samples[0][1].entailed else [0.0]
-    candidates = (
-        replace(scale, threshold=step / 40, least_entailment=least)
-        for step in range(39, 21, -1)
-        for least in entailments
+def with_bars(scale: Scale, samples: list[Sample]) -> Scale:
+    """Of equally good bars, those that pass least and doubt least come first, and are taken."""
+
+    def passing(scale: Scale) -> float:
+        def passes(one: Sample) -> bool:
+            return one.copy or (not one.objected and scale.passes(one.signals))
+
+        return merit(samples, passes, True, FALSE_PASSES)
+
+    def doubting(scale: Scale) -> float:
+        def doubts(one: Sample) -> bool:
+            return one.objected or (not one.copy and scale.doubts(one.signals))
+
+        return merit(samples, doubts, False, TRUE_DOUBTED)
+
+    is_entailed = samples[0].signals.entailed
+    bars = product(range(95, 49, -1), range(5, -7, -1) if is_entailed else [0])
+    scale = max(
+        (replace(scale, threshold=a / 100, least_entailment=b) for a, b in bars), key=passing
     )
-    # Of equals, the first is the strictest.
-    return max(candidates, key=merit)
-
-
-def case_of(row: Row) -> Case:
-    return Case(Claim(row.claim), [Document(row.id, row.source)], None)
-
-
-FIT = [row for row in rows() if not row.held_out]
-SETTLED = {row for row in FIT if objection(case_of(row)) or verbatim(case_of(row))}
+    bars = product(range(50), range(-8, 2) if is_entailed else [0])
+    doubted = (replace(scale, doubted_score=a / 100, doubted_entailment=b) for a, b in bars)
+    return max(doubted, key=doubting)
 
 
 def main() -> None:
+    groups, fitted = defaultdict(list), [row for row in rows() if not row.held_out]
+    for entailment in (None, Remembered()):
+        for one in (sample(row, entailment) for row in fitted):
+            # A claim that is too long for the model is among those without it already.
+            if one.signals.entailed == bool(entailment):
+                groups[one.signals.scale].append(one)
+    del groups["rules-across"]
     scales = {}
-    for layer, entailment in (("rules", None), ("entailment", Remembered())):
-        samples = [(row, measure(case_of(row), entailment)) for row in FIT if row not in SETTLED]
-        groups = {
-            f"{layer}-{language}": [one for one in samples if one[1].scale == f"{layer}-{language}"]
-            for language in ("en", "zh")
-        }
-        if entailment:
-            # No set crosses languages. The multilingual model's own signals stand in for that.
-            groups["entailment-across"] = groups["entailment-zh"]
-        for name, group in groups.items():
-            names = list(ACROSS if name.endswith("across") else group[0][1].values)
-            scale = with_bars(regress(group, names), group, "en" if name.endswith("en") else "zh")
-            scales[name] = asdict(scale)
-            print(f"{name}: {len(group)} claims, bars {scale.threshold} {scale.least_entailment}")
+    for name, samples in sorted(groups.items()):
+        # A stray claim of a set in another language would weigh as much as a whole set.
+        sizes = Counter(one.row.set for one in samples)
+        group = [one for one in samples if sizes[one.row.set] > 20]
+        # Not every model that a setting may name has that label.
+        names = ONLY.get(name) or [n for n in group[0].signals.values if n != "contradiction"]
+        scales[name] = asdict(with_bars(regress(group, list(names)), group))
+        print(name, len(group), scales[name])
     SCALES_FILE.write_text(json.dumps(scales, indent=2) + "\n", encoding="utf-8")
 
 

@@ -10,14 +10,14 @@ import torch
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 MODELS = {
-    "en": "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",
+    "en": "MoritzLaurer/deberta-v3-base-zeroshot-v2.0",
     "zh": "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
 }
 ROOT = Path(__file__).resolve().parents[2]
 
 
 def main() -> None:
-    lines = (ROOT / "benchmarks" / "distortions.jsonl").read_text(encoding="utf-8").splitlines()
+    lines = Path(__file__).with_name("distortions.jsonl").read_text(encoding="utf-8").splitlines()
     answers = []
     for language, name in MODELS.items():
         tokenizer = AutoTokenizer.from_pretrained(name)

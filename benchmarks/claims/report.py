@@ -4,29 +4,27 @@ The two peers get the cut that serves them best on the fitted rows. Times are wa
 over the whole set, or with a model over a sample, with its answers not cached.
 """
 
-import asyncio
 import sys
 import time
 from collections.abc import Callable
 from statistics import mean
 
-from data import SETS, SUITE, Remembered, Row, rows
+from data import ACROSS, POINTS, SETS, Remembered, Row, rows, verdict_on
 
-from gatework.evidence import Entailment, verify
+from gatework.evidence import Entailment
 from gatework.evidence.premises import premise
 from gatework.evidence.scoring import probability
 from gatework.text import words
-from gatework.types import Claim, Document
+from gatework.text.normal_form import plain
 
 TIMED = 20
+REMEMBERED = Remembered()
 # Gives a claim's score, and whether it is called supported.
 Method = Callable[[Row, Entailment], tuple[float, bool]]
-RUNNER = asyncio.Runner()
 
 
 def gatework(row: Row, entailment: Entailment | None) -> tuple[float, bool]:
-    checked = verify([Claim(row.claim)], [Document(row.id, row.source)], entailment=entailment)
-    [verdict] = RUNNER.run(checked)
+    verdict = verdict_on(row, entailment)
     return verdict.score, verdict.verdict == "supported"
 
 
@@ -36,13 +34,13 @@ def word_overlap(row: Row, _: Entailment) -> float:
 
 
 def bare_model(row: Row, entailment: Entailment) -> float:
-    passage = " ".join(row.source[start:end] for start, end in premise(row.claim, row.source))
-    return probability(entailment.infer(passage, row.claim)["entailment"])
+    claim = plain(row.claim)
+    passage = " ".join(plain(row.source[start:end]) for start, end in premise(claim, row.source))
+    return probability((entailment.infer(passage, claim) or {"entailment": 0})["entailment"])
 
 
 def with_best_cut(peer: Callable[[Row, Entailment], float], fitted: list[Row]) -> Method:
-    model = Remembered()
-    scored = [[(r, peer(r, model)) for r in fitted if r.set == name] for name in SETS]
+    scored = [[(r, peer(r, REMEMBERED)) for r in fitted if r.set == name] for name in SETS]
     cut = max(
         (step / 100 for step in range(1, 100)),
         key=lambda cut: sum(balanced([(r, s >= cut) for r, s in one]) for one in scored),
@@ -64,8 +62,8 @@ def auc(scored: list[tuple[Row, float]]) -> float:
 
 
 def figures(method: Method, some: list[Row], fresh: Entailment | None) -> list[float]:
-    model, start = Remembered(), time.perf_counter()
-    results = [(row, *method(row, model)) for row in some]
+    start = time.perf_counter()
+    results = [(row, *method(row, REMEMBERED)) for row in some]
     seconds = (time.perf_counter() - start) / len(some)
     calls = [(row, called) for row, _, called in results]
     if fresh:
@@ -103,7 +101,8 @@ def main() -> None:
         timed = fresh if "entailment" in title.lower() else None
         by_set = {n: figures(method, [r for r in reported if r.set == n], timed) for n in SETS}
         by_set["**mean**"] = [mean(column) for column in zip(*by_set.values(), strict=True)]
-        by_set[SUITE] = figures(method, [row for row in reported if row.set == SUITE], timed)
+        for name in (POINTS, ACROSS) if title.startswith("Gatework") else ():
+            by_set[name] = figures(method, [row for row in reported if row.set == name], timed)
         for name, numbers in by_set.items():
             print(f"| {title} | {name} | {' | '.join(f'{number:.1f}' for number in numbers)} |")
 

@@ -56,7 +56,7 @@ class TestRealModels:
         assert true.score > 0.5 > false.score
 
     async def test_a_rule_and_the_model_together_outvote_a_careless_judge(self, entailment):
-        async def judge(claims, _):
+        async def judge(claims, _, questions):
             return [Judgement(claim.id, "supported") for claim in claims]
 
         claim = Claim("Ridership on the night buses fell by 30% after the fare cut.", RISE)

@@ -8,13 +8,19 @@ from gatework.types import Claim, Document
 pytestmark = pytest.mark.anyio
 
 
-async def agreeable(claims, source):
+async def agreeable(claims, source, questions):
     return [Judgement(claim.id, "supported") for claim in claims]
 
 
-async def passes(claim, source, quote=""):
+async def check(claim, source, quote=""):
     [verdict] = await verify([Claim(claim, quote)], [Document("a", source)], judge=agreeable)
-    return verdict.verdict == "supported"
+    return verdict
+
+
+async def passes(claim, source, quote=""):
+    """Doubts about the wording are beside the point here. Those about a figure quote it."""
+    verdict = await check(claim, source, quote)
+    return verdict.verdict == "supported" and "“" not in "".join(verdict.doubts)
 
 
 def pairs(table):
@@ -54,6 +60,10 @@ March 5, 2024 | 2024年3月5日
 2 km | 2000米
 two years | 24个月
 -5 degrees | 零下5度
+1.5 days | 一天半
+两个半小时 | 150 minutes
+20 hectares | 300亩
+壹佰万元 | 100万元
 """
 ROUNDED = """
 about 30% | 28.7%
@@ -64,6 +74,13 @@ nearly half | 48%
 不到一成 | 9%
 1.2 million | 1,234,567
 a third | 33%
+over 4% | 4.6%
+over 25 people | 27 people
+about 3.1 miles | 5 km
+a 50% cut | halved
+9-19 percentage points | 9%-19% absolute
+4K in the 2000's | 4K in the 2000s
+four children | two sons and two daughters
 sales doubled | sales rose 100%
 sales doubled | sales went from 40 to 80
 sales more than doubled | sales were 90, up from 40
@@ -95,6 +112,10 @@ $5 | 5欧元
 in April 2024 | 2024年3月4日
 around 2015 | in 2019
 3 to 6 million | 3 to 5 million
+高于3.9% | 高于4.5%
+about 4.2% | 4.5%
+300公顷 | 300亩
+一季度 | 第三季度
 """
 NO_NUMBER = """
 It is one of the best, and no one doubts it.
@@ -122,7 +143,7 @@ async def test_honest_rounding_and_plain_ratios_pass(claim, source):
 
 
 @pytest.mark.parametrize(("claim", "source"), pairs(DIFFERENT))
-async def test_a_figure_that_the_source_lacks_is_never_supported(claim, source):
+async def test_a_figure_that_the_source_lacks_is_objected_to(claim, source):
     assert not await passes(claim, source)
 
 
@@ -140,14 +161,14 @@ async def test_a_figure_from_elsewhere_cannot_replace_the_quoted_one():
 
 
 @pytest.mark.corpus
-@pytest.mark.parametrize("name", ["citecheck", "ragtruth", "summedits"])
-async def test_the_rules_seldom_refuse_a_true_claim(corpus, name):
-    lines = (corpus / "claims" / f"{name}.jsonl").read_text(encoding="utf-8").split("\n")
-    true = [row for row in map(json.loads, filter(None, lines)) if row["supported"]]
+async def test_the_rules_hardly_ever_veto_a_true_claim(corpus):
+    names = ["citecheck", "ragtruth", "ragtruth_qa", "summedits", "wice"]
+    texts = [(corpus / "claims" / f"{name}.jsonl").read_text(encoding="utf-8") for name in names]
+    rows = [json.loads(line) for text in texts for line in text.split("\n") if line]
 
-    refused = [row for row in true if not await passes(row["claim"], row["source"])]
+    verdicts = [await check(row["claim"], row["source"]) for row in rows if row["supported"]]
 
-    assert len(refused) < 0.05 * len(true)
+    assert sum(verdict.verdict != "supported" for verdict in verdicts) <= 0.003 * len(verdicts)
 
 
 @pytest.mark.parametrize("figure", ["9" * 400 + " from 5", "0." + "0" * 400 + "1 million"])

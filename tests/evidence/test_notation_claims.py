@@ -10,7 +10,7 @@ from gatework.types import Claim, Document
 pytestmark = pytest.mark.anyio
 
 
-async def agreeable(claims, source):
+async def agreeable(claims, source, questions):
     return [Judgement(claim.id, "supported") for claim in claims]
 
 
@@ -21,6 +21,11 @@ async def check(claim, source, quote="", **layers):
 
 async def passes(claim, source, quote="", judge=agreeable):
     return (await check(claim, source, quote, judge=judge)).verdict == "supported"
+
+
+async def lacks_a_figure(claim, source):
+    verdict = await check(claim, source, judge=agreeable)
+    return verdict.verdict != "supported" or "does not give the figure" in "".join(verdict.doubts)
 
 
 def cut(quote, text):
@@ -80,7 +85,7 @@ async def test_another_figure_is_neither_quoted_nor_supported(figure, others):
     for other in others:
         assert locate(held(other), held(figure)) is None, other
         if other != "values in":
-            assert not await passes(held(other), held(figure)), other
+            assert await lacks_a_figure(held(other), held(figure)), other
 
 
 @pytest.mark.parametrize(
@@ -129,8 +134,8 @@ async def test_a_quote_may_keep_or_drop_any_of_its_marks(form, mark):
 
 @pytest.mark.parametrize("mark", ["[12]", "¹²", " [12,14]"])
 async def test_a_mark_neither_backs_a_figure_nor_needs_backing(mark):
-    assert not await passes("Fares rose on 12 routes.", f"Fares rose on some routes{mark}.")
-    assert await passes(f"Fares went up{mark}.", "Fares rose.")
+    assert await lacks_a_figure("Fares rose on 12 routes.", f"Fares rose on some routes{mark}.")
+    assert not await lacks_a_figure(f"Fares went up{mark}.", "Fares rose.")
     assert await passes(f"Fares rose.{mark}", "Fares rose.[7]", judge=None)
 
 
@@ -194,9 +199,9 @@ async def test_a_struck_draft_does_not_count_against_what_replaced_it():
 async def test_neither_model_is_shown_struck_words_or_a_power_that_it_would_misread():
     seen = []
 
-    async def judge(claims, source):
-        seen.append(source)
-        return await agreeable(claims, source)
+    async def judge(claims, source, questions):
+        seen.extend([] if questions else [source])
+        return await agreeable(claims, source, questions)
 
     class Entailment:
         def infer(self, passage, claim):

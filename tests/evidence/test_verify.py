@@ -26,7 +26,7 @@ class Judge:
         self.answer = answer
         self.calls = []
 
-    async def __call__(self, claims, source):
+    async def __call__(self, claims, source, questions):
         self.calls.append((claims, source))
         answer = self.answer(claims, source) if callable(self.answer) else self.answer
         if isinstance(answer, BaseException):
@@ -114,7 +114,6 @@ async def test_without_a_judge_a_fragment_or_a_question_is_not_support():
             [("1", "supported"), ("1", "supported"), ("2", "supported")],
             ["unconfirmed", "supported"],
         ),
-        ([("0", "supported"), ("1", "supported")], ["unconfirmed", "unconfirmed"]),
         ([("1", "yes"), ("2", "supported")], ["unconfirmed", "supported"]),
     ],
 )
@@ -144,12 +143,14 @@ async def test_the_judges_evidence_is_located_by_code():
         (ValueError("bad JSON"), "bad JSON"),
         (TimeoutError(), "timed out"),
         (GateworkError("too long", code="context-too-small"), "too long"),
+        ([Judgement("0", "supported"), Judgement("1", "supported")], "cannot be matched"),
+        ([], "cannot be matched"),
     ],
 )
-async def test_a_judge_that_fails_leaves_claims_unconfirmed_with_the_cause(error, cause):
-    [verdict] = await verify([TRUE], [SHOP], judge=Judge(error))
-    assert verdict.verdict == "unconfirmed"
-    assert cause in verdict.reason
+async def test_a_judge_that_fails_gives_no_verdicts_but_the_cause(error, cause):
+    with pytest.raises(GateworkError, match=cause) as raised:
+        await verify([TRUE], [SHOP], judge=Judge(error))
+    assert raised.value.code == "judge-failed"
 
 
 async def test_a_halt_passes_through():

@@ -7,8 +7,10 @@ from typing import Annotated
 import typer
 
 from gatework.cli import completing
-from gatework.cli.jobs import finish
+from gatework.cli.cautions import show_cautions, tell_host
+from gatework.cli.jobs import finish_decision
 from gatework.cli.session import Session
+from gatework.cli.verifying import conclude, has_verdicts
 from gatework.cli.walkthrough import walk_through
 from gatework.types import Phrase, Refused, Wait
 
@@ -19,6 +21,10 @@ _TAKEN = Phrase(
 )
 _WORDS = Phrase('"the user\'s own words"', '"用户的原话"')
 _UNDONE = Phrase("{id} is undone.", "已撤销 {id}。")
+_NOT_REDONE = Phrase(
+    "The redo failed, and the earlier version waits again: {review}",
+    "重做失败，原先的版本仍在等待确认：{review}",
+)
 _HOW = Phrase(
     'Decide with `{approve}` or `{reject} --why "…"`. `{review}` shows one in full.',
     '用 `{approve}` 或 `{reject} --why "…"` 作决定。`{review}` 可查看全文。',
@@ -59,6 +65,7 @@ def review(
             how = {name: out.command(f"{name} ID") for name in ("approve", "reject", "review")}
             if not session.terminal and any(gatework.show(run).model == "host" for run in runs):
                 how["approve"] = out.command(f"approve ID --relayed {_WORDS.say(out.language)}")
+                tell_host(out, waits)
             out.say(_HOW, **how)
         if not named:
             out.briefs(waits)
@@ -77,6 +84,7 @@ def _list(session: Session, wait: Wait, *, full: bool) -> None:
     else:
         if full:
             out.say(wait.detail["preview"])
+        show_cautions(out, wait.detail)
         for remark in wait.detail["remarks"]:
             out.say(f"    {remark}")
         for key, title in wait.detail["options"].items():
@@ -115,7 +123,7 @@ def approve(
             run = gatework.approve_all(all, by=by)
         else:
             run = gatework.approve(*ids or (), keep=keep or (), by=by)
-    finish(session, run)
+    finish_decision(session, run)
 
 
 def reject(
@@ -128,9 +136,16 @@ def reject(
     ] = "",
 ) -> None:
     """Drop proposals, or with --why have them redone."""
+    before = {wait.id for wait in session.gatework.waits()} if why else set()
     with session.out.progress():
         run = session.gatework.reject(*ids, why=why, by=session.decider)
-    finish(session, run)
+    finish_decision(session, run)
+    waits = session.gatework.waits() if why else []
+    if failed := [w.id for w in waits if "failed_redo" in w.detail and w.id not in before]:
+        for id in failed:
+            review = session.out.command(f"review {id}")
+            session.out.warn(_NOT_REDONE.say(session.out.language, review=review))
+        raise typer.Exit(1)
 
 
 def answer(
@@ -163,13 +178,16 @@ def answer(
         )
     with session.out.progress():
         run = session.gatework.answer(id, read_answer_file(file) if file else text or "")
-    finish(session, run)
+    conclude(session, run)
 
 
 def _answer_all(session: Session, run: str) -> None:
     out = session.out
     with out.progress():
         done = session.gatework.answer_all(run)
+    if has_verdicts(done.run) and not done.refused:
+        conclude(session, done.run)
+        return
     if out.as_json:
         out.json(done.run.as_json() | {"accepted": done.accepted, "refused": done.refused})
     else:
@@ -208,4 +226,4 @@ def resolve(
     if happened == not_happened:
         raise Refused("Look at its target, then give either --happened or --not-happened.")
     by = replace(session.decider, relayed=relayed.strip())
-    finish(session, session.gatework.resolve(id, happened=happened, by=by))
+    finish_decision(session, session.gatework.resolve(id, happened=happened, by=by))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 from gatework.evidence.folding import Span
 from gatework.evidence.quotes import locate_pieces
@@ -30,10 +31,24 @@ class Evidence:
 
 
 @dataclass(frozen=True)
+class Objection:
+    """What one layer holds against a claim.
+
+    A `final` one is proved, and a `strong` one is seldom wrong: either refuses the claim whatever
+    a judge says. A `firm` one refuses it only where there is no judge, and is otherwise a doubt.
+    """
+
+    reason: Phrase
+    force: Literal["final", "strong", "firm"]
+
+
+@dataclass(frozen=True)
 class Case:
     """A claim, the sources it is held against, and its quote if that was found.
 
     Struck words are gone from the claim and from `documents`. The sources `as_written` have them.
+    For a claim with no quote, `cited` is the passage that the judge gave. `unrelated` objects to
+    a quote that is about something else.
     """
 
     claim: Claim
@@ -41,6 +56,8 @@ class Case:
     evidence: Evidence | None
     needs_quote: bool = False
     as_written: Sequence[Document] = ()
+    cited: Evidence | None = None
+    unrelated: Objection | None = None
 
     @cached_property
     def copied(self) -> Evidence | None:

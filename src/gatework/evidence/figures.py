@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
-from gatework.evidence.quantities import Quantity, Reading, quantities
+from gatework.evidence.quantities import FRACTION_SLACK, Quantity, Reading, quantities
 
 _CHANGES = ("percent", "points", "ratio")
+_CONVERSION_SLACK = 0.02
 _FROM = re.compile(r"\bfrom\b|\bto\b|compared|versus|[从由到至]")
 
 
@@ -28,7 +29,8 @@ def backs(stated: Quantity, claimed: Quantity) -> bool:
     if flattened or (_has_unit(claimed) and _has_unit(stated)):
         ours = tuple(reading for reading in ours if reading.kind != "count")
     return any(
-        mine.kind == other.kind and _agrees(mine, other.value, claimed)
+        mine.kind == other.kind
+        and _agrees(mine, other.value, claimed, _is_rounder(claimed, stated))
         for mine in ours
         for other in theirs
     )
@@ -42,11 +44,19 @@ def rivals(stated: Quantity, claimed: Quantity) -> bool:
     return stated.firm and mine == other and mine not in ("count", "time", "month", "day")
 
 
+def same_sort(stated: Quantity, claimed: Quantity) -> bool:
+    """Like `rivals`, but also for counts and dates, which a sentence may have of many things."""
+    alike = claimed.readings[0].kind == stated.readings[0].kind
+    return rivals(stated, claimed) or (
+        stated.firm and alike and _is_year(stated) == _is_year(claimed)
+    )
+
+
 def _has_unit(quantity: Quantity) -> bool:
     return quantity.readings[0].kind not in ("count", "day", "month", *_CHANGES)
 
 
-def _agrees(reading: Reading, actual: float, claimed: Quantity) -> bool:
+def _agrees(reading: Reading, actual: float, claimed: Quantity, is_rounder: bool) -> bool:
     value = reading.value
     if math.isclose(value, actual, rel_tol=1e-12):
         return True
@@ -56,13 +66,29 @@ def _agrees(reading: Reading, actual: float, claimed: Quantity) -> bool:
     if reading.kind == "ratio" and claimed.readings[0].kind == "percent":
         # A rise of 30% and one of 35% are close as ratios, and far apart as stated.
         share = (actual - 1) / (value - 1) if value != 1 else 0
+    if claimed.bound == "exact":
+        return abs(share - 1) <= claimed.slack
+    if not is_rounder and abs(share - 1) > _CONVERSION_SLACK:
+        return False
     if claimed.bound == "over":
         return 1 <= share < 1.5
     if claimed.bound == "under":
         return 0.67 < share <= 1
-    if claimed.bound == "about":
-        return abs(share - 1) <= 0.1
-    return abs(share - 1) <= claimed.slack
+    return abs(share - 1) <= 0.1
+
+
+def _is_rounder(claimed: Quantity, stated: Quantity) -> bool:
+    """Of 4.6%, "over 4%" is a rounding. "Over 3.9%" is another figure, though it is below."""
+    ours = _precision(claimed)
+    return ours < 2 or ours < _precision(stated) or claimed.slack == FRACTION_SLACK
+
+
+def _precision(quantity: Quantity) -> float:
+    """Count the significant digits as they were written. A last 5 is half of one."""
+    counts = [reading for reading in quantity.readings if reading.kind == "count"]
+    value = (counts or quantity.readings)[0].value
+    digits = f"{abs(value):e}".partition("e")[0].replace(".", "").rstrip("0")
+    return len(digits) - 0.5 * digits.endswith("5")
 
 
 def _is_year(quantity: Quantity) -> bool:

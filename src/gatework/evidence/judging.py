@@ -1,14 +1,14 @@
 """Putting claims to a judge, and trusting nothing about the shape of its answer."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import TypeAlias, get_args
 
 from gatework.evidence.cases import Case
 from gatework.evidence.passages import Index, Passage
 from gatework.text import estimate_tokens
-from gatework.types import Claim, GateworkError, Halt, Phrase, VerdictName, Wait, Waiting
+from gatework.types import Claim, GateworkError, Halt, Language, Phrase, VerdictName, Wait, Waiting
 
 
 @dataclass(frozen=True)
@@ -21,21 +21,28 @@ class Judgement:
     quote: str = ""
 
 
-Judge: TypeAlias = Callable[[Sequence[Claim], str], Awaitable[Sequence[Judgement]]]
+# It gets claims, a source, and for a second look a question about each claim, by its id.
+Judge: TypeAlias = Callable[
+    [Sequence[Claim], str, Mapping[str, str]], Awaitable[Sequence[Judgement]]
+]
 # For each claim's id, its judgement or why there is none.
 Answers: TypeAlias = dict[str, Judgement | Phrase]
 
+# So many verdicts, each with a reason and a quote, fit into one answer.
+_CLAIMS_PER_CALL = 12
+# A second look gives no quotes as a rule, and is one call for all but the longest texts.
+_QUESTIONS_PER_CALL = 30
 _MIN_TOKENS = 200
-_FAILED = Phrase("The check could not be made: {cause}", "核查未能完成：{cause}")
-_TIMED_OUT = Phrase("The check timed out.", "核查超时。")
+_FAILED = Phrase("The judge could not check the claims: {cause}", "核查模型未能完成核查：{cause}")
+_TIMED_OUT = Phrase("It timed out.", "请求超时。")
 _MISSING = Phrase("The judge gave no verdict on this claim.", "核查模型没有给出这条论断的结论。")
 _REPEATED = Phrase(
     "The judge answered more than once on this claim.", "核查模型对这条论断重复作答。"
 )
 _UNKNOWN = Phrase("The judge's verdict could not be read.", "无法识别核查模型的结论。")
-_STRAY = Phrase(
-    "The judge answered on a claim that it was not given, so its answers cannot be matched.",
-    "核查模型回答了并不存在的论断，其结论无法逐条对应。",
+_UNUSABLE = Phrase(
+    "Its answers cannot be matched to the claims that it was given.",
+    "它的回答无法与所给的论断逐条对应。",
 )
 _NO_PASSAGE = Phrase(
     "The source is too long to check whole, and no passage shares a word with this claim.",
@@ -43,14 +50,38 @@ _NO_PASSAGE = Phrase(
 )
 
 
-async def consult(judge: Judge, cases: Sequence[Case], max_tokens: int) -> Answers:
-    """Ask about every case, in as few calls as hold at most `max_tokens` of source each."""
+class JudgeFailed(GateworkError):
+    """No verdict came, which says nothing of the claims. Asking again may help."""
+
+    code = "judge-failed"
+
+    def __init__(self, cause: Phrase | str, language: Language) -> None:
+        super().__init__(_FAILED.say(language, cause=cause))
+
+
+@dataclass(frozen=True)
+class Hearing:
+    """One round of calls to a judge. With `questions`, it is the second look."""
+
+    judge: Judge
+    language: Language
+    questions: Mapping[str, str] = field(default_factory=dict)
+
+
+async def consult(hearing: Hearing, cases: Sequence[Case], max_tokens: int) -> Answers:
+    """Ask about every case, in as few calls as hold at most `max_tokens` of source each.
+
+    Every call runs to its end before one's failure is raised, so that none is paid for twice.
+    """
     whole = "\n\n".join(document.text for document in cases[0].documents)
-    calls = [(list(cases), whole)]
+    size = _QUESTIONS_PER_CALL if hearing.questions else _CLAIMS_PER_CALL
+    groups = [list(cases[start : start + size]) for start in range(0, len(cases), size)]
+    calls = [(group, whole) for group in groups]
     if estimate_tokens(whole) > max_tokens:
-        calls = _pack(cases, max_tokens)
+        index = Index(cases[0].documents)
+        calls = [call for group in groups for call in _pack(index, group, max_tokens)]
     outcomes = await asyncio.gather(
-        *(_ask(judge, group, source, max_tokens) for group, source in calls),
+        *(_ask(hearing, group, source, max_tokens) for group, source in calls),
         return_exceptions=True,
     )
     answers: Answers = {case.claim.id: _NO_PASSAGE for case in cases}
@@ -67,8 +98,7 @@ async def consult(judge: Judge, cases: Sequence[Case], max_tokens: int) -> Answe
     return answers
 
 
-def _pack(cases: Sequence[Case], max_tokens: int) -> list[tuple[list[Case], str]]:
-    index = Index(cases[0].documents)
+def _pack(index: Index, cases: Sequence[Case], max_tokens: int) -> list[tuple[list[Case], str]]:
     calls: list[tuple[list[Case], set[Passage]]] = []
     for case in cases:
         passages = index.passages(case, max_tokens)
@@ -84,31 +114,41 @@ def _pack(cases: Sequence[Case], max_tokens: int) -> list[tuple[list[Case], str]
     return [(group, index.excerpt(held)) for group, held in calls]
 
 
-async def _ask(judge: Judge, cases: Sequence[Case], source: str, max_tokens: int) -> Answers:
+async def _ask(hearing: Hearing, cases: Sequence[Case], source: str, max_tokens: int) -> Answers:
     # The judge sees the source's words, or none: an invented quote could pass for evidence.
     claims = [replace(c.claim, quote=c.evidence.text if c.evidence else "") for c in cases]
     ids = [claim.id for claim in claims]
+    questions = {id: hearing.questions[id] for id in ids if id in hearing.questions}
     try:
-        return _match(ids, await judge(claims, source))
-    except Halt:
+        judgements = await hearing.judge(claims, source, questions)
+    except (Halt, Waiting):
         raise
-    except TimeoutError:
-        return dict.fromkeys(ids, _TIMED_OUT)
+    except TimeoutError as error:
+        raise JudgeFailed(_TIMED_OUT, hearing.language) from error
     except Exception as error:
         # Halved from what was sent, since a budget that still holds it would repeat the call.
         smaller = min(max_tokens, estimate_tokens(source)) // 2
         too_long = isinstance(error, GateworkError) and error.code == "context-too-small"
         if too_long and smaller >= _MIN_TOKENS:
-            return await consult(judge, cases, smaller)
-        return dict.fromkeys(ids, _FAILED.fill(cause=str(error) or type(error).__name__))
+            return await consult(hearing, cases, smaller)
+        raise JudgeFailed(str(error) or type(error).__name__, hearing.language) from error
+    if not is_usable(judgements, ids, second=bool(questions)):
+        raise JudgeFailed(_UNUSABLE, hearing.language)
+    return _match(ids, judgements)
+
+
+def is_usable(judgements: Sequence[Judgement], ids: Sequence[str], *, second: bool) -> bool:
+    """A judge that numbers the claims its own way may have shifted every answer.
+
+    A second look can only take support away, so there an answer too many does no harm.
+    """
+    answered = {judgement.id for judgement in judgements}
+    return not answered.isdisjoint(ids) and (second or answered <= set(ids))
 
 
 def _match(ids: Sequence[str], judgements: Sequence[Judgement]) -> Answers:
     answers: Answers = {}
     for judgement in judgements:
-        # A judge that numbers the claims its own way may have shifted every answer.
-        if judgement.id not in ids:
-            return dict.fromkeys(ids, _STRAY)
         known = judgement.verdict in get_args(VerdictName)
         answers[judgement.id] = (
             _REPEATED if judgement.id in answers else judgement if known else _UNKNOWN

@@ -20,6 +20,9 @@ _SMALL = (
 )
 _HAN_DIGITS = {char: n for n, char in enumerate("零一二三四五六七八九")}
 _HAN_DIGITS |= {"〇": 0, "两": 2, "兩": 2}
+# The numerals of contracts and cheques. Most are also in ordinary words, so only sums count.
+_HAN_DIGITS |= {char: n for n, char in enumerate("壹贰叁肆伍陆柒捌玖", 1)}
+_FORMAL = "(?:[壹贰叁肆伍陆柒捌玖][拾佰仟万亿]+零?)+[壹贰叁肆伍陆柒捌玖]?"
 _SCALES = {
     "dozen": 12,
     "hundred": 100,
@@ -30,6 +33,9 @@ _SCALES = {
     "十": 10,
     "百": 100,
     "千": 1e3,
+    "拾": 10,
+    "佰": 100,
+    "仟": 1e3,
     "万": 1e4,
     "萬": 1e4,
     "亿": 1e8,
@@ -61,7 +67,8 @@ CHINESE = (
 )
 NUMERAL = (
     rf"(?:{POWER}|{DIGITS}(?:[- ]?{_BIG}| ?[多余]?[十百千万萬亿億]{{1,3}}(?<!千(?=[米克瓦卡]))"
-    rf"(?<!百(?=分))(?:\d{{1,4}}[千万]|\d{{4}}(?![\d年]))?|(?:k|mn|bn|tn)\b)?|{_ENGLISH}|{CHINESE})"
+    rf"(?<!百(?=分))(?:\d{{1,4}}[千万]|\d{{4}}(?![\d年]))?|(?:k|mn|bn|tn)\b)?|{_ENGLISH}"
+    rf"|{_FORMAL}|{CHINESE})"
 )
 _PIECE = re.compile(rf"{DIGITS}|[a-z]+|\S")
 

@@ -34,6 +34,10 @@ def sentences_around(evidence: Evidence) -> Span:
     return spans[first][0], spans[last][1]
 
 
+def own_sentences(evidence: Evidence) -> str:
+    return evidence.document.text[slice(*sentences_around(evidence))]
+
+
 class Index:
     """Sources cut into passages, which are found by place or by the rare words they share."""
 

@@ -6,7 +6,8 @@ from collections.abc import Container, Iterator
 from functools import lru_cache
 
 from gatework.evidence.folding import Span
-from gatework.text import estimate_tokens, language_of, parts, sentences
+from gatework.evidence.quantities import quantities
+from gatework.text import estimate_tokens, language_of, notation, parts, sentences
 from gatework.text.stopwords import content_words
 
 # The model's time grows with this. The multilingual one gains nothing from a longer premise.
@@ -14,6 +15,7 @@ _PREMISE_TOKENS = {"en": 300, "zh": 180}
 _SENTENCE_TOKENS = 120
 # What a word is still worth once a chosen sentence has it.
 _AGAIN = 0.3
+_CANDIDATES = 8
 
 
 def premise(claim: str, text: str, quoted: Span | None = None) -> list[Span]:
@@ -29,6 +31,19 @@ def premise(claim: str, text: str, quoted: Span | None = None) -> list[Span]:
             chosen.add(number)
             room -= cost
     return [spans[number] for number in sorted(chosen)]
+
+
+def candidates(claim: str, text: str, quoted: Span) -> list[Span]:
+    """Return the few places that might bear out a claim whose quote alone does not.
+
+    They are the quote with a neighbour, and the sentences that have most of the claim's words.
+    """
+    spans, holders = _index(text)
+    own = [n for n, (start, end) in enumerate(spans) if start < quoted[1] and quoted[0] < end]
+    ranked = [*_by_promise(claim, spans, holders, None), *range(min(len(spans), _CANDIDATES))]
+    others = [spans[n] for n in dict.fromkeys(ranked) if n not in own][:_CANDIDATES]
+    widened = [(n - 1, own[-1]) for n in own[:1]] + [(own[0], n + 1) for n in own[-1:]]
+    return [(spans[a][0], spans[b][1]) for a, b in widened if a >= 0 and b < len(spans)] + others
 
 
 def closest(claim: str, text: str) -> Span | None:
@@ -50,6 +65,13 @@ def coverage(claim: str, text: str) -> int:
     """Count the claim's words that its closest passage has."""
     span = closest(claim, text)
     return len(_stems(claim) & _stems(text[slice(*span)])) if span else 0
+
+
+def share_held(claim: str, passage: str) -> float:
+    """Return the share of the claim's words, figures apart, that `passage` has."""
+    spans = ((each.start, each.end) for each in quantities(claim) if each.firm)
+    ours = _stems(notation.masked(claim, dict(spans).items(), " "))
+    return len(ours & _stems(passage)) / len(ours) if ours else 1
 
 
 def _by_promise(

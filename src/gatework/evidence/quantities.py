@@ -11,6 +11,7 @@ from gatework.evidence.units import UNIT, UNITS
 from gatework.text.normal_form import INDEX, SCRIPT
 
 Bound = Literal["exact", "about", "over", "under"]
+FRACTION_SLACK = 0.03
 
 
 class Reading(NamedTuple):
@@ -63,13 +64,15 @@ _SUFFIX = (
     r"|(?P<tenths>成(?![员本功为立长果绩交品熟分都年人])(?P<odd>[一二三四五六七八九半](?![年个月]))?)"
     r"|(?P<times> ?倍|[- ]?fold\b| times\b|[x×](?![a-z\d]))"
     r"|(?P<month> ?月)|(?P<day> ?[日号](?!元)|(?:st|nd|rd|th)\b)"
-    rf"|[- ]?[多余]?(?P<unit>{UNIT})(?:s?(?![a-z])|(?<![a-z]))"
+    rf"|[- ]?[多余]?(?P<halfway>个半|and a half )?(?P<unit>{UNIT})(?:s?(?![a-z])|(?<![a-z]))"
+    r"(?P<odd_half>(?<=[天年岁斤里米])半(?![导岛径年天个月]))?"
 )
 _FORMS = (
     r"(?P<date>(?<![\d.])(?P<y>[12]\d{3})(?P<by>[-/.])(?P<m>1[0-2]|0?[1-9])(?P=by)"
     r"(?P<d>[0-3]?\d)(?!\d))"
     rf"|(?P<power>(?=[\d^])(?:(?!{POWER})(?P<base>{DIGITS})|(?<=[^\W\d]|\)))\^{SCRIPT})"
     rf"|(?P<share>(?P<whole>{NUMERAL})分之(?P<part>{NUMERAL}))"
+    r"|(?P<mixed>(?<![\d/.])(?P<units>\d{1,3})[ +](?P<over>[1-7])/(?P<under>[2348])(?![\d/]))"
     r"|(?P<slash>(?<![\d/])(?P<above>\d{1,2})/(?P<below>[1-9]\d?)(?![\d/^]))"
     r"|(?<![a-z])(?:"
     rf"(?P<ratio>{'|'.join(_RATIOS)})(?![a-z])|(?P<twice>twice\b|two-?fold\b)"
@@ -88,12 +91,14 @@ _FORMS = (
 )
 _BOUNDS: dict[Bound, tuple[str, str]] = {
     "under": (
-        r"under|below|(?:less|fewer|no more) than|up to|at most|within"
-        r"|不到|不足|不超过|[低少小]于|<",
+        r"under|below|(?<!no )(?<!not )(?:less|fewer) than|not? more than|up to|at most|within"
+        r"|not (?:to )?exceed\w*|不到|不足|不[得能可]?(?:超过|[高多大]于)"
+        r"|最[多高]|至多|(?<![不得])[低少小]于|[<≤]=?",
         "以[下内]",
     ),
     "over": (
-        r"over|above|more than|at least|exceed\w*|超过?|逾|至少|[高多大]于|突破|>",
+        r"over|above|more than|not? (?:less|fewer) than|at least|exceed\w*"
+        r"|超过?|逾|至少|不得?[低少小]于|[高多大]于|突破|[>≥]=?",
         r"以上|多|余|\+",
     ),
     "about": (
@@ -103,6 +108,7 @@ _BOUNDS: dict[Bound, tuple[str, str]] = {
 }
 _RISE = r"(?:\b(?:up|rose|grew)|increase[ds]?|growth|jumped|[增涨升提][长加高了]|上[涨升])"
 _FALL = r"(?:\b(?:down|fell|cut)|decreased?|dropped|declined?|reduced|[减降下][少低降跌])"
+_ABSOLUTE = r"(?: ?(?:-|to) ?[\d.]+%)? ?\(?(?:absolute|abs\b|in absolute|绝对|points?\b)"
 _HEDGE = r"(?: by| of|了)? ?(?:about |nearly |over |约|近|超过?)?$"
 _MEASURE = "[个位名人次条项种家件台辆本篇张座所只份场届例款层类部门轮期步章页度]|季度|世纪"
 _IDIOM = (
@@ -152,11 +158,14 @@ def _read(match: re.Match[str], capital: bool) -> Iterator[Quantity]:
         yield stated(*_readings(match, value), firm=_is_firm(match), slack=_slack(match))
     elif match["power"]:
         # The exponent of a letter counts nothing.
-        if match["base"]:
-            yield stated(Reading(match[0], 1))
+        yield from [stated(Reading(match[0], 1))] if match["base"] else []
     elif match["date"]:
         for kind, group in (("count", "y"), ("month", "m"), ("day", "d")):
             yield stated(Reading(kind, int(match[group])))
+    elif match["mixed"]:
+        yield stated(
+            Reading("count", int(match["units"]) + int(match["over"]) / int(match["under"]))
+        )
     elif match["ratio"]:
         ratio = next(
             n for form, n in _RATIOS.items() if re.match(form, match.string[match.start() :][:40])
@@ -170,19 +179,19 @@ def _read(match: re.Match[str], capital: bool) -> Iterator[Quantity]:
         counts = [] if _after(match, r" (?:as|the)\b") else [Reading("count", 2)]
         yield stated(Reading("ratio", 2), *counts, slack=0.025)
     elif match["name"]:
-        dated = _after(match, r"\.? \d") or _before(
-            match, r"(?:\d|\dth|\b(?:in|of|since|to|by|from|last|until)) $"
-        )
-        word = match[0] in ("may", "march") or len(match[0]) == 3
-        yield stated(
-            Reading("month", _MONTHS.index(match[0][:3]) + 1), firm=capital and (dated or not word)
-        )
-    elif match["loose"]:
-        value = _LOOSE[match["loose"]] or 0.5
-        if match["each"] or match["loose"] not in ("a", "an", "per", "每"):
-            yield stated(*_measured(match["each"], value), firm=False)
-    else:
+        month = Reading("month", _MONTHS.index(match[0][:3]) + 1)
+        yield stated(month, firm=capital and _is_month(match))
+    elif not match["loose"]:
         yield _fraction(match)
+    elif match["each"] or match["loose"] not in ("a", "an", "per", "每"):
+        yield stated(*_measured(match["each"], _LOOSE[match["loose"]] or 0.5), firm=False)
+
+
+def _is_month(match: re.Match[str]) -> bool:
+    """May and Jan are also a verb and a name."""
+    is_word = match[0] == "march" or len(match[0]) == 3
+    dated = r"(?:\d|\dth|\b(?:in|of|since|to|by|from|last|until)) $"
+    return not is_word or _after(match, r"\.? \d") or _before(match, dated)
 
 
 def _fraction(match: re.Match[str]) -> Quantity:
@@ -209,13 +218,17 @@ def _fraction(match: re.Match[str]) -> Quantity:
         if match["slash"]:
             others += [Reading("month", part), Reading("day", whole)]
     percent = 100 * part / whole
+    if _after(match, r"(?: of)?(?: an?)?[- ](?:percentage[- ])?point"):
+        return Quantity(*match.span(), (Reading("points", part / whole),))
     readings = (Reading("percent", percent), *_changes(match, percent), *others)
     bound: Bound = "over" if match[0] == "过半" else "exact"
-    return Quantity(*match.span(), readings, firm, bound, slack=0 if whole >= 100 else 0.03)
+    return Quantity(
+        *match.span(), readings, firm, bound, slack=0 if whole >= 100 else FRACTION_SLACK
+    )
 
 
 def _value(match: re.Match[str]) -> float:
-    value = value_of(match["numeral"])
+    value = value_of(match["numeral"]) + 0.5 * bool(match["halfway"] or match["odd_half"])
     if match["short"] and match["money"]:
         value *= 1e6 if match["short"] == "m" else 1e9
     return -value if match["sign"] else value
@@ -227,7 +240,8 @@ def _readings(match: re.Match[str], value: float) -> list[Reading]:
     if match["percent"] or match["mille"] or match["tenths"]:
         odd = 5 if match["odd"] == "半" else value_of(match["odd"] or "")
         percent = value * 10 + odd if match["tenths"] else value / (10 if match["mille"] else 1)
-        return [Reading("percent", percent), *_changes(match, percent)]
+        points = [Reading("points", percent)] * _after(match, _ABSOLUTE)
+        return [Reading("percent", percent), *_changes(match, percent), *points]
     if match["times"]:
         # 增长了两倍 means three times as much, though many write it for twice.
         more = [Reading("ratio", value + 1)] if _before(match, _RISE + _HEDGE) else []
@@ -253,7 +267,8 @@ def _changes(match: re.Match[str], percent: float) -> list[Reading]:
     """A rise of 100% is also a doubling."""
     if _before(match, _RISE + _HEDGE) or _after(match, " (?:increase|growth|rise|more|higher)"):
         return [Reading("ratio", 1 + percent / 100)]
-    if _before(match, _FALL + _HEDGE + r"|\b(?:by|in) $") or _after(match, " (?:drop|less|lower)"):
+    is_fall = _after(match, " (?:drop|less|lower|cut|reduction|fall|decrease)")
+    if is_fall or _before(match, _FALL + _HEDGE + r"|\b(?:by|in) $"):
         return [Reading("ratio", 1 - percent / 100)]
     return []
 
@@ -269,8 +284,13 @@ def _is_firm(match: re.Match[str]) -> bool:
     if numeral[0].isdecimal() or numeral[0] == ".":
         marker = _before(match, r"(?:^|[\[:;。\n])\s*$") and _after(match, r"[\])、]|\. ")
         marker = marker and len(match[0]) <= 2
+        # 4K is a kind of screen, and a decade no count.
+        if numeral in ("2k", "4k", "8k") or _after(match, r"'?s\b"):
+            return False
         name = _before(match, r"covid[- ]?$" if numeral[1:] else r"[a-pr-uw-z]$")
         return not marker and not name and not _before(match, rf"{INDEX}\(?$")
+    if _after(match, "季度"):
+        return not _before(match, "[上下这每前后同]$")
     if any(match[group] for group in ("points", "basis", "percent", "tenths", "times", "month")):
         return not _after(match, "不变")
     if numeral.isascii():

@@ -1,16 +1,23 @@
 """What can be measured of a claim without a judge: its wording, its drift and its entailment."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from gatework.evidence.cases import Case, Evidence
 from gatework.evidence.drift import Drift, drifts
 from gatework.evidence.entailment import Entailment
 from gatework.evidence.overlap import overlap
+from gatework.evidence.passages import own_sentences
 from gatework.evidence.premises import closest, coverage, premise
-from gatework.text import language_of
+from gatework.text import estimate_tokens, language_of
 from gatework.text.normal_form import plain
 from gatework.types import Document
+
+# The model's log-odds.
+_DENIED = -2.0
+_SHORT_CLAIM_TOKENS = 35
+# The model overlooks these, so where the passage is sure, even a slight one counts.
+_OVERSTATED = ("hedge", "attribution", "causation", "condition")
 
 _plain_source = lru_cache(maxsize=8)(plain)
 
@@ -20,12 +27,16 @@ class Signals:
     """`scale` names the fitted weights that apply to `values`.
 
     A `fragment` copies part of a sentence, and so cannot be told by its wording from the whole.
+    A `quoted` claim came with a quote that is in the source. The model seldom denies a true one
+    that is `located`: quoted, or short and read against the whole of its source.
     """
 
     scale: str
     values: dict[str, float]
     drifts: list[Drift]
     fragment: bool
+    quoted: bool
+    located: bool
 
     @property
     def entailed(self) -> bool:
@@ -33,30 +44,38 @@ class Signals:
         return "entailment" in self.values
 
     @property
-    def firm_drift(self) -> Drift | None:
-        return next((drift for drift in self.drifts if drift.firm), None)
+    def is_denied(self) -> bool:
+        """Whether the model is sure that a point does not follow from its quote."""
+        return self.quoted and self.values.get("entailment", 0) < _DENIED
 
 
 def nearest(case: Case) -> Evidence | None:
     """Return the quote, or else the sentences that share most words with the claim."""
-    if case.evidence:
-        return case.evidence
+    if given := case.evidence or case.cited:
+        return given
     document = _document(case)
     span = closest(case.claim.claim, document.text)
     return Evidence(document, (span,)) if span else None
 
 
-def measure(case: Case, entailment: Entailment | None) -> Signals:
+def measure(case: Case, entailment: Entailment | None, *, figure_doubted: bool = False) -> Signals:
     """Blocks while the entailment model reads."""
     # The model's tokenizer would read 10⁶ as 106.
     claim, text = plain(case.claim.claim), _document(case).text
     quoted = (case.evidence.start, case.evidence.end) if case.evidence else None
-    passage = " ".join(plain(text[start:end]) for start, end in premise(claim, text, quoted))
+    spans = premise(claim, text, quoted)
+    is_whole = spans == [(0, len(text))]
+    located = bool(quoted) or (is_whole and estimate_tokens(claim) < _SHORT_CLAIM_TOKENS)
+    passage = " ".join(plain(text[start:end]) for start, end in spans)
     text = _plain_source(text)
-    found = drifts(claim, passage, text)
+    # A point is held against its own quote, lest a like clause elsewhere should clear it.
+    found = drifts(claim, plain(own_sentences(case.evidence)) if case.evidence else passage, text)
+    if located:
+        found = [replace(one, firm=one.firm or one.kind in _OVERSTATED) for one in found]
     values = {
         "firm_drift": float(any(drift.firm for drift in found)),
         "slight_drift": float(any(not drift.firm for drift in found)),
+        "figure_doubted": float(figure_doubted),
     }
     language: str = language_of(claim)
     if language == language_of(passage):
@@ -65,12 +84,13 @@ def measure(case: Case, entailment: Entailment | None) -> Signals:
         language = "across"
     inferred = entailment.infer(passage, claim) if entailment and passage else None
     scale = f"{'entailment' if inferred else 'rules'}-{language}"
-    return Signals(scale, values | (inferred or {}), found, case.copied is not None)
+    values |= inferred or {}
+    return Signals(scale, values, found, case.copied is not None, bool(quoted), located)
 
 
 def _document(case: Case) -> Document:
-    if case.evidence:
-        return case.evidence.document
+    if given := case.evidence or case.cited:
+        return given.document
     if len(case.documents) == 1:
         return case.documents[0]
     return max(case.documents, key=lambda document: coverage(case.claim.claim, document.text))

@@ -12,8 +12,9 @@ from gatework.text import notation, sentences
 from gatework.text.language import HAN
 from gatework.text.normal_form import plain, standing
 from gatework.text.stopwords import STOP_WORDS
-from gatework.types import Document
+from gatework.types import Document, Phrase
 
+STRUCK = Phrase("The source has struck out “{words}”.", "原文已划去“{words}”。")
 _WORD = re.compile(f"[{HAN}]|[^\\W{HAN}]+")
 # These are common, and yet a contract turns on them.
 _TELLING = frozenset(("not", "all", "some", "only", "may", "must", "can", "will", "should"))

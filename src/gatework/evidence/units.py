@@ -32,6 +32,7 @@ _NAMES: dict[str, dict[float, str]] = {
         1000: "km kilometer kilometre 公里 千米",
         1609.344: "mile 英里",
     },
+    "area": {2000 / 3: "亩", 4046.8564224: "acre 英亩", 1e4: "hectare 公顷"},
     "mass": {
         1e-9: "ng nanogram 纳克",
         1e-6: "μg ug mcg microgram 微克",

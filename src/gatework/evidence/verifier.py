@@ -1,4 +1,7 @@
-"""The layers' findings, made into one verdict for each claim."""
+"""The layers' findings, made into one verdict for each claim.
+
+No objection is lost. It refuses the claim, or else it stays on the verdict as a doubt.
+"""
 
 import asyncio
 import math
@@ -7,12 +10,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from gatework.evidence.cases import Case, Evidence, Finding, find_evidence
+from gatework.evidence.cases import Case, Evidence, Finding, Objection, find_evidence
 from gatework.evidence.entailment import Entailment
-from gatework.evidence.judging import Judge, Judgement, consult
-from gatework.evidence.rules import objection, verbatim
-from gatework.evidence.scoring import conflicts, probability, weigh
-from gatework.evidence.signals import Signals, measure, nearest
+from gatework.evidence.examination import Examination, examine
+from gatework.evidence.judging import Answers, Hearing, Judge, Judgement, consult
+from gatework.evidence.quote_check import with_right_quote
+from gatework.evidence.scoring import probability
 from gatework.text.normal_form import standing
 from gatework.types import Claim, Document, Language, Phrase, Refused, Verdict, VerdictName
 
@@ -26,14 +29,13 @@ _JUDGED: dict[VerdictName, tuple[float, Phrase]] = {
     "contradicted": (-3.0, Phrase("The source says otherwise.", "原文与这条论断相矛盾。")),
 }
 _UNDECIDED = 0.4
-_VERBATIM = Phrase("The source says this word for word.", "与原文逐字一致。")
 _INVENTED = Phrase(
     "The judge agreed, but the passage that it quoted is not in the source.",
     "核查模型表示支持，但它引用的话在原文中找不到。",
 )
-_OUTVOTED = Phrase(
-    "The judge agreed, but a rule and the entailment model both see a conflict. {drift}",
-    "核查模型表示支持，但规则和蕴含模型都发现了冲突。{drift}",
+_QUESTION = Phrase(
+    "{doubts} Does the source, on this very point, say what the claim says?",
+    "{doubts}就这一点而言，原文的意思是否与论断相同？",
 )
 _BOTH = Phrase("{first} {second}", "{first}{second}")
 
@@ -52,29 +54,42 @@ async def verify(
 ) -> list[Verdict]:
     """Return a verdict for each claim, in order. What a rule refuses, no judge can support.
 
-    The judge is called once if the sources fit `judge_tokens`, and otherwise with the passages
-    that bear on each claim. If it fails, its claims are `unconfirmed`; `Halt` and `Waiting` pass
-    through. The entailment model reads only the claims that the rules leave open. No layer is
-    shown struck words, though a verdict quotes its passage with them.
+    The judge reads the sources if they fit `judge_tokens`, and otherwise the passages that bear
+    on each claim. What it passes although another layer has a doubt, it is asked about again, in
+    a fresh conversation. If it fails, `JudgeFailed` is raised. No layer is shown struck words,
+    though a verdict quotes its passage with them.
     """
     claims = _numbered(claims)
     read = [replace(document, text=_standing(document.text).text) for document in documents]
-    cases = [
-        Case(
-            replace(claim, claim=standing(claim.claim).text),
-            read,
-            find_evidence(claim.quote, read),
-            require_quote,
-            documents,
-        )
-        for claim in claims
-    ]
-    answers = await consult(judge, cases, judge_tokens) if judge and cases else {}
-    verdicts = [
-        await asyncio.to_thread(_decide, case, answers.get(case.claim.id), entailment, language)
+
+    def case_of(claim: Claim) -> Case:
+        said = replace(claim, claim=standing(claim.claim).text)
+        case = Case(said, read, find_evidence(claim.quote, read), require_quote, documents)
+        return with_right_quote(case, entailment)
+
+    # A claim at a time, so that an interruption need not wait for them all.
+    cases = [await asyncio.to_thread(case_of, claim) for claim in claims]
+    first = await consult(Hearing(judge, language), cases, judge_tokens) if judge and cases else {}
+    examined = [
+        await asyncio.to_thread(_examined, case, first.get(case.claim.id), entailment)
         for case in cases
     ]
-    return [replace(v, claim=claim.claim) for v, claim in zip(verdicts, claims, strict=True)]
+    doubted = [one for one in examined if _is_passed_in_doubt(one, first)]
+    second: Answers = {}
+    if judge and doubted:
+        questions = {one.case.claim.id: _question(one, language) for one in doubted}
+        hearing = Hearing(judge, language, questions)
+        second = await consult(hearing, [one.case for one in doubted], judge_tokens)
+        examined = [
+            await asyncio.to_thread(_requoted, one, second.get(one.case.claim.id), entailment)
+            for one in examined
+        ]
+    return [
+        replace(
+            _verdict(one, first.get(claim.id), second.get(claim.id), language), claim=claim.claim
+        )
+        for claim, one in zip(claims, examined, strict=True)
+    ]
 
 
 def _numbered(claims: Sequence[Claim]) -> list[Claim]:
@@ -85,73 +100,57 @@ def _numbered(claims: Sequence[Claim]) -> list[Claim]:
     return numbered
 
 
-def _decide(
-    case: Case, answer: Judgement | Phrase | None, entailment: Entailment | None, language: Language
-) -> Verdict:
-    """`answer` is the judge's, or why it gave none, or None without a judge."""
-    refusal = objection(case)
-    if isinstance(answer, Judgement) and not case.evidence and not case.claim.quote.strip():
-        # The judge's evidence faces the same rules as a writer's.
-        case = replace(case, evidence=find_evidence(answer.quote, case.documents))
-        if answer.verdict == "supported" and not refusal:
-            invented = answer.quote.strip() and not case.evidence
-            refusal = Finding("unconfirmed", 0.3, _INVENTED) if invented else objection(case)
-    shown = case.evidence
-    if not (shown or case.needs_quote or case.claim.quote.strip()) and case.documents:
-        shown = nearest(case)
-    layers: tuple[str, ...] = ("rules",)
-    if refusal:
-        finding = refusal
-        if isinstance(answer, Judgement) and answer.verdict == "contradicted":
-            finding, layers = _judged(answer, refusal), ("rules", "judge")
-            finding = replace(
-                finding, reason=_BOTH.fill(first=refusal.reason, second=finding.reason)
-            )
-    elif isinstance(answer, Phrase):
-        finding, layers = Finding("unconfirmed", _UNDECIDED, answer), ("judge",)
-    elif repeated := verbatim(case):
-        finding, shown = Finding("supported", 0.99, _VERBATIM), case.evidence or repeated
-        if answer:
-            finding, layers = _judged(answer, finding), ("rules", "judge")
-    else:
-        finding, layers = _weighed(measure(case, entailment), answer)
-    return _verdict(case, finding, shown and _as_written(shown, case), layers, language)
+def _examined(
+    case: Case, answer: Judgement | Phrase | None, entailment: Entailment | None
+) -> Examination:
+    """Examine a claim at its own quote or, if it has none, at the one that the judge gave."""
+    is_unquoted = not (case.evidence or case.needs_quote or case.claim.quote.strip())
+    if not (is_unquoted and isinstance(answer, Judgement) and answer.quote.strip()):
+        return examine(case, entailment)
+    found = examine(replace(case, cited=find_evidence(answer.quote, case.documents)), entailment)
+    if answer.verdict == "supported" and not found.case.cited:
+        return replace(found, objections=[*found.objections, Objection(_INVENTED, "final")])
+    return found
 
 
-def _as_written(shown: Evidence, case: Case) -> Evidence:
-    both = zip(case.documents, case.as_written, strict=True)
-    document = next(written for read, written in both if read is shown.document)
-    return Evidence(document, (_standing(document.text).span(shown.start, shown.end),))
+def _requoted(
+    found: Examination, answer: Judgement | Phrase | None, entailment: Entailment | None
+) -> Examination:
+    """Where a quote seems to be about something else, the judge may know the right one."""
+    case = found.case
+    if case.unrelated and isinstance(answer, Judgement):
+        given = find_evidence(answer.quote, case.documents)
+        if given and given != case.evidence:
+            case = replace(case, evidence=given, unrelated=None)
+            return examine(with_right_quote(case, entailment), entailment)
+    return found
 
 
-def _weighed(signals: Signals, answer: Judgement | None) -> tuple[Finding, tuple[str, ...]]:
-    finding = weigh(signals)
-    layers = ("rules", "entailment") if signals.entailed else ("rules",)
-    if answer is None:
-        return finding, layers
-    if answer.verdict == "supported" and signals.firm_drift and conflicts(signals):
-        reason = _OUTVOTED.fill(drift=signals.firm_drift.reason)
-        return Finding("unconfirmed", min(finding.score, _UNDECIDED), reason), layers
-    return _judged(answer, finding), (*layers, "judge")
+def _is_passed_in_doubt(found: Examination, answers: Answers) -> bool:
+    answer = answers.get(found.case.claim.id)
+    is_passed = isinstance(answer, Judgement) and answer.verdict == "supported"
+    return is_passed and bool(found.objections) and not found.refusal
 
 
-def _judged(answer: Judgement, before: Finding) -> Finding:
-    """The judge decides the side of 0.5; the other layers say how far from it."""
-    shift, reason = _JUDGED[answer.verdict]
-    if given := answer.reason.strip():
-        reason = Phrase(given, given)
-    prior = min(max(before.score, 0.06), 0.94)
-    score = probability(shift + math.log(prior / (1 - prior)) / 2)
-    return Finding(answer.verdict, score, reason)
+def _question(found: Examination, language: Language) -> str:
+    doubts = " ".join(objection.reason.say(language) for objection in found.objections)
+    return _QUESTION.say(language, doubts=doubts)
 
 
 def _verdict(
-    case: Case,
-    finding: Finding,
-    shown: Evidence | None,
-    layers: tuple[str, ...],
+    found: Examination,
+    first: Judgement | Phrase | None,
+    second: Judgement | Phrase | None,
     language: Language,
 ) -> Verdict:
+    # A second look that says no stands in the place of the first.
+    answer = second if isinstance(second, Judgement) and second.verdict != "supported" else first
+    finding, layers = _decided(found, answer)
+    doubts = [objection.reason for objection in found.objections]
+    if isinstance(answer, Judgement) and (answer.verdict == "contradicted" or answer is second):
+        doubts.append(_judged(answer, finding).reason)
+    case = found.case
+    shown = found.passage and _as_written(found.passage, case)
     only = case.documents[0] if len(case.documents) == 1 else None
     document = shown.document if shown else only
     return Verdict(
@@ -167,4 +166,40 @@ def _verdict(
         place=shown.document.place(shown.start, language) if shown else "",
         layers=layers,
         origin=document.origin if document else "text",
+        doubts=tuple(dict.fromkeys(doubt.say(language) for doubt in doubts)),
     )
+
+
+def _decided(
+    found: Examination, answer: Judgement | Phrase | None
+) -> tuple[Finding, tuple[str, ...]]:
+    """`answer` is the judge's, or why it gave none, or None without a judge."""
+    layers = ("rules", "entailment") if found.entailed else ("rules",)
+    if refusal := found.refusal:
+        finding = Finding("unconfirmed", min(found.finding.score, 0.1), refusal.reason)
+        if not (isinstance(answer, Judgement) and answer.verdict == "contradicted"):
+            return finding, layers
+        judged = _judged(answer, finding)
+        reason = _BOTH.fill(first=refusal.reason, second=judged.reason)
+        return replace(judged, reason=reason), (*layers, "judge")
+    if isinstance(answer, Phrase):
+        return Finding("unconfirmed", min(found.finding.score, _UNDECIDED), answer), ("judge",)
+    if answer is None:
+        return found.finding, layers
+    return _judged(answer, found.finding), (*layers, "judge")
+
+
+def _judged(answer: Judgement, before: Finding) -> Finding:
+    """The judge decides the side of 0.5; the other layers say how far from it."""
+    shift, reason = _JUDGED[answer.verdict]
+    if given := answer.reason.strip():
+        reason = Phrase(given, given)
+    prior = min(max(before.score, 0.06), 0.94)
+    score = probability(shift + math.log(prior / (1 - prior)) / 2)
+    return Finding(answer.verdict, score, reason)
+
+
+def _as_written(shown: Evidence, case: Case) -> Evidence:
+    both = zip(case.documents, case.as_written, strict=True)
+    document = next(written for read, written in both if read is shown.document)
+    return Evidence(document, (_standing(document.text).span(shown.start, shown.end),))

@@ -3,20 +3,18 @@
 import asyncio
 import os
 from collections.abc import Mapping, Sequence
-from functools import partial
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from gatework import sources
 from gatework.agents import Caller
-from gatework.plugins import looking
+from gatework.plugins import looking, verifying
 from gatework.plugins.git import Workspace
 from gatework.plugins.grants import refuse_agent
 from gatework.plugins.ledger import Ledger
 from gatework.plugins.placement import has_local_tools
 from gatework.plugins.proposing import Proposing
 from gatework.plugins.toolbox import Answer, Toolbox
-from gatework.plugins.verifying import rounds, verify_round
 from gatework.plugins.workspaces import Workspaces
 from gatework.sources.fetching import Fetcher, servers_in
 from gatework.types import (
@@ -223,20 +221,22 @@ class Context(Proposing):
     async def verify(
         self, claims: Sequence[Claim], documents: Sequence[Document], *, require_quote: bool = False
     ) -> list[Verdict]:
-        """Hold claims against their sources. The judge sees those two things and nothing else."""
+        """Hold claims against their sources. The judge sees those two things and nothing else.
+
+        If the judge fails, so does this, with the code `judge-failed`.
+        """
         if not documents:
             raise Refused("There is nothing to hold the claims against. Give at least one source.")
-        check = partial(
-            verify_round,
-            documents=documents,
+        return await verifying.verify(
+            claims,
+            documents,
             services=self._services,
             settings=self._settings,
             caller=Caller(self._call.run, self._call.key),
+            attempt=self._call.attempt,
             language=self.language_for(documents[0]),
             require_quote=require_quote,
         )
-        answers = await self.map(check, rounds(claims, self._settings))
-        return [verdict for answer in answers for verdict in answer]
 
     @property
     def entailment_unavailable(self) -> Phrase | None:

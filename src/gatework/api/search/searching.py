@@ -25,6 +25,8 @@ _TOO_LONG = Phrase(
     "搜索内容最多 {most} 个字符。请只输入几个词。",
 )
 _HEAD = re.compile(r"\A(?:---\s*\n.*?\n---\s*\n)?\s*(?:# (.*?)(?:\n|\Z))?", re.S)
+# A doubt quotes both sides, and would be found for words that the note does not assert.
+_DOUBT = re.compile(r"^ +\*\*(?:Doubt\*\*:|疑点\*\*：).*", re.M)
 _MARKUP = re.compile(r"^[ \t]*(?:>[ \t]*|[-*#]+[ \t]+)+|\\([!-/:-@\[-`{-~])|\*", re.M)
 
 
@@ -105,7 +107,7 @@ def _texts(services: Services, id: str, path: str) -> Iterator[Text]:
     assert head is not None
     title = _plain(head[1] or "").strip() or review.title or Path(path).stem
     origin = review.sources[0].location if review.sources else ""
-    yield Text("note", title, path, origin, _plain(text[head.end() :]))
+    yield Text("note", title, path, origin, _plain(_DOUBT.sub("", text[head.end() :])))
     for source in review.sources:
         yield Text("source", source.title or title, path, source.location, source.text)
 

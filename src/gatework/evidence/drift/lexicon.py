@@ -17,7 +17,8 @@ CUES = {
         wrong doubt+ dismiss+ rule+_out struggle+ difficult difficulty trouble cancel+ block+ too
         非 免 避免 防止 禁止 严禁 禁 忌 难 否 否则 别 停止 排除 取消 缺 很少 阻止 以免""",
     "may": """may might could possibly possible perhaps maybe probably likely potentially
-        appear+_to seem+ suggest+_that suspected 可能 或许 也许 大概 似乎 或将
+        appear+_to seem+ suggest+_that suspected hint+ signal+_that
+        可能 或许 也许 大概 似乎 或将 暗示
         有望 疑似 恐怕 未必 不一定""",
     "soft": """can would should potential suggest+ indicate+ risk+ chance+
         possibility think+ believe+
@@ -41,11 +42,11 @@ CUES = {
         偶尔 经常 通常 往往 一般 多地""",
     "all": """all anyone every everyone everybody everything always entirely
         completely fully invariably
-        所有 全部 全都 一切 任何 每个 每位 全体 总是 始终 一律 完全 一直 人人""",
-    "each": "each any both entire whole throughout 都 均 各 每 全",
+        所有 全部 全都 一切 任何 每个 每位 全体 总是 总能 总会 始终 一律 完全 一直 人人""",
     "if": """if unless provided_that providing_that as_long_as on_condition subject_to only_when
         only_after only_for only_in only_with only_to only_on except assuming
-        如果 若 假如 只有 除非 只要 一旦 倘若 前提 仅限 仅在 仅对 仅当 只在 只对 仅适用 除外""",
+        如果 若 假如 只有 除非 只要 一旦 倘若 前提 仅限 仅在 仅对 仅当 只在 只对 仅适用 除外
+        方可 方能""",
     "when": "when whenever once until where case depending 时 当 情况下 才 则 如 需 需要",
     "only": "only solely exclusively sole 仅 仅仅 只 只有 唯一 只能",
     "just": "just alone merely single limited 才 独",
@@ -53,24 +54,27 @@ CUES = {
         strongest longest safest cheapest the_most unprecedented 最 首个 首次 首家 第一 首位""",
     "leading": "first top record leading most 首 冠军 领先 顶级",
     "link": """associate+ association link+ correlate+ correlation related_to coincide+ tied_to
-        more_likely less_likely 相关 有关 关联 伴随 相关性""",
-    "causes": """cause+ lead+_to led_to result+_in trigger+ therefore thus
-        导致 造成 引起 引发 致使 使得 所以 因此 因而""",
+        more_likely less_likely tend+_to same_period same_time unclear_why
+        相关 有关 关联 伴随 相关性 同期 与此同时 原因不明 原因尚不清楚""",
+    "causes": """cause+ lead+_to led_to result+_in trigger+ therefore thus drive+_up drove
+        导致 造成 引起 引发 致使 促使 使得 所以 因此 因而""",
     "because": """because due_to owing_to caused_by triggered_by result+_from result_of thanks_to
         driven_by 因为 由于 源于 得益于 归因于 是因为 是由于""",
     "rumour": """alleged allegedly alleges reportedly rumor+ rumour+ claimed claims supposedly
         purportedly speculate+ accuse+ argue+ believe+ critics unconfirmed
-        据传 传闻 传言 网传 据称 据说 声称 宣称 涉嫌 猜测 有人认为 有人说 指控""",
+        据传 传闻 传言 网传 据称 据说 声称 宣称 涉嫌 猜测 有人认为 有人说 指控
+        指称 知情人士 消息人士""",
     "says": """say says said saying according report+ state+ told tell+ think+
         thought claim+ charge+
         feel+ felt view+ allegation+ 称 表示 认为 说 据 指出 报道 观点""",
     "by": "by 被 由 遭 受",
     "and": "and or with versus vs between 和 与 及 以及 、 同 跟",
-    # Set phrases, listed so that the cue inside them is not read.
+    # Words that frame nothing, and set phrases, listed so that the cue inside them is not read.
     "": """not_only not_just no_doubt no_matter at_all after_all or_not up_to_date
         不愧 为什么不 何不 不仅 不但 不断 不同 不过 不久 不错 不管 不论 不止 不只 不光 不禁 不妨
         无论 无疑 无数 无线 无限 无人机
         非常 最近 最后 最终 最初 最新 若干 一定程度 一定的 不锈钢 未成年 前往
+        each any both entire whole throughout 都 均 各 每 全
         目前 当前 然后 模拟 虚拟""",
 }
 
@@ -120,6 +124,10 @@ OPPOSITES = (
     ("north northern 北部 北方", "south southern 南部 南方"),
     ("east eastern 东部", "west western 西部"),
     ("men male+ 男性", "women female+ 女性"),
+    (
+        "as_expected in_line_with consistent_with 符合 吻合",
+        "unexpected unexpectedly contrary_to 出乎 违背 有悖",
+    ),
     ("promote+ stimulate+ 促进", "inhibit+ suppress+ hinder+ 抑制 阻碍"),
 )
 BOUNDS = (

@@ -38,13 +38,13 @@ def replaced(pair: Pair, source: str) -> Iterator[Drift]:
             alike = word.key[:3] in rival.key or rival.key[:3] in word.key
             alike |= word.text.isupper() != rival.text.isupper()
             if sort != {"capital"} or (not alike and _same_slot(pair, word, rival)):
-                known = _is_name(word, pair.our_sentence, source)
-                known = known and _is_name(rival, pair.their_sentence, source)
+                known = is_name(word, pair.our_sentence, source)
+                known = known and is_name(rival, pair.their_sentence, source)
                 if known:
                     # A name that the source also uses may be another way to mean the same party.
-                    sure = sort != {"capital"} or _absent(word.text, source)
-                    sure |= ours.keys - theirs.keys == {word.key}
-                    yield found("name", word.text, rival.text, firm=pair.close and sure)
+                    sure = sort != {"capital"} or ours.keys - theirs.keys == {word.key}
+                    firm = (pair.close and sure) or _absent(word.text, source)
+                    yield found("name", word.text, rival.text, firm=firm)
     yield from _people(pair, source)
 
 
@@ -54,7 +54,7 @@ def _same_slot(pair: Pair, word: Word, rival: Word) -> bool:
     return any(mine and mine == other for mine, other in (before, after))
 
 
-def _is_name(word: Word, sentence: Stretch, source: str) -> bool:
+def is_name(word: Word, sentence: Stretch, source: str) -> bool:
     """Any word has a capital at the start of a sentence."""
     if word is not sentence.words[0] or word.tags & {"place", "weekday"}:
         return True

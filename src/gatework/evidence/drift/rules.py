@@ -8,6 +8,9 @@ from gatework.evidence.drift.findings import KINDS, Drift
 from gatework.evidence.drift.reading import Clause, read
 from gatework.text import language_of
 
+# Slight drifts of these kinds are as common in true claims as in false ones.
+_FIRM_OR_NOTHING = ("quantifier", "plan", "number", "exclusive")
+
 
 def drifts(claim: str, passage: str, source: str) -> list[Drift]:
     """Return how `claim` departs from `passage`, a part of `source`: at most one drift of a kind.
@@ -29,6 +32,7 @@ def drifts(claim: str, passage: str, source: str) -> list[Drift]:
                 every.append(drift)
     every += particulars.misplaced(claim, ours, passage, theirs)
     every += particulars.strangers(ours, passage, source)
+    every = [drift for drift in every if drift.firm or drift.kind not in _FIRM_OR_NOTHING]
     best: dict[str, Drift] = {}
     for drift in sorted(every, key=lambda each: not each.firm):
         best.setdefault(drift.kind, drift)

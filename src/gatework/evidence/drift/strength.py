@@ -95,8 +95,11 @@ def strengthened(pair: Pair) -> Iterator[Drift]:
             yield found(kind, mine.text, cues[0].text, firm=firm)
     stated = ours.tags.isdisjoint(("link", "may", "plan", "says", "causes", "because"))
     acts = any(word.sign for word in ours.words)
-    if stated and acts and any(governs(cue, theirs, ours) for cue in theirs.tagged("link")):
-        yield found("causation", ours.text, theirs.text, firm=pair.close and ours.text.isascii())
+    if stated and acts and "link" in theirs.tags and "link" not in pair.claim_tags:
+        governed = any(governs(cue, theirs, ours) for cue in theirs.tagged("link"))
+        firm = governed and pair.close and ours.text.isascii()
+        if governed or "some" not in pair.claim_tags:
+            yield found("causation", ours.text, theirs.text, firm=firm)
 
 
 def added(pair: Pair, passage_tags: frozenset[str]) -> Iterator[Drift]:
@@ -104,7 +107,6 @@ def added(pair: Pair, passage_tags: frozenset[str]) -> Iterator[Drift]:
     for kind, tag, backing in (
         ("exclusive", "only", {"only", "just", "if"}),
         ("exclusive", "top", {"top", "leading"}),
-        ("quantifier", "all", {"all", "each"}),
         ("causation", "causes", {"causes", "because"}),
         ("causation", "because", {"causes", "because"}),
     ):

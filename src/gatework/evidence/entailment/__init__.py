@@ -12,8 +12,8 @@ if TYPE_CHECKING:
     from gatework.evidence.entailment.model import Model
 
 ENTAILMENT_MODEL = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
-# The default's English sibling: as fast, and much better at English.
-ENGLISH_MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+# As fast, and much better at English. It does not tell a contradiction from a lack of support.
+ENGLISH_MODEL = "MoritzLaurer/deberta-v3-base-zeroshot-v2.0"
 
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")
 _LIBRARIES = ("huggingface_hub", "onnx", "onnxruntime", "safetensors", "tokenizers")

@@ -2,7 +2,10 @@
 
 import json
 import math
+import re
+from collections.abc import Iterator
 from pathlib import Path
+from statistics import mean
 from typing import Any, cast
 
 import numpy as np
@@ -11,23 +14,26 @@ from safetensors import safe_open
 from tokenizers import Tokenizer
 
 from gatework.evidence.entailment.graph import Array, Encoder, layer_norm, position_inputs
+from gatework.text.language import HAN
+from gatework.text.stopwords import STOP_WORDS
 from gatework.types import GateworkError
 
-_LABELS = ("entailment", "neutral", "contradiction")
+_WORD = re.compile(f"[{HAN}]|[^\\W{HAN}]+")
 # Early layers still hold what a word means; later ones mostly hold the verdict.
-_WORDING_LAYER = 4
+_WORDING_DEPTH = 0.5
+_LEAST_ALIGNED_WORDS = 3
 
 
 class Model:
     def __init__(self, folder: Path, *, threads: int = 0) -> None:
         self._config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
         labels = {name.lower(): int(n) for n, name in self._config.get("id2label", {}).items()}
-        if not self._config.get("share_att_key") or labels.keys() != set(_LABELS):
+        if not self._config.get("share_att_key") or "entailment" not in labels:
             raise GateworkError(
-                f"{folder} is not a DeBERTa-v3 model with the labels {', '.join(_LABELS)}. "
+                f"{folder} is not a DeBERTa-v3 model with the label entailment. "
                 "Set entailment_model to one that is."
             )
-        self._order = [labels[name] for name in _LABELS]
+        self._labels = labels
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
@@ -49,10 +55,11 @@ class Model:
         )
 
     def infer(self, premise: str, claim: str) -> dict[str, float]:
-        """Return the log-odds of `entailment` and `contradiction`, and two finer signals.
+        """Return the log-odds of `entailment` and, if it has that label, of `contradiction`.
 
-        `weakest` is the entailment that the head reads from the claim's least supported token.
-        `alignment` is how closely the claim's tokens are matched by some token of the premise.
+        `weakest` and `typical` are the least and the mean entailment that the head reads from the
+        claim's own tokens. `alignment` is how closely its words, the commonest apart, are matched
+        by some token of the premise, and `least_aligned` is the same for the worst few.
         """
         premise, claim = (text.encode(errors="replace").decode() for text in (premise, claim))
         encoded = self._tokenizer.encode(premise, claim)
@@ -65,18 +72,23 @@ class Model:
         states = self._session.run(None, inputs)
         theirs, ours = (np.array([part == n for part in encoded.sequence_ids]) for n in (0, 1))
         logits = self._logits(np.concatenate([states[-1][:1], states[-1][ours]]))
-        entailment, neutral, contradiction = logits[:, self._order].T
-        entailed = entailment - np.logaddexp(neutral, contradiction)
-        wording = states[_WORDING_LAYER - 1]
+        entailed = _log_odds(logits, self._labels["entailment"])
+        wording = states[int(len(states) * _WORDING_DEPTH) - 1]
         wording = wording - wording[theirs | ours].mean(0)
         wording /= np.linalg.norm(wording, axis=1, keepdims=True)
         matches = np.einsum("ik,jk->ij", wording[ours], wording[theirs]).max(1, initial=0)
-        return {
+        spans = [span for span, own in zip(encoded.offsets, ours, strict=True) if own]
+        matched = sorted(_by_word(claim, spans, matches)) or [0.0]
+        signals = {
             "entailment": float(entailed[0]),
-            "contradiction": float(contradiction[0] - np.logaddexp(entailment[0], neutral[0])),
             "weakest": float(entailed.min()),
-            "alignment": float(matches.sum() / max(1, len(matches))),
+            "typical": float(entailed.mean()),
+            "alignment": mean(matched),
+            "least_aligned": mean(matched[:_LEAST_ALIGNED_WORDS]),
         }
+        if "contradiction" in self._labels:
+            signals["contradiction"] = float(_log_odds(logits, self._labels["contradiction"])[0])
+        return signals
 
     def _logits(self, states: Array) -> Array:
         (pooler, pooler_bias), (classifier, classifier_bias) = self._head
@@ -90,3 +102,15 @@ class Model:
 
     def _weights(self, name: str) -> Array:
         return self._tensor(f"deberta.{name}")
+
+
+def _log_odds(logits: Array, label: int) -> Array:
+    return np.asarray(logits[:, label] - np.logaddexp.reduce(np.delete(logits, label, 1), 1))
+
+
+def _by_word(claim: str, spans: list[tuple[int, int]], values: Array) -> Iterator[float]:
+    """Yield the mean of the tokens' values for each word that is not one of the commonest."""
+    for word in _WORD.finditer(claim):
+        inside = [start < word.end() and word.start() < end for start, end in spans]
+        if any(inside) and word[0].casefold() not in STOP_WORDS:
+            yield float(values[inside].mean())

@@ -1,0 +1,42 @@
+"""A point's names and days of the week, held against its own quote."""
+
+from collections.abc import Iterator
+
+from gatework.evidence.cases import Case, Objection
+from gatework.evidence.drift.particulars import is_name
+from gatework.evidence.drift.reading import Word, read
+from gatework.evidence.passages import own_sentences
+from gatework.evidence.signals import Signals
+from gatework.text import language_of
+from gatework.types import Phrase
+
+_DIFFERS = Phrase(
+    "The claim names “{ours}”, but the quoted passage names “{theirs}”.",
+    "论断说的是“{ours}”，所引原文说的却是“{theirs}”。",
+)
+
+
+def objections(case: Case, signals: Signals) -> Iterator[Objection]:
+    """A claim may rightly name what its quote calls "the company", so names need a second sign."""
+    if not case.evidence:
+        return
+    claim, source = case.claim.claim, case.evidence.document.text
+    quote = own_sentences(case.evidence)
+    is_replaced = any(drift.kind == "name" and drift.firm for drift in signals.drifts)
+    is_suspect = signals.is_denied or (is_replaced and not signals.entailed)
+    sorts = ["place", "capital"] * (is_suspect and language_of(claim) == language_of(quote))
+    for sort in ("weekday", *sorts):
+        ours, theirs = _only_in(claim, quote, sort, source), _only_in(quote, claim, sort, source)
+        if ours and theirs:
+            yield Objection(_DIFFERS.fill(ours=ours.text, theirs=theirs.text), "strong")
+            return
+
+
+def _only_in(text: str, other: str, sort: str, source: str) -> Word | None:
+    shared = {key for clause in read(other) for key in clause.own.keys}
+    for own, sentence in read(text):
+        for word in own.tagged(sort):
+            is_of_sort = sort == "weekday" or "weekday" not in word.tags
+            if is_of_sort and word.key not in shared and is_name(word, sentence, source):
+                return word
+    return None

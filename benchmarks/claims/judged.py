@@ -13,7 +13,7 @@ from pathlib import Path
 from data import SETS, Row, rows
 from report import auc, balanced, share
 
-PAIRS = dict(zip(SETS, (34, 33, 33), strict=True))
+PAIRS = 20
 
 
 def sample() -> list[Row]:
@@ -21,10 +21,10 @@ def sample() -> list[Row]:
     chance, held_out = random.Random(0), [row for row in rows() if row.held_out]
     chosen = [
         row
-        for name, count in PAIRS.items()
+        for name in SETS
         for side in (True, False)
         for row in chance.sample(
-            [r for r in held_out if (r.set, r.supported) == (name, side)], count
+            [r for r in held_out if (r.set, r.supported) == (name, side)], PAIRS
         )
     ]
     chance.shuffle(chosen)

@@ -80,7 +80,7 @@ about 3.1 miles | 5 km
 a 50% cut | halved
 9-19 percentage points | 9%-19% absolute
 4K in the 2000's | 4K in the 2000s
-four children | two sons and two daughters
+The mayor has four children | The mayor has two sons and two daughters
 sales doubled | sales rose 100%
 sales doubled | sales went from 40 to 80
 sales more than doubled | sales were 90, up from 40

@@ -307,7 +307,7 @@ def _is_firm(match: re.Match[str]) -> bool:
         )
         return not vague and not _after(match, r"[- ]part(?:y|ies)\b")
     if (
-        numeral in "一百千万零"
+        (numeral in "一百千万零" and not match[0].endswith("半"))
         or _before(match, "[数几上周期]$")
         or re.match(_IDIOM, match.string[match.start() :][:6])
     ):

@@ -1,6 +1,6 @@
 """The verifier's error rates on the held-out claims, beside word overlap and the bare model.
 
-The two peers get the cut that serves them best on the fitted rows. Times are wall times a claim:
+The two peers get the cut that serves them best on these same rows. Times are wall times a claim:
 over the whole set, or with a model over a sample, with its answers not cached.
 """
 
@@ -39,8 +39,8 @@ def bare_model(row: Row, entailment: Entailment) -> float:
     return probability((entailment.infer(passage, claim) or {"entailment": 0})["entailment"])
 
 
-def with_best_cut(peer: Callable[[Row, Entailment], float], fitted: list[Row]) -> Method:
-    scored = [[(r, peer(r, REMEMBERED)) for r in fitted if r.set == name] for name in SETS]
+def with_best_cut(peer: Callable[[Row, Entailment], float], some: list[Row]) -> Method:
+    scored = [[(r, peer(r, REMEMBERED)) for r in some if r.set == name] for name in SETS]
     cut = max(
         (step / 100 for step in range(1, 100)),
         key=lambda cut: sum(balanced([(r, s >= cut) for r, s in one]) for one in scored),
@@ -82,16 +82,15 @@ def figures(method: Method, some: list[Row], fresh: Entailment | None) -> list[f
 
 def main() -> None:
     """`--fitted` reports on the fitted rows instead, and `--untimed` spares the timing."""
-    everything, fresh = rows(), None
-    fitted = [row for row in everything if not row.held_out]
-    reported = fitted if "--fitted" in sys.argv else [row for row in everything if row.held_out]
+    reported = [row for row in rows() if row.held_out != ("--fitted" in sys.argv)]
+    fresh = None
     if "--untimed" not in sys.argv:
         fresh = Entailment()
         for text in ("Load the model.", "加载模型。"):
             fresh.infer(text, text)
     methods: dict[str, Method] = {
-        "Word overlap": with_best_cut(word_overlap, fitted),
-        "Entailment model": with_best_cut(bare_model, fitted),
+        "Word overlap": with_best_cut(word_overlap, reported),
+        "Entailment model": with_best_cut(bare_model, reported),
         "Gatework, rules": lambda row, _: gatework(row, None),
         "Gatework, rules and entailment": gatework,
     }

@@ -168,3 +168,29 @@ async def test_a_point_that_no_passage_bears_out_is_refused():
 
     assert verdict.verdict == "unconfirmed"
     assert "does not bear this out" in verdict.reason
+
+
+@pytest.mark.parametrize(
+    ("claim", "quote"),
+    [
+        ("Bills fell by 4% in small homes.", "Bills fell by only 4% in small homes."),
+        ("Cost was the biggest obstacle.", "Cost was the main obstacle."),
+        ("Dr. Okafor blamed the weather.", "Helen Okafor blamed the weather."),
+        ("农药减少可能得益于提早发现虫害。", "提早发现虫害可能是农药减少的原因。"),
+    ],
+)
+async def test_a_plain_restatement_draws_no_rule(claim, quote):
+    [verdict] = await verify([Claim(claim, quote)], [Document("a", quote)], judge=Judge())
+
+    assert verdict.verdict == "supported"
+    assert '"' not in "".join(verdict.doubts)
+
+
+async def test_a_count_of_other_things_cannot_replace_the_quoted_count():
+    quote = "安溪县在36个村试行无人机巡田。"
+    source = Document("a", quote + "明年将新建12座基站。")
+
+    [verdict] = await verify([Claim("试点覆盖12个村。", quote)], [source], judge=Judge())
+
+    assert verdict.verdict == "unconfirmed"
+    assert "36" in verdict.reason

@@ -105,21 +105,29 @@ async def test_without_a_judge_a_fragment_or_a_question_is_not_support():
     assert verdicts[0].quote == claims[0]
 
 
-@pytest.mark.parametrize(
-    ("answers", "expected"),
-    [
-        ([("2", "contradicted"), ("1", "supported")], ["supported", "contradicted"]),
-        ([("2", "supported")], ["unconfirmed", "supported"]),
-        (
-            [("1", "supported"), ("1", "supported"), ("2", "supported")],
-            ["unconfirmed", "supported"],
-        ),
-        ([("1", "yes"), ("2", "supported")], ["unconfirmed", "supported"]),
-    ],
-)
-async def test_answers_are_matched_by_id_and_faulty_ones_confirm_nothing(answers, expected):
-    judge = Judge([Judgement(*answer) for answer in answers])
-    assert names(await verify([TRUE, OPENED], [SHOP], judge=judge)) == expected
+async def test_answers_are_matched_by_id():
+    judge = Judge([Judgement("2", "contradicted"), Judgement("1", "supported")])
+    assert names(await verify([TRUE, OPENED], [SHOP], judge=judge)) == ["supported", "contradicted"]
+
+
+@pytest.mark.parametrize("faulty", [[], ["supported", "supported"], ["yes"]])
+async def test_a_claim_with_no_clear_answer_is_asked_about_again(faulty):
+    asked = []
+
+    async def judge(claims, source, questions):
+        asked.append([claim.id for claim in claims])
+        if len(claims) == 1:
+            return [Judgement(claims[0].id, "supported" if questions else "contradicted")]
+        return [*(Judgement("1", verdict) for verdict in faulty), Judgement("2", "supported")]
+
+    assert names(await verify([TRUE, OPENED], [SHOP], judge=judge)) == ["contradicted", "supported"]
+    assert asked[:2] == [["1", "2"], ["1"]]
+
+
+async def test_a_judge_that_keeps_skipping_a_claim_has_failed():
+    with pytest.raises(GateworkError) as raised:
+        await verify([TRUE, OPENED], [SHOP], judge=Judge([Judgement("2", "supported")]))
+    assert raised.value.code == "judge-failed"
 
 
 async def test_claims_that_share_an_id_are_refused():

@@ -259,3 +259,11 @@ def test_a_note_that_shows_its_refused_and_doubted_points_gets_no_remark(
 
     assert {point.refused for point in gatework.examine(wait.id).points} == {True, False}
     assert not [one for one in wait.detail["remarks"] if "rests on" in one]
+
+
+def test_the_run_the_review_and_the_approval_each_say_it_once(start, write, cli):
+    run = start(verify=check(FALSE), save=write(needs=["verify"]))
+    said = f"The check verify, which this rests on, refused “{FALSE}”."
+
+    for command in (("resume", run.id), ("review",), ("approve", "--all", run.id)):
+        assert cli(*command).stdout.count(said) == 1

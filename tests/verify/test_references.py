@@ -38,13 +38,14 @@ LISTED = [
     "- Prices rose 5% in March, Reuters https://example.org/a",
     "2. Reuters. Bakers raise their prices. 3 March 2021.",
     "- 中国面包行业发展报告",
+    "3. Northern Bakers, Annual report 2024, Leeds.",
 ]
 CLAIMS = [
     "[1] The figure excludes taxes.",
     "[2] Prices rose 5% in 2020.",
     "[3] 该数字不含税。",
     "[4] 2020年，公司在上海开设首家门店。",
-    "Smith (2020) found that cold speeds up staling.",
+    "Smith (2020) thinks that cold speeds up staling.",
     "Smith, J. was appointed director in 2020.",
     "张三：《面包史》于2018年出版，是第一部专著。",
     "- Oranges contain 50 mg of vitamin C",
@@ -120,6 +121,7 @@ def test_a_remark_beside_a_reference_is_a_claim():
         *(" (Smith & Doe, 2020, p. 3; see Lee, 2019a)", " (World Health Organization, 2021)"),
         *(" (Source: ONS (2021), table 4)", " (https://example.org/2021/5)", " (p. 12)"),
         *("（张三等，2020）", "（张三、李四，2020）", "（来源：新华社2021年报道）", "［12］"),
+        " [1, p. 4]",
     ],
 )
 def test_a_citation_is_taken_out_before_or_after_the_full_stop(mark):
@@ -152,8 +154,18 @@ def test_brackets_that_say_something_stay(sentence):
     assert split(sentence) == ([sentence], [])
 
 
-def test_the_authors_whom_a_sentence_is_about_stay_without_their_year():
-    assert split("Smith et al. (2020) found mould.")[0] == ["Smith et al. found mould."]
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Smith et al.{} saw mould.",
+        "Smith{} found mould.",
+        "According to Smith and Doe{}, bread moulds.",
+        "林志强{}说，面包会发霉。",
+    ],
+)
+@pytest.mark.parametrize("year", [" (2020)", "（2020）", " (2020, p. 3)"])
+def test_the_authors_whom_a_sentence_is_about_stay_without_their_year(sentence, year):
+    assert split(sentence.format(year))[0] == [sentence.format("")]
 
 
 def test_a_citations_figures_are_not_held_against_the_source(opened, save):

@@ -202,6 +202,9 @@ class Deciding(Base):
             points = self._runner.services.proposals.reviews.get(one.id).points if one.kept else ()
             if kept := doubted(point for point in points if point.option in one.kept):
                 cautions["doubts"] = [*cautions.get("doubts", ()), *kept]
+            record = self._runner.waits.get(one.id)
+            if record and "upstream" in record.wait.detail:
+                cautions["upstream"] = record.wait.detail["upstream"]
             if cautions:
                 listed.append({"id": one.id, "title": one.draft.title, **cautions})
         return listed

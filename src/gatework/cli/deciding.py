@@ -86,7 +86,8 @@ def _list(session: Session, wait: Wait, *, full: bool) -> None:
             out.say(wait.detail["preview"])
         show_cautions(out, wait.detail)
         for remark in wait.detail["remarks"]:
-            out.say(f"    {remark}")
+            if remark not in wait.detail.get("upstream", ()):
+                out.say(f"    {remark}")
         for key, title in wait.detail["options"].items():
             out.say(f"    --keep {key}: {title}")
 

@@ -104,7 +104,8 @@ def _place(text: str, figure: Quantity) -> tuple[set[str], set[str]]:
             reach = _NEAR_WORDS if around.isascii() else 2 * _NEAR_WORDS
             before = [word.key for word in words if word.end <= figure.start - start]
             after = [word.key for word in words if word.start >= figure.end - start]
-            return set(before[-reach:]), set(after[:reach])
+            # The very next word tells what is counted, so it counts again.
+            return set(before[-reach:]), {*after[:reach], *(f"next {key}" for key in after[:1])}
     return set(), set()
 
 

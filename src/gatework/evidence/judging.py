@@ -1,6 +1,7 @@
 """Putting claims to a judge, and trusting nothing about the shape of its answer."""
 
 import asyncio
+from collections import Counter
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TypeAlias, get_args
@@ -35,11 +36,6 @@ _QUESTIONS_PER_CALL = 30
 _MIN_TOKENS = 200
 _FAILED = Phrase("The judge could not check the claims: {cause}", "核查模型未能完成核查：{cause}")
 _TIMED_OUT = Phrase("It timed out.", "请求超时。")
-_MISSING = Phrase("The judge gave no verdict on this claim.", "核查模型没有给出这条论断的结论。")
-_REPEATED = Phrase(
-    "The judge answered more than once on this claim.", "核查模型对这条论断重复作答。"
-)
-_UNKNOWN = Phrase("The judge's verdict could not be read.", "无法识别核查模型的结论。")
 _UNUSABLE = Phrase(
     "Its answers cannot be matched to the claims that it was given.",
     "它的回答无法与所给的论断逐条对应。",
@@ -134,7 +130,11 @@ async def _ask(hearing: Hearing, cases: Sequence[Case], source: str, max_tokens:
         raise JudgeFailed(str(error) or type(error).__name__, hearing.language) from error
     if not is_usable(judgements, ids, second=bool(questions)):
         raise JudgeFailed(_UNUSABLE, hearing.language)
-    return _match(ids, judgements)
+    answers: Answers = dict(_clear(judgements, ids))
+    # Small models skip claims. That is no verdict, so those are put to it again by themselves.
+    if not questions and (skipped := [case for case in cases if case.claim.id not in answers]):
+        answers |= await _ask(hearing, skipped, source, max_tokens)
+    return answers
 
 
 def is_usable(judgements: Sequence[Judgement], ids: Sequence[str], *, second: bool) -> bool:
@@ -143,14 +143,14 @@ def is_usable(judgements: Sequence[Judgement], ids: Sequence[str], *, second: bo
     A second look can only take support away, so there an answer too many does no harm.
     """
     answered = {judgement.id for judgement in judgements}
-    return not answered.isdisjoint(ids) and (second or answered <= set(ids))
+    return bool(_clear(judgements, ids)) and (second or answered <= set(ids))
 
 
-def _match(ids: Sequence[str], judgements: Sequence[Judgement]) -> Answers:
-    answers: Answers = {}
-    for judgement in judgements:
-        known = judgement.verdict in get_args(VerdictName)
-        answers[judgement.id] = (
-            _REPEATED if judgement.id in answers else judgement if known else _UNKNOWN
-        )
-    return {key: answers.get(key, _MISSING) for key in ids}
+def _clear(judgements: Sequence[Judgement], ids: Sequence[str]) -> dict[str, Judgement]:
+    """Return the judgements of those claims that got exactly one, with a known verdict."""
+    counts = Counter(judgement.id for judgement in judgements)
+    return {
+        one.id: one
+        for one in judgements
+        if one.id in ids and counts[one.id] == 1 and one.verdict in get_args(VerdictName)
+    }

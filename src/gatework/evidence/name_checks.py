@@ -34,9 +34,13 @@ def objections(case: Case, signals: Signals) -> Iterator[Objection]:
 
 def _only_in(text: str, other: str, sort: str, source: str) -> Word | None:
     shared = {key for clause in read(other) for key in clause.own.keys}
-    for own, sentence in read(text):
-        for word in own.tagged(sort):
-            is_of_sort = sort == "weekday" or "weekday" not in word.tags
-            if is_of_sort and word.key not in shared and is_name(word, sentence, source):
-                return word
-    return None
+    names = [
+        (word is sentence.words[0], word)
+        for own, sentence in read(text)
+        for word in own.tagged(sort)
+        if (sort == "weekday" or "weekday" not in word.tags)
+        and word.key not in shared
+        and is_name(word, sentence, source)
+    ]
+    # A sentence's first word is the least sure to be a name.
+    return min(names, key=lambda pair: pair[0])[1] if names else None

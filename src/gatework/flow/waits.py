@@ -122,6 +122,7 @@ class Waits:
     def remark(self, wait: Wait, remarks: Sequence[str]) -> None:
         """Put `remarks` before those of such an approval, unless that has been done meanwhile."""
         detail = wait.detail | {"remarks": [*remarks, *wait.detail["remarks"]]}
+        detail |= {"upstream": list(remarks)} if remarks else {}
         with self._db.transaction():
             self._db.execute(
                 "UPDATE waits SET detail = ?, remarked = 1 WHERE id = ? AND remarked = 0",

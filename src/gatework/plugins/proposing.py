@@ -25,7 +25,8 @@ class Proposing(Stepping):
         if decided := await self.decided(draft.name):
             return decided
         call, effects = self._call, self._services.effects
-        remarks = (*self._upstream_remarks(draft), *draft.remarks)
+        upstream = self._upstream_remarks(draft)
+        remarks = (*upstream, *draft.remarks)
         proposal = await asyncio.to_thread(self._offer, replace(draft, remarks=remarks))
         if proposal.state != "pending":
             return await self.propose(draft)
@@ -37,6 +38,7 @@ class Proposing(Stepping):
             "redos_left": call.rounds_left,
             "redone": list(call.redone),
         } | ({"page": draft.page} if draft.page else {})
+        detail |= {"upstream": upstream} if upstream else {}
         raise Waiting([Wait(proposal.id, call.run, "approval", draft.title, detail)])
 
     async def propose_all(self, drafts: Sequence[Draft]) -> list[Proposal]:

@@ -15,7 +15,7 @@ CUES = {
     "against": """nor few little rarely barely instead rather avoid+ prevent+ stop+ ban+ prohibit+
         forbid+ forbidden exclude+ except free absent absence miss+ unclear unknown unsure false
         wrong doubt+ dismiss+ rule+_out struggle+ difficult difficulty trouble cancel+ block+ too
-        非 免 避免 防止 禁止 严禁 禁 忌 难 否 否则 别 停止 排除 取消 缺 很少 阻止 以免""",
+        非 免 避免 防止 禁止 严禁 禁 忌 难 否 否则 别 停 停止 排除 取消 缺 很少 阻止 以免""",
     "may": """may might could possibly possible perhaps maybe probably likely potentially
         appear+_to seem+ suggest+_that suspected hint+ signal+_that
         可能 或许 也许 大概 似乎 或将 暗示
@@ -52,14 +52,14 @@ CUES = {
     "just": "just alone merely single limited 才 独",
     "top": """the_first best worst largest biggest highest lowest smallest greatest fastest oldest
         strongest longest safest cheapest the_most unprecedented 最 首个 首次 首家 第一 首位""",
-    "leading": "first top record leading most 首 冠军 领先 顶级",
+    "leading": "first top record leading most main chief 首 冠军 领先 顶级 主要",
     "link": """associate+ association link+ correlate+ correlation related_to coincide+ tied_to
         more_likely less_likely tend+_to same_period same_time unclear_why
         相关 有关 关联 伴随 相关性 同期 与此同时 原因不明 原因尚不清楚""",
     "causes": """cause+ lead+_to led_to result+_in trigger+ therefore thus drive+_up drove
         导致 造成 引起 引发 致使 促使 使得 所以 因此 因而""",
     "because": """because due_to owing_to caused_by triggered_by result+_from result_of thanks_to
-        driven_by 因为 由于 源于 得益于 归因于 是因为 是由于""",
+        driven_by 因为 由于 源于 得益于 归因于 是因为 是由于 原因""",
     "rumour": """alleged allegedly alleges reportedly rumor+ rumour+ claimed claims supposedly
         purportedly speculate+ accuse+ argue+ believe+ critics unconfirmed
         据传 传闻 传言 网传 据称 据说 声称 宣称 涉嫌 猜测 有人认为 有人说 指控
@@ -72,7 +72,7 @@ CUES = {
     # Words that frame nothing, and set phrases, listed so that the cue inside them is not read.
     "": """not_only not_just no_doubt no_matter at_all after_all or_not up_to_date
         不愧 为什么不 何不 不仅 不但 不断 不同 不过 不久 不错 不管 不论 不止 不只 不光 不禁 不妨
-        无论 无疑 无数 无线 无限 无人机
+        不如 无论 无疑 无数 无线 无限 无人机
         非常 最近 最后 最终 最初 最新 若干 一定程度 一定的 不锈钢 未成年 前往
         each any both entire whole throughout 都 均 各 每 全
         目前 当前 然后 模拟 虚拟""",
@@ -167,5 +167,6 @@ SURNAMES = (
     "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗郑梁谢宋唐许韩冯邓曹彭"
     "曾肖田董袁潘蒋蔡余杜叶程苏魏吕丁沈姚卢姜崔钟谭"
 )
+TITLES = ("Mr", "Mrs", "Ms", "Dr", "Prof", "Sir")
 PAST = "was were built bought sold cut rose fell grew won made took gave began paid shut held"
 PARTICLES = "的地得是在也就这那其之着过们个为对于从向把以等所并而且还又有中上"

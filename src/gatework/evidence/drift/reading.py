@@ -92,7 +92,8 @@ def read(text: str) -> tuple[Clause, ...]:
 def _stretch(text: str, words: Sequence[Word]) -> Stretch:
     keys = [word.key for word in words if word.key]
     tags = _NONE.union(*[word.tags for word in words if word.tags])
-    shown = text[words[0].start : words[-1].end]
+    end = words[-1].end
+    shown = text[words[0].start : end + text.startswith(("%", "％"), end)]
     return Stretch(shown, tuple(words), frozenset(keys), frozenset(pairwise(keys)), tags)
 
 
@@ -127,7 +128,8 @@ def _words(sentence: str, offset: int) -> Iterator[Word]:
         start, end = plain.span(matches[at].start(), matches[at + size - 1].end())
         text = sentence[start:end]
         key, tags, sign = entries.get(pieces[at : at + size]) or (_key(pieces[at]), _NONE, 0)
-        if text[0].isupper() and not sign and (key or (at and text == "May")):
+        is_capital = text[0].isupper() and text not in lexicon.TITLES
+        if is_capital and not sign and (key or (at and text == "May")):
             key, tags = key or "may", (tags if key else _NONE) | {"capital"}
         yield Word(text, key, tags, sign, offset + start, offset + end)
         at += size

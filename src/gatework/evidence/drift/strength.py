@@ -6,7 +6,7 @@ from typing import NamedTuple
 from gatework.evidence.drift.aligning import Pair, governs, share
 from gatework.evidence.drift.findings import Drift, found
 from gatework.evidence.drift.lexicon import PAST
-from gatework.evidence.drift.reading import Stretch
+from gatework.evidence.drift.reading import Stretch, Word
 
 
 class _Limit(NamedTuple):
@@ -76,7 +76,8 @@ def unconditional(pair: Pair) -> Iterator[Drift]:
         lead = [word.text.lower() for word in sentence.words if word.end <= cue.start][-3:]
         if not cue.text.isascii() or {"in", "on", "among"}.intersection(lead):
             yield found("condition", ours.text, sentence.text, firm=pair.close)
-    if "only" in pair.theirs.tags and pair.claim_tags.isdisjoint(("only", "just", "if")):
+    is_limited = any(not _counts(cue, pair.theirs) for cue in pair.theirs.tagged("only"))
+    if is_limited and pair.claim_tags.isdisjoint(("only", "just", "if")):
         yield found("condition", pair.ours.text, pair.theirs.text, firm=False)
 
 
@@ -112,7 +113,11 @@ def added(pair: Pair, passage_tags: frozenset[str]) -> Iterator[Drift]:
     ):
         if tag in pair.ours.tags and not backing & pair.their_sentence.tags:
             cue = pair.ours.tagged(tag)[0]
-            # "Only 5%" comments on a number, and excludes nothing.
-            counts = any(key[0].isdigit() for key in pair.ours.after(cue)[:1])
-            firm = kind == "exclusive" and pair.close and not counts and not backing & passage_tags
+            is_sweeping = kind == "exclusive" and not _counts(cue, pair.ours)
+            firm = is_sweeping and pair.close and not backing & passage_tags
             yield found(kind, cue.text, pair.theirs.text, firm=firm)
+
+
+def _counts(cue: Word, clause: Stretch) -> bool:
+    """As in "only 5%", which comments on a number and excludes nothing."""
+    return any(key[0].isdigit() for key in clause.after(cue)[:1])

@@ -34,7 +34,10 @@ _CITED = re.compile(
     rf"|(?P<han>[{HAN}]{{2,12}}(?:[、，,] ?[{HAN}]{{2,4}}){{0,4}})(?:[,，]|(?<=等)))"
     rf" ?{YEAR}(?:[,，] ?{YEAR}){{0,5}}(?:[,，] ?(?:{PAGES})|[:：] ?\d{{1,4}}(?:[-–]\d{{1,4}})?)?"
 )
-_POINTER = re.compile(rf"(?:(?:see|参?见) ?)?(?:{PAGES}|{LINK})|[Ii]bid\.?(?:, (?:{PAGES}))?|同上")
+_POINTER = re.compile(
+    rf"(?:(?:see|参?见) ?|\d{{1,3}}[,，] ?)?(?:{PAGES})|(?:(?:see|参?见) ?)?{LINK}"
+    rf"|[Ii]bid\.?(?:, (?:{PAGES}))?|同上"
+)
 _LABELLED = re.compile(rf"(?:{SOURCE_LABEL})(?: ?[:：].+| \d{{1,3}})")
 # These date a thing, and cite nothing: (March 2020), (Founded 1999), （截至，2020）.
 _DATING = re.compile(
@@ -43,7 +46,16 @@ _DATING = re.compile(
     r"|From|Until|Before|After|In|By|Born|Died|Built|Est|Early|Late|[A-Z][a-z]{3,}ed)\b"
     r"|截[至止]|[于年月]$"
 )
-_YEAR_OF_AUTHORS = re.compile(rf"(?:(?<=et al\.)|(?<=et al)|(?<=等人)|(?<=等)) ?[(（]{YEAR}[)）]")
+# After a single name a year may date a film or a law, unless the name is said to speak.
+_DATE = rf" ?[(（]{YEAR}(?:[,，] ?(?:{PAGES}))?[)）]"
+_SAYS = (
+    r" (?:also )?(?:found|finds?|says?|said|(?:argu|not|stat|conclud|observ|estimat|propos)e[sd]?"
+    r"|(?:report|show|suggest|claim|explain|warn)(?:s|ed)?|writes?|wrote)\b"
+    r"|也?(?:说|认为|指出|发现|表示|提出|报告|称|的研究)"
+)
+_YEAR_OF_AUTHORS = re.compile(
+    rf"(?:et al\.?|等人?|[Aa]ccording to {_NAMES}|据[{HAN}]{{2,4}}|(?={_DATE}(?:{_SAYS})))({_DATE})"
+)
 _BEFORE_VALUES = re.compile(
     r"(?:\b(?:returns?|list|array|shape|vector|values?|equals|gives|prints|outputs?)"
     r"|返回|输出|列表|数组|向量) ?\Z"
@@ -52,7 +64,8 @@ _BEFORE_VALUES = re.compile(
 
 def citations(line: str, links: Container[str] = ()) -> list[Span]:
     """Return each citation with the space before it, in order. `links` are the words of links."""
-    found = [match.span() for one in (_GENERATED, _YEAR_OF_AUTHORS) for match in one.finditer(line)]
+    found = [match.span() for match in _GENERATED.finditer(line)]
+    found += [match.span(1) for match in _YEAR_OF_AUTHORS.finditer(line)]
     found += _note_marks(line)
     for aside in _ASIDE.finditer(line):
         closes = line[aside.end() : aside.end() + 1] in ".,;:。，；"

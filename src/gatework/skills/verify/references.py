@@ -40,6 +40,8 @@ _AUTHORS = re.compile(
     rf"|[{HAN}]{{2,4}}(?:[,，、] ?[{HAN}]{{1,4}}){{0,8}}(?:[.．]|[:：,，] ?《)"
 )
 _DATED = re.compile(rf"(.{{2,400}}?)[(（]{YEAR}(?:, [^()]{{1,20}})?[)）][.。．] ?(?=\S)")
+# "Smith (2020, p. 3) found…"
+_NARRATES = re.compile(rf"[(（]{YEAR}[^()（）]{{0,22}}[)）](?: [a-z]{{3}}|[{HAN}])")
 # The only words in lower case that names and imprints have.
 _SMALL = re.compile(
     r"an?|the|of|on|in|at|to|for|from|and|with|by|et|al|van|von|de|der|pp?|vol|no|eds?|edn|edition"
@@ -106,7 +108,7 @@ def _has_style(entry: str) -> bool:
         return bool(_AUTHORS.match(entry) or dated[1].endswith(". ") or _has_imprint(entry))
     if _AUTHORS.match(entry) and _is_located(entry):
         return _has_imprint(entry)
-    return bool(_LOCATOR.search(entry)) and _is_imprint(entry)
+    return bool(_LOCATOR.search(entry)) and _is_imprint(entry) and not _NARRATES.search(entry)
 
 
 def _is_loose_entry(entry: str) -> bool:
@@ -116,6 +118,12 @@ def _is_loose_entry(entry: str) -> bool:
         figures = re.search(r"\d", _YEAR.sub("", entry)) and not _is_located(entry)
         return not (figures or _ASSERTS.search(_unquoted(entry)) or len(sentences(entry)) > 1)
     first, *others = _parts(entry)
+    # "Northern Homes, Annual report 2024, Leeds." has its title between commas.
+    fields = entry.rstrip(". ").split(", ")
+    if fields[2:] and not _HAN.search(entry) and _is_names(fields[0]) and _is_names(fields[-1]):
+        is_title = all(field[:1].isupper() and len(field.split()) < 7 for field in fields[1:-1])
+        if is_title and _is_located(entry) and not _ASSERTS.search(entry):
+            return True
     by_author = bool(others) and not _HAN.search(first) and _is_names(first)
     return _is_located(entry) and (by_author or _is_imprint(entry))
 

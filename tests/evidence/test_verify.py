@@ -130,6 +130,16 @@ async def test_a_judge_that_keeps_skipping_a_claim_has_failed():
     assert raised.value.code == "judge-failed"
 
 
+async def test_a_judge_may_skip_a_claim_that_a_rule_refuses():
+    judge = Judge([Judgement("1", "supported")])
+    invented = Claim("Parking is free.", "Parking is free for all.")
+
+    verdicts = await verify([TRUE, invented], [SHOP], judge=judge)
+
+    assert names(verdicts) == ["supported", "unconfirmed"]
+    assert (verdicts[1].reason, len(judge.calls)) == ("The quote is not in the source.", 1)
+
+
 async def test_claims_that_share_an_id_are_refused():
     with pytest.raises(Refused, match="own id"):
         await verify([Claim("a", id="x"), Claim("b", id="x")], [SHOP])

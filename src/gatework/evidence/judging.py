@@ -8,6 +8,7 @@ from typing import TypeAlias, get_args
 
 from gatework.evidence.cases import Case
 from gatework.evidence.passages import Index, Passage
+from gatework.evidence.vetoes import veto
 from gatework.text import estimate_tokens
 from gatework.types import Claim, GateworkError, Halt, Language, Phrase, VerdictName, Wait, Waiting
 
@@ -131,8 +132,10 @@ async def _ask(hearing: Hearing, cases: Sequence[Case], source: str, max_tokens:
     if not is_usable(judgements, ids, second=bool(questions)):
         raise JudgeFailed(_UNUSABLE, hearing.language)
     answers: Answers = dict(_clear(judgements, ids))
-    # Small models skip claims. That is no verdict, so those are put to it again by themselves.
-    if not questions and (skipped := [case for case in cases if case.claim.id not in answers]):
+    # Small models skip claims. That is no verdict, so those are put to it again by themselves,
+    # unless a rule refuses them whatever it says.
+    skipped = [case for case in cases if case.claim.id not in answers and not veto(case)]
+    if skipped and not questions:
         answers |= await _ask(hearing, skipped, source, max_tokens)
     return answers
 

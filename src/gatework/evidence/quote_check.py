@@ -45,11 +45,11 @@ def with_right_quote(case: Case, entailment: Entailment | None) -> Case:
     if language_of(claim) == language_of(own):
         held = share_held(claim, own)
         best = quote if held == 1 else _by_wording(case, quote)
-        if (share := share_held(claim, best.text)) >= held + _CLEAR_LEAD:
-            better = _joined(best, quote)
         # A quote that says most of it may not borrow the rest, such as a name, from its neighbour.
         if held >= _RESTATED_SHARE and quote.text in best.text:
             return case
+        if (share := share_held(claim, best.text)) >= held + _CLEAR_LEAD:
+            better = _joined(best, quote)
         if better and share >= _RESTATED_SHARE:
             return replace(case, evidence=better)
         if held >= _CHANCE_SHARE:

@@ -13,7 +13,6 @@ from gatework import (
     Phrase,
     Point,
     Review,
-    SentBack,
     Verdict,
     plugin,
 )
@@ -26,7 +25,7 @@ from .filed import Filed, identify, is_bare_extract, is_sealed, text_of
 from .identity import Identity
 from .note import QUOTED, write_note
 from .quotes import QUOTE, Passages
-from .redo import keep
+from .redo import kept_if_sent_back
 from .vault import NOTED, Admission, standing_note
 
 _UPGRADE = Phrase(
@@ -78,28 +77,9 @@ async def propose(
 ) -> Filing:
     """Offer one note, and wait for the user's decision."""
     verdicts = distilled.verdicts or verdicts
-    try:
-        return await _offer(
-            ctx, document, admission, category, distilled, verdicts, warnings, folder, feedback
-        )
-    except SentBack:
-        keep(ctx, document, distilled, verdicts)
-        raise
-
-
-async def _offer(
-    ctx: Context,
-    document: Document,
-    admission: Admission,
-    category: str,
-    distilled: Distilled,
-    verdicts: list[Verdict],
-    warnings: list[Phrase],
-    folder: Path,
-    feedback: list[str],
-) -> Filing:
-    if await ctx.decided():
-        return Filing()
+    with kept_if_sent_back(ctx, document, distilled, verdicts):
+        if await ctx.decided():
+            return Filing()
     language, category = ctx.language_for(document), distilled.refile or category
     path, remarks = _replacing(ctx, document, admission)
     if path is None:
@@ -139,18 +119,18 @@ async def _offer(
         failed_redo=distilled.failed_redo,
     )
     relative = path.relative_to(folder).as_posix()
-    await ctx.propose(
-        Draft(
-            kind="file",
-            title=relative,
-            change={"folder": str(folder), "path": relative, "text": note.text},
-            subject=admission.id,
-            remarks=tuple(remark.say(language) for remark in remarks),
-            options=options,
-            needs_option=note.empty,
-            review=review,
-        )
+    draft = Draft(
+        kind="file",
+        title=relative,
+        change={"folder": str(folder), "path": relative, "text": note.text},
+        subject=admission.id,
+        remarks=tuple(remark.say(language) for remark in remarks),
+        options=options,
+        needs_option=note.empty,
+        review=review,
     )
+    with kept_if_sent_back(ctx, document, distilled, verdicts):
+        await ctx.propose(draft)
     return Filing()
 
 

@@ -1,12 +1,13 @@
 """A note that was sent back. It is offered again as it was, unless its redo passes whole."""
 
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import count
 
 from pydantic import TypeAdapter
 
-from gatework import Context, Document, Edit, FailedRedo, GateworkError, Verdict
+from gatework import Context, Document, Edit, FailedRedo, GateworkError, SentBack, Verdict
 
 from .distilled import Distilled
 from .filed import text_id
@@ -14,10 +15,17 @@ from .filed import text_id
 _SENT_BACK = "notes-sent-back"
 
 
-def keep(ctx: Context, document: Document, distilled: Distilled, verdicts: list[Verdict]) -> None:
-    """Record the version that the reviewer has just sent back."""
-    key = _key(ctx, document, _times_sent_back(ctx, document))
-    ctx.ledger.add(_SENT_BACK, key, replace(distilled, verdicts=verdicts))
+@contextmanager
+def kept_if_sent_back(
+    ctx: Context, document: Document, distilled: Distilled, verdicts: list[Verdict]
+) -> Iterator[None]:
+    """Record this version if the reviewer sends it back."""
+    try:
+        yield
+    except SentBack:
+        key = _key(ctx, document, _times_sent_back(ctx, document))
+        ctx.ledger.add(_SENT_BACK, key, replace(distilled, verdicts=verdicts))
+        raise
 
 
 async def checked_or_earlier(

@@ -202,3 +202,19 @@ def test_a_redo_that_fails_is_said_and_leaves_the_earlier_note(opened, serve, sa
     assert "could not be redone" in done.stdout
     assert "You wrote: Shorter, please" in done.stdout
     assert f"gatework review {wait.id}" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "word"), [(ARTICLE, "Ridership"), (CHINESE, "客流量")], ids=["en", "zh"]
+)
+def test_a_note_is_not_found_by_the_words_of_a_doubt(
+    opened, serve, save, vault, monkeypatch, text, word
+):
+    doubt(monkeypatch, word)
+    gatework = opened(serve())
+    gatework.approve_all(gatework.notes(save("a.md", text)).id)
+
+    [note] = landed(vault).values()
+    assert "exactly" in note
+    assert "note" in {hit.kind for hit in gatework.search(word)}
+    assert gatework.search("exactly") == []

@@ -27,7 +27,7 @@ from faults import log, victim
 from faults.audit import audit
 
 from gatework import Gatework
-from gatework.effects.model import TRANSITIONS
+from gatework.effects.types import TRANSITIONS
 
 PATIENCE_SECONDS = 60
 

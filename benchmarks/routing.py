@@ -17,7 +17,7 @@ from pathlib import Path
 
 from rapidfuzz import process
 
-from gatework.api.routing import installed_router
+from gatework.api.runs.route import installed_router
 from gatework.router import Disk
 from gatework.text import language_of
 

@@ -22,7 +22,7 @@ from lxml import etree
 from gatework import Document, Gatework
 from gatework.skills.site.design import recommend
 from gatework.skills.site.facts import read_by_rules
-from gatework.skills.site.floor import render
+from gatework.skills.site.rule_based import render
 
 Shape = tuple[str, tuple["Shape", ...]]
 

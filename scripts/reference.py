@@ -8,7 +8,7 @@ from typing import Any
 from typer.main import get_command
 
 from gatework import AsyncGatework
-from gatework.api.gatework import INTERNAL
+from gatework.api.client import INTERNAL
 from gatework.cli import build_app, help
 
 PAGE = Path(__file__).parents[1] / "docs" / "reference.md"

@@ -16,13 +16,13 @@ from typer.main import get_command
 import gatework
 import gatework.testing
 import gatework.text
-from gatework.api.catalogue import Catalogue
-from gatework.api.gatework import INTERNAL
-from gatework.api.settings import Settings
+from gatework.api.client import INTERNAL
 from gatework.cli import build_app
 from gatework.cli.session import Flags
 from gatework.mcp.tools import Tools
-from gatework.plugins import Library
+from gatework.plugins import Registry
+from gatework.runtime.catalogue import Catalogue
+from gatework.runtime.settings import Settings
 from gatework.web import create_app
 
 RECORD = Path(__file__).parents[1] / "tests" / "release" / "surface.txt"
@@ -124,11 +124,11 @@ def _skills(home: str) -> Iterator[str]:
                 yield f"{owner} takes {word}"
                 if one.required and not (one.infer or one.setting):
                     yield f"{owner}{NEEDS}{word}"
-    library = Library(Catalogue(Path(home)).skills())
-    for name in library:
+    registry = Registry(Catalogue(Path(home)).skills())
+    for name in registry:
         yield (owner := f"plugin {name}")
-        yield from (f"{owner} takes {word}" for word in library[name].parameters)
-        yield from (f"{owner}{NEEDS}{word}" for word in library[name].required)
+        yield from (f"{owner} takes {word}" for word in registry[name].parameters)
+        yield from (f"{owner}{NEEDS}{word}" for word in registry[name].required)
     yield from (f"workflow key {key}" for key in _keys(asyncio.run(api.schema())))
 
 

@@ -1,6 +1,6 @@
 """Run a command with a new PostgreSQL server in GATEWORK_TEST_DATABASE_URL, then stop the server.
 
-For example: python scripts/with_postgres.py pytest tests/notes
+For example: python scripts/with_postgres.py pytest tests/skills/notes
 """
 
 import os

@@ -15,9 +15,9 @@ import numpy as np
 from data import SETS, Remembered, Row, rows
 
 from gatework.evidence import Entailment, figure_checks
-from gatework.evidence.cases import Case, find_evidence
+from gatework.evidence.claim_case import Case, find_evidence
+from gatework.evidence.probability import SCALES_FILE, Scale
 from gatework.evidence.quote_check import with_right_quote
-from gatework.evidence.scoring import SCALES_FILE, Scale
 from gatework.evidence.signals import Signals, measure, nearest
 from gatework.evidence.vetoes import verbatim, veto
 from gatework.types import Claim, Document

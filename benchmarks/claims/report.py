@@ -12,8 +12,8 @@ from statistics import mean
 from data import ACROSS, POINTS, SETS, Remembered, Row, rows, verdict_on
 
 from gatework.evidence import Entailment
-from gatework.evidence.premises import premise
-from gatework.evidence.scoring import probability
+from gatework.evidence.entailment_premises import premise
+from gatework.evidence.probability import probability
 from gatework.text import words
 from gatework.text.normal_form import plain
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from gatework.agents.lineage import ConversationRecord
+from gatework.agents.conversations import ConversationRecord
 from gatework.api import AsyncGatework, Run
-from gatework.api.catalogue import Catalogue
-from gatework.plugins.library import VERIFIER
+from gatework.plugins.registry.plugins import VERIFIER
+from gatework.runtime.catalogue import Catalogue
 from gatework.types import Json
 
 __all__ = ["ScriptMismatch", "run_scripted"]
@@ -41,7 +41,7 @@ def run_scripted(
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         home, script = home or Path(scratch, "home"), Path(scratch, "script.json")
         catalogue = Catalogue(home)
-        skills = catalogue.library(catalogue.workflow(workflow)[1]).skills
+        skills = catalogue.registry(catalogue.workflow(workflow)[1]).skills
         agents = {VERIFIER.stem, *(card.stem for skill in skills for card in skill.cards())}
         spared = {agent: [*replies.get(agent, ()), _SPARE] for agent in agents}
         script.write_text(json.dumps(spared), encoding="utf-8")

@@ -2,10 +2,10 @@ import random
 
 import pytest
 
-from gatework.agents.exchange import Message, Request, ToolCall
+from gatework.agents.cached_model import CachedModel
 from gatework.agents.history import size, trim
-from gatework.agents.mind import Mind
-from gatework.agents.paging import pages
+from gatework.agents.messages import Message, Request, ToolCall
+from gatework.agents.tool_result_pages import pages
 from gatework.text import estimate_tokens
 
 
@@ -46,6 +46,6 @@ def test_the_cache_key_ignores_call_ids_and_reasoning_but_not_results():
     def key(id, reasoning, result):
         called = Message("assistant", "", (ToolCall(id, "look", "{}"),), reasoning=reasoning)
         request = Request("", (called, Message("tool", result, call_id=id)), {}, 1)
-        return Mind("tiny", 1, ("here",), None, {}).key(request)
+        return CachedModel("tiny", 1, ("here",), None, {}).key(request)
 
     assert key("a", "Hm.", "red") == key("b", None, "red") != key("b", None, "blue")

@@ -141,7 +141,7 @@ async def test_a_prompt_that_is_too_long_is_not_sent_again(ask):
 async def test_a_busy_server_is_given_the_pause_it_asks_for(ask, agents, monkeypatch):
     pauses, sleep = [], asyncio.sleep
     monkeypatch.setattr(asyncio, "sleep", lambda seconds: pauses.append(seconds) or sleep(0))
-    monkeypatch.setattr("gatework.agents.pacing.now_ms", lambda: int(sum(pauses) * 1000))
+    monkeypatch.setattr("gatework.agents.rate_limits.now_ms", lambda: int(sum(pauses) * 1000))
     busy = Reply(429, "Slow down", {"Retry-After": "7"}), Reply(503, "Loading")
     with ChatServer(in_turn(*busy, RED)) as server:
         await ask(server)

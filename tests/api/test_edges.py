@@ -9,7 +9,7 @@ import pytest
 
 import gatework
 from gatework import AsyncGatework, Gatework, Refused
-from gatework.api.gatework import INTERNAL
+from gatework.api.client import INTERNAL
 
 
 def test_every_type_that_a_public_method_takes_or_returns_is_public():

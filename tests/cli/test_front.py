@@ -15,7 +15,7 @@ from typer.testing import CliRunner
 
 from gatework import Gatework, Settings
 from gatework.cli import build_app, help
-from gatework.types import install_command
+from gatework.system.install_command import install_command
 
 
 @pytest.fixture
@@ -127,7 +127,7 @@ def test_ctrl_c_says_what_became_of_the_work(command, monkeypatch, method, words
 
 
 def test_the_doctor_starts_the_browser_and_says_what_to_type(command, monkeypatch):
-    monkeypatch.setattr("gatework.api.doctor.has_ocr", lambda: False)
+    monkeypatch.setattr("gatework.api.admin.doctor.has_ocr", lambda: False)
 
     # Python can be found and run, but is no browser.
     said = command("doctor", "--json", status=1, env={"GATEWORK_BROWSER": sys.executable}).stdout

@@ -10,8 +10,8 @@ pytestmark = pytest.mark.anyio
 
 
 async def test_a_worker_that_temporal_turns_away_ends_with_the_reason(db, monkeypatch):
-    from gatework.flow.cluster import Roster, worker
-    from gatework.flow.cluster.connecting import Temporal
+    from gatework.flow.cluster import LiveWorkers, worker
+    from gatework.flow.cluster.connection import Temporal
 
     async def run():
         raise RuntimeError("Workflow worker failed") from RuntimeError("Request unauthorized.")
@@ -27,4 +27,4 @@ async def test_a_worker_that_temporal_turns_away_ends_with_the_reason(db, monkey
 
     with pytest.raises(GateworkError, match=r"Request unauthorized.*temporal_api_key"):
         await worker.work(db, SimpleNamespace(name="m", skills=set), temporal, 1, print)
-    assert Roster(db).machines() == []
+    assert LiveWorkers(db).machines() == []

@@ -1,6 +1,6 @@
 import pytest
 
-from gatework.evidence.overlap import SIGNALS, overlap
+from gatework.evidence.word_overlap import SIGNALS, overlap
 
 EN = (
     "The council in Leeds approved a new library on Monday. "

@@ -13,7 +13,8 @@ from faults.log import CALLS, note, seen
 
 from gatework import AsyncGatework, Decider, GateworkError, NotLanded
 from gatework.agents.tools import ToolResult
-from gatework.effects import FileEffect, Proposals
+from gatework.effects import Proposals
+from gatework.plugins.effect_kinds.file import FileEffect
 from gatework.plugins.mcp import Servers
 from gatework.store import Database
 

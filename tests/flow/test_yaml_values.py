@@ -1,7 +1,7 @@
 import pytest
 
 from gatework.flow import InvalidWorkflow
-from gatework.flow.yamlfile import read_yaml
+from gatework.flow.yaml_file import read_yaml
 
 
 def test_plain_values_are_read_as_yaml_1_2_reads_them():

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gatework.api.routing import UNRELATED, installed_router
+from gatework.api.runs.route import UNRELATED, installed_router
 from gatework.flow import InvalidWorkflow, parse_workflow
 from gatework.router import Disk, Router
 from gatework.types import Refused
@@ -38,7 +38,7 @@ def install(tmp_path):
 
 @pytest.fixture
 def seconds_pass(monkeypatch):
-    monkeypatch.setattr("gatework.api.routing.monotonic", count().__next__)
+    monkeypatch.setattr("gatework.api.runs.route.monotonic", count().__next__)
 
 
 def disk(*paths):

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from gatework.sources import walls
+from gatework.sources import access_walls
 from gatework.sources.failures import NotRead
 from gatework.sources.formats.html import read_markup
 
@@ -202,7 +202,7 @@ def test_zhihus_block_page_is_a_wall_that_a_person_can_clear(around):
         read_markup(around.format(answer))
 
     assert caught.value.code == "blocked"
-    assert walls.clearable(caught.value)
+    assert access_walls.clearable(caught.value)
 
 
 def test_another_error_in_json_is_quoted_and_an_article_about_one_is_read():

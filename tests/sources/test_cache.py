@@ -31,7 +31,9 @@ def test_the_readers_version_covers_every_library_that_a_reader_imports():
     assert used - {"gatework", "filelock"} - set(cache._PARSERS) == set()
 
 
-@pytest.mark.parametrize("changed", ["sources/inline.py", "text/language.py", "selectolax"])
+@pytest.mark.parametrize(
+    "changed", ["sources/inline_notation.py", "text/language.py", "selectolax"]
+)
 def test_the_readers_version_changes_with_their_code_or_a_library(changed, tmp_path, monkeypatch):
     for part in cache._OWN_CODE:
         shutil.copytree(cache._PACKAGE / part, tmp_path / part)

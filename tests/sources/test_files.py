@@ -5,7 +5,7 @@ from email.message import EmailMessage
 
 import pytest
 
-from gatework.sources import Reader, limits, wrapping
+from gatework.sources import Reader, limits, line_wraps
 from gatework.sources.failures import NotRead
 from gatework.sources.formats import hint_of, parse
 from gatework.sources.formats.subtitles import cues
@@ -152,8 +152,8 @@ def test_text_that_begins_like_a_signature_is_still_text(opening):
 
 
 def test_a_hyphen_after_a_single_letter_is_kept():
-    assert not wrapping.hyphen_is_a_break("to a d-", "dimensional vector", set())
-    assert wrapping.hyphen_is_a_break("to a di-", "mensional vector", set())
+    assert not line_wraps.hyphen_is_a_break("to a d-", "dimensional vector", set())
+    assert line_wraps.hyphen_is_a_break("to a di-", "mensional vector", set())
 
 
 @pytest.mark.corpus

@@ -5,7 +5,7 @@ import pytest
 from openpyxl import Workbook
 
 from gatework.sources import Selection, collect
-from gatework.sources.addresses import normalise
+from gatework.sources.canonical_urls import normalise
 from gatework.sources.lists import faults
 from gatework.types import Refused
 

@@ -10,8 +10,8 @@ import pytest
 from gatework.sources import recognition
 from gatework.sources.failures import NotRead
 from gatework.sources.formats import image, parse
-from gatework.sources.recognition.order import Box, lines
-from gatework.types import install_command
+from gatework.sources.recognition.reading_order import Box, lines
+from gatework.system.install_command import install_command
 
 from support import need
 from support.files import SCAN, make_pdf

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from gatework.sources import walls
+from gatework.sources import access_walls
 from gatework.sources.failures import NotRead
 from gatework.sources.formats.html import read_page
 
@@ -185,7 +185,7 @@ def test_a_page_that_describes_a_video_is_one_unless_it_has_an_article():
     ],
 )
 def test_only_login_and_verification_walls_can_be_cleared(wall, clearable):
-    assert walls.clearable(refusal(wall)) is clearable
+    assert access_walls.clearable(refusal(wall)) is clearable
 
 
 @pytest.mark.parametrize(

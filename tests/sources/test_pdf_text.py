@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from gatework.sources import layout
+from gatework.sources import print_layout
 
 from support.pdfs import EM, HEIGHT, WIDTH, annotation, font, line, lines, read, rule, show, text_of
 
@@ -221,8 +221,8 @@ def test_right_to_left_words_come_in_the_order_of_reading(standing, expected, on
 
 
 def test_text_that_the_layout_loses_is_named_in_a_gap(monkeypatch):
-    paragraphs = layout._paragraphs
-    monkeypatch.setattr(layout, "_paragraphs", lambda *given: paragraphs(*given)[1:])
+    paragraphs = print_layout._paragraphs
+    monkeypatch.setattr(print_layout, "_paragraphs", lambda *given: paragraphs(*given)[1:])
 
     (gap,) = read(line("Fares rose by 12 per cent.") + BODY).gaps
     assert "Fares rose by 12 per cent." in gap.en

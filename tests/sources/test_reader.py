@@ -6,7 +6,7 @@ import pytest
 
 from gatework.sources import Reader, cache, limits, recheck
 from gatework.sources.failures import NotRead
-from gatework.sources.pool import Pool
+from gatework.sources.worker_pool import Pool
 from gatework.types import Document, Phrase, Source
 
 # The real worker, with a parser that hangs or dies on request.

@@ -11,7 +11,7 @@ import pytest
 from gatework.sources import recognition
 from gatework.sources.failures import NotRead
 from gatework.sources.formats import parse
-from gatework.types import install_command
+from gatework.system.install_command import install_command
 
 from support import need
 from support.recognition import likeness

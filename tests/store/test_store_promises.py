@@ -53,7 +53,7 @@ def test_a_lock_excludes_its_own_process_and_other_threads(db):
 
 
 def test_a_missing_extra_names_the_install_command(tmp_path, monkeypatch):
-    monkeypatch.setattr("gatework.store.opening.find_spec", lambda _: None)
+    monkeypatch.setattr("gatework.store.factory.find_spec", lambda _: None)
 
     with pytest.raises(Refused, match=r"pip install .*\[cluster\]"):
         open_database(tmp_path, "postgresql://127.0.0.1/x")

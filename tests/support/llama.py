@@ -12,7 +12,7 @@ from pathlib import Path
 import httpx2
 from filelock import FileLock
 
-from gatework.store import hub
+from gatework.store import model_downloads
 
 from support import need
 
@@ -59,8 +59,8 @@ def _model_file():
             from support.to_gguf import convert
 
             try:
-                weights = hub.model_folder(REPOSITORY, _FILES)
-            except hub.ModelUnavailable as error:
+                weights = model_downloads.model_folder(REPOSITORY, _FILES)
+            except model_downloads.ModelUnavailable as error:
                 need(None, str(error))
             partial = target.with_suffix(".partial")
             convert(weights, partial)

@@ -10,8 +10,8 @@ from fastapi.testclient import TestClient
 
 from gatework import Gatework
 from gatework.api import AsyncGatework
-from gatework.sources.browser import looking
-from gatework.sources.browser.programs import find_browser
+from gatework.sources.browser import page_check
+from gatework.sources.browser.executables import find_browser
 from gatework.web import Server, create_app, listen
 
 from support import need
@@ -120,7 +120,7 @@ def tab(chromium, console):
 @pytest.fixture(scope="session")
 def assert_accessible():
     """Fail on any serious or critical fault that axe-core finds."""
-    axe = next(Path(looking.__file__).parent.glob("axe-*.min.js")).read_text(encoding="utf-8")
+    axe = next(Path(page_check.__file__).parent.glob("axe-*.min.js")).read_text(encoding="utf-8")
 
     def assert_accessible(tab):
         tab.evaluate(f"() => {{ {axe} }}")

@@ -13,7 +13,7 @@ from fastapi.testclient import TestClient
 
 from gatework.api import AsyncGatework
 from gatework.web import listen
-from gatework.web.api import replies
+from gatework.web.api import response_bodies
 
 from support.notes import ARTICLE
 
@@ -53,7 +53,7 @@ def test_an_upload_becomes_a_note_once_approved_and_can_be_undone(client, vault)
     assert done.json()["status"] == "done"
     [note] = vault.rglob("*.md")
     [hit, *_] = client.get("/api/search", params={"q": note.stem}).json()["hits"]
-    assert Path(replies.Hit(**hit).path) == note
+    assert Path(response_bodies.Hit(**hit).path) == note
 
     assert client.post(f"{address}/undo").status_code == 200
     assert not note.exists()
@@ -63,10 +63,10 @@ def test_runs_are_listed_as_the_command_line_and_the_description_have_them(clien
     older, newer = (start(client, save(f"{n}.md", f"{ARTICLE} {n}")).json() for n in "ab")
     listed = client.get("/api/runs").json()
     assert listed == json.loads(json.dumps([run.as_json() for run in opened().runs()]))
-    assert listed[0].keys() == replies.Run.model_fields.keys()
+    assert listed[0].keys() == response_bodies.Run.model_fields.keys()
     assert client.get("/api/runs", params={"before": newer["run"]}).json() == [older]
-    replies.Trace(**client.get(f"/api/runs/{older['run']}/trace").json())
-    assert replies.Board(**client.get("/api/board").json()).stages["approval"]
+    response_bodies.Trace(**client.get(f"/api/runs/{older['run']}/trace").json())
+    assert response_bodies.Board(**client.get("/api/board").json()).stages["approval"]
 
 
 def test_a_key_starts_one_run_and_cannot_be_used_for_another(client, save):

@@ -7,7 +7,7 @@ import pytest
 from gatework.api import AsyncGatework
 from gatework.web.pages import runs
 from gatework.web.pages.start_words import declared
-from gatework.web.rendering import markdown
+from gatework.web.render import markdown
 
 
 def decide(client, **asked):

@@ -1,14 +1,21 @@
 """Agents: cards, the models that think for them, and the record of every turn."""
 
 from gatework.agents.briefs import fault_in
+from gatework.agents.budget_meter import Meter
 from gatework.agents.budgets import Account, Budget
 from gatework.agents.cards import Card, InvalidCard, Limits, parse_card
-from gatework.agents.exchange import BadAnswer, ContextTooSmall, OnText, ToolSpec
+from gatework.agents.conversations import (
+    Caller,
+    ConversationRecord,
+    Reply,
+    ToolRecord,
+    TurnRecord,
+    Usage,
+)
 from gatework.agents.kernel import COMMAND_TIMEOUT_SECONDS, Agents, check_chat_model, probe
-from gatework.agents.lineage import Caller, ConversationRecord, Reply, ToolRecord, TurnRecord, Usage
-from gatework.agents.meter import Meter
-from gatework.agents.models import PROVIDERS, ModelChoice, Provider, check_model, found_keys
+from gatework.agents.messages import BadAnswer, ContextTooSmall, OnText, ToolSpec
 from gatework.agents.prices import price
+from gatework.agents.providers import PROVIDERS, ModelChoice, Provider, check_model, found_keys
 from gatework.agents.tools import Tool, ToolResult, ToolUse
 
 __all__ = [

@@ -5,7 +5,7 @@ import math
 import re
 from dataclasses import dataclass
 
-from gatework.agents.exchange import Response
+from gatework.agents.messages import Response
 from gatework.agents.schemas import faults
 from gatework.types import Json
 
@@ -30,23 +30,23 @@ DECODER = json.JSONDecoder(strict=False, parse_float=_finite, parse_constant=_fi
 
 
 @dataclass(frozen=True)
-class Reading:
+class ParsedAnswer:
     """A valid `output`, or the `fault` that says what to mend."""
 
     output: Json = None
     fault: str = ""
 
 
-def read_answer(response: Response, schema: dict[str, Json]) -> Reading:
+def read_answer(response: Response, schema: dict[str, Json]) -> ParsedAnswer:
     """Take the last valid JSON object outside the model's thinking. Unfinished is never valid.
 
     With an empty schema, the answer is the text.
     """
     if response.finish != "stop":
-        return Reading(fault=_UNFINISHED[response.finish])
+        return ParsedAnswer(fault=_UNFINISHED[response.finish])
     if not schema:
         text = response.text.strip()
-        return Reading(text) if text else Reading(fault="it is empty")
+        return ParsedAnswer(text) if text else ParsedAnswer(fault="it is empty")
     longest, fault = 0, "it holds no JSON object"
     for chars, found in reversed(_objects(response.text)):
         wrong = found.fault or "; ".join(faults(found.output, schema))
@@ -54,14 +54,14 @@ def read_answer(response: Response, schema: dict[str, Json]) -> Reading:
             return found
         if chars > longest:
             longest, fault = chars, wrong
-    return Reading(fault=fault)
+    return ParsedAnswer(fault=fault)
 
 
-def _objects(text: str) -> list[tuple[int, Reading]]:
+def _objects(text: str) -> list[tuple[int, ParsedAnswer]]:
     """Return each attempt at an object, with its length. Tags inside its strings are only text."""
-    found: list[tuple[int, Reading]] = []
+    found: list[tuple[int, ParsedAnswer]] = []
     position = false_starts = 0
-    hopeless = [(len(text), Reading(fault="it is not valid JSON"))]
+    hopeless = [(len(text), ParsedAnswer(fault="it is not valid JSON"))]
     while landmark := _LANDMARK.search(text, position):
         start, position = landmark.span()
         if landmark[0] == "</think>":
@@ -70,13 +70,13 @@ def _objects(text: str) -> list[tuple[int, Reading]]:
         elif landmark[0] == "{":
             try:
                 value, position = DECODER.raw_decode(text, start)
-                reading = Reading(value)
+                reading = ParsedAnswer(value)
             except json.JSONDecodeError as error:
                 if (false_starts := false_starts + 1) > _MOST_FALSE_STARTS:
                     return hopeless
                 position = max(position, error.pos)
                 near = text[max(start, position - 20) : position + 20]
-                reading = Reading(fault=f"it is not valid JSON ({error.msg}, near {near!r})")
+                reading = ParsedAnswer(fault=f"it is not valid JSON ({error.msg}, near {near!r})")
             except (ValueError, RecursionError):
                 return hopeless
             found.append((position - start, reading))

@@ -10,9 +10,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 
 from gatework.agents import pictures
-from gatework.agents.answers import Reading, read_answer
-from gatework.agents.exchange import Message, OnText, Request, Response, ToolCall, ToolSpec
-from gatework.agents.lineage import Seat
+from gatework.agents.answers import ParsedAnswer, read_answer
+from gatework.agents.conversations import TurnRef
+from gatework.agents.messages import Message, OnText, Request, Response, ToolCall, ToolSpec
 from gatework.agents.prompts import fenced, sendable
 from gatework.agents.schemas import faults
 from gatework.types import Json, Wait, Waiting, derive_id
@@ -72,14 +72,14 @@ def fault_in(text: str, wait: Wait) -> str:
 
 
 @dataclass(frozen=True)
-class Briefed:
+class BriefedModel:
     """A `Thinker` for one turn, which waits until `replies` has the answer.
 
     `claims` are the ids that a verifier must answer on.
     """
 
     model: str
-    seat: Seat
+    seat: TurnRef
     replies: Replies
     claims: Sequence[str] = ()
 
@@ -160,9 +160,9 @@ def _calls_schema(name: dict[str, Json]) -> dict[str, Json]:
     }
 
 
-def _calls(text: str, output: dict[str, Json]) -> Reading:
+def _calls(text: str, output: dict[str, Json]) -> ParsedAnswer:
     if "calls" in output.get("properties", ()) and not read_answer(Response(text), output).fault:
-        return Reading()
+        return ParsedAnswer()
     return read_answer(Response(text), _calls_schema({"type": "string"}))
 
 

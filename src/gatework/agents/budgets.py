@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager, suppress
 from typing import TypeAlias
 
-from gatework.agents.models import ModelChoice
 from gatework.agents.prices import listed_price, price
+from gatework.agents.providers import ModelChoice
 from gatework.store import Database
 from gatework.types import Json, Refused
 

@@ -102,11 +102,11 @@ def parse_card(text: str, file: str | Path) -> Card:
 
 def _load(source: str, file: str) -> tuple[dict[str, Json], dict[str, int]]:
     """Return the fields, and the line of each in the card."""
-    from gatework.store import yamltext
+    from gatework.store import yaml_text
 
     try:
-        fields, lines = yamltext.read(source)
-    except yamltext.BadYaml as error:
+        fields, lines = yaml_text.read(source)
+    except yaml_text.BadYaml as error:
         raise InvalidCard([Problem(file, error.line + 1, "front-matter", str(error))]) from None
     if not isinstance(fields, dict):
         message = f"The front matter must be a mapping. Its fields are {', '.join(_FIELDS)}."

@@ -9,10 +9,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import count, groupby, pairwise
 
-from gatework.agents.exchange import Message, Request, Response
-from gatework.agents.lineage import TurnRecord
-from gatework.agents.paging import first_page
+from gatework.agents.conversations import TurnRecord
+from gatework.agents.messages import Message, Request, Response
 from gatework.agents.prompts import sendable
+from gatework.agents.tool_result_pages import first_page
 from gatework.text import estimate_tokens
 
 _LEFT_OUT = "[This result is left out to fit the context. Call the tool again if you need it.]"

@@ -12,22 +12,22 @@ from dataclasses import astuple, dataclass, field, replace
 from weakref import WeakValueDictionary
 
 from gatework.agents import prompts
-from gatework.agents.briefs import Briefed, Replies
+from gatework.agents.briefs import BriefedModel, Replies
+from gatework.agents.budget_meter import Metered
+from gatework.agents.cached_model import CachedModel
 from gatework.agents.cards import VERIFIER, Card
-from gatework.agents.command import Command
-from gatework.agents.exchange import ContextTooSmall, Message, OnText, Request, Response, Thinker
-from gatework.agents.lineage import Caller, ConversationRecord, Reply, Seat, Usage
+from gatework.agents.command_model import CommandModel
+from gatework.agents.conversations import Caller, ConversationRecord, Reply, TurnRef, Usage
 from gatework.agents.loop import Loop, room
-from gatework.agents.meter import Metered
-from gatework.agents.mind import Mind
-from gatework.agents.models import ModelChoice, check_model, endpoint, preferring
-from gatework.agents.pacing import RateLimits
-from gatework.agents.paging import NEXT_PAGE
+from gatework.agents.messages import Backend, ContextTooSmall, Message, OnText, Request, Response
 from gatework.agents.pictures import attach
-from gatework.agents.quirks import Quirk
+from gatework.agents.providers import ModelChoice, check_model, endpoint, preferring
+from gatework.agents.rate_limits import RateLimits
 from gatework.agents.records import Records
-from gatework.agents.remote import Remote
-from gatework.agents.script import Script, read_script
+from gatework.agents.remote_model import RemoteModel
+from gatework.agents.scripted_model import ScriptedModel, read_script
+from gatework.agents.server_quirks import Quirk
+from gatework.agents.tool_result_pages import NEXT_PAGE
 from gatework.agents.tools import Tool
 from gatework.store import Database
 from gatework.types import Halt, Json, Picture, Refused, derive_id
@@ -37,9 +37,9 @@ COMMAND_TIMEOUT_SECONDS = 300
 
 @dataclass(frozen=True)
 class _Queued:
-    """A `Thinker` that takes one of `slots` for each call."""
+    """A `Backend` that takes one of `slots` for each call."""
 
-    thinker: Thinker
+    thinker: Backend
     slots: asyncio.Semaphore
 
     async def answer(self, request: Request, on_text: OnText | None = None) -> Response:
@@ -55,7 +55,7 @@ class _Session:
     """What belongs to one event loop."""
 
     slots: asyncio.Semaphore
-    remotes: dict[ModelChoice, Thinker] = field(default_factory=dict)
+    remotes: dict[ModelChoice, Backend] = field(default_factory=dict)
     in_flight: dict[str, asyncio.Future[bool]] = field(default_factory=dict)
     locks: WeakValueDictionary[str, asyncio.Lock] = field(default_factory=WeakValueDictionary)
 
@@ -206,13 +206,15 @@ class Agents:
     def _context_tokens(self, model: ModelChoice) -> int:
         return model.context_tokens or endpoint(model, self._environ).provider.context_tokens
 
-    def _mind(self, card: Card, model: ModelChoice, run: str, claims: Sequence[str] = ()) -> Mind:
+    def _mind(
+        self, card: Card, model: ModelChoice, run: str, claims: Sequence[str] = ()
+    ) -> CachedModel:
         model = self.model_for(card, model)
         _need_model(model)
         if not run:
             check_chat_model(model)
         place = endpoint(model, self._environ)
-        return Mind(
+        return CachedModel(
             label=model.label,
             context_tokens=self._context_tokens(model),
             origin=() if model.script else (run if model.briefed else place.address, place.name),
@@ -220,15 +222,15 @@ class Agents:
             in_flight=self._session().in_flight,
         )
 
-    def _thinker(self, model: ModelChoice, claims: Sequence[str], seat: Seat) -> Thinker:
+    def _thinker(self, model: ModelChoice, claims: Sequence[str], seat: TurnRef) -> Backend:
         """Return who takes this turn. If it raises `Waiting`, the same seat is offered again."""
         if model.script:
-            return Script(model.script, seat)
+            return ScriptedModel(model.script, seat)
         if model.briefed:
-            return Briefed(model.name, seat, self._replies, claims)
+            return BriefedModel(model.name, seat, self._replies, claims)
         session = self._session()
         if model.command and model not in session.remotes:
-            command = Command(model.command, self._command_timeout_seconds)
+            command = CommandModel(model.command, self._command_timeout_seconds)
             session.remotes[model] = _Queued(command, session.slots)
         if model not in session.remotes:
             try:
@@ -239,7 +241,7 @@ class Agents:
             quirks = self._quirks.setdefault(model, set())
             place = endpoint(model, self._environ)
             pace = self._rate_limits.pace(place)
-            session.remotes[model] = Remote(place, session.slots, quirks, pace=pace)
+            session.remotes[model] = RemoteModel(place, session.slots, quirks, pace=pace)
         return session.remotes[model]
 
     def _lock(self, conversation: str) -> asyncio.Lock:
@@ -263,11 +265,11 @@ async def probe(choice: ModelChoice, environ: Mapping[str, str]) -> None:
         return
     schema = {"type": "object", "properties": {"ok": {"type": "boolean"}}, "required": ["ok"]}
     request = Request("Answer in JSON.", (Message("user", 'Say {"ok": true}'),), schema, 16)
-    thinker: Thinker
+    thinker: Backend
     if choice.command:
-        thinker = Command(choice.command, COMMAND_TIMEOUT_SECONDS)
+        thinker = CommandModel(choice.command, COMMAND_TIMEOUT_SECONDS)
     else:
-        thinker = Remote(endpoint(choice, environ), asyncio.Semaphore(), set(), retries=0)
+        thinker = RemoteModel(endpoint(choice, environ), asyncio.Semaphore(), set(), retries=0)
     try:
         await thinker.answer(request)
     finally:

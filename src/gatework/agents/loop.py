@@ -10,14 +10,14 @@ import time
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 
-from gatework.agents import history, limits, paging, prompts
+from gatework.agents import card_limits, history, prompts, tool_result_pages
 from gatework.agents.answers import read_answer
-from gatework.agents.calling import perform
+from gatework.agents.cached_model import CachedModel
 from gatework.agents.cards import Card
-from gatework.agents.exchange import Attached, BadAnswer, ContextTooSmall, OnText, Request, Response
-from gatework.agents.lineage import Caller, Outcome, Reply, Seat, ToolRecord, TurnRecord
-from gatework.agents.mind import Mind
+from gatework.agents.conversations import Caller, Outcome, Reply, ToolRecord, TurnRecord, TurnRef
+from gatework.agents.messages import Attached, BadAnswer, ContextTooSmall, OnText, Request, Response
 from gatework.agents.records import Records
+from gatework.agents.tool_calls import perform
 from gatework.agents.tools import Tool, ToolUse
 from gatework.store import now
 from gatework.text import estimate_tokens
@@ -39,7 +39,7 @@ class Loop:
     """Answers `words`, a conversation's `question`-th message. `turns` is its record so far."""
 
     records: Records
-    mind: Mind
+    mind: CachedModel
     card: Card
     tools: Sequence[Tool]
     conversation: str
@@ -54,7 +54,7 @@ class Loop:
     async def run(self) -> Reply:
         while True:
             await self._finish_calls()
-            limit = limits.reached(self.card.limits, self._current)
+            limit = card_limits.reached(self.card.limits, self._current)
             if reply := self._reply(limit):
                 return reply
             await self._take_turn(limit)
@@ -83,7 +83,9 @@ class Loop:
             cached=last.cached and all(turn.cached for turn in turns if turn.calls),
             parent=self.caller.parent,
             parent_turn=self.caller.parent_turn,
-            missing=limits.missing(self.card, turns, answered=not reading.fault) if stopped else "",
+            missing=card_limits.missing(self.card, turns, answered=not reading.fault)
+            if stopped
+            else "",
             calls=tuple(call for turn in turns for call in turn.calls),
             saw_pictures=bool(self.pictures) and not last.response.blind,
         )
@@ -91,11 +93,15 @@ class Loop:
     async def _finish_calls(self) -> None:
         while (turn := self._last("called")) and len(turn.calls) < len(turn.response.calls):
             use = ToolUse(self.conversation, turn.number, len(turn.calls))
-            call, result, started = turn.response.calls[use.index], limits.NOT_RUN, time.monotonic()
-            if limits.may_call(self.card.limits, self._current):
-                seconds = limits.seconds_left(self.card.limits, self._current)
+            call, result, started = (
+                turn.response.calls[use.index],
+                card_limits.NOT_RUN,
+                time.monotonic(),
+            )
+            if card_limits.may_call(self.card.limits, self._current):
+                seconds = card_limits.seconds_left(self.card.limits, self._current)
                 result = await perform(call, self._offered(), use, timeout_seconds=seconds)
-                if result is limits.NOT_RUN:
+                if result is card_limits.NOT_RUN:
                     # A timer may ring a tick early, which would leave the limit unreached.
                     started = min(started, time.monotonic() - seconds - 0.001)
             duration_ms = math.ceil((time.monotonic() - started) * 1000)
@@ -190,19 +196,21 @@ class Loop:
         """Return the tools handed in and, once there is a long result, the one that turns pages."""
         calls = [c for turn in self.turns if turn.question <= self.question for c in turn.calls]
         tools, tokens = list(self.tools), self._page_tokens()
-        if any(paging.is_long(call, tokens) for call in calls):
-            tools.append(paging.pager(calls, tokens))
+        if any(tool_result_pages.is_long(call, tokens) for call in calls):
+            tools.append(tool_result_pages.pager(calls, tokens))
         return {tool.spec.name: tool for tool in tools}
 
     def _page_tokens(self) -> int:
-        frame = prompts.frame(self.card, (*(tool.spec for tool in self.tools), paging.NEXT_PAGE))
+        frame = prompts.frame(
+            self.card, (*(tool.spec for tool in self.tools), tool_result_pages.NEXT_PAGE)
+        )
         # The opening decides, so that a page is the same in every later question.
         opening = self.turns[0].words if self.turns else self.words
         left = room(frame, self.mind.context_tokens) - estimate_tokens(opening)
         return min(max(left // 3, _SMALLEST_PAGE_TOKENS), _LARGEST_PAGE_TOKENS)
 
-    def _seat(self) -> Seat:
-        return Seat(self.conversation, self.card.name, len(self.turns) + 1, self.caller)
+    def _seat(self) -> TurnRef:
+        return TurnRef(self.conversation, self.card.name, len(self.turns) + 1, self.caller)
 
     def _too_small(self, turn: TurnRecord) -> ContextTooSmall:
         cause = f"the server read only {turn.input_tokens} tokens of it"

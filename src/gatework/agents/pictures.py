@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from gatework.agents.exchange import Attached, Request
+from gatework.agents.messages import Attached, Request
 from gatework.store import write_atomically
 from gatework.types import Picture, Refused, derive_id
 

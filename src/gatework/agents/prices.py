@@ -1,6 +1,6 @@
 """What tokens cost, from the price list that ships with Pydantic AI. No request is made."""
 
-from gatework.agents.models import ModelChoice, endpoint
+from gatework.agents.providers import ModelChoice, endpoint
 
 _LISTED_AS = {"moonshot": "moonshotai"}
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from gatework.agents.cards import Card
-from gatework.agents.exchange import Message, Request, Response, ToolSpec
+from gatework.agents.messages import Message, Request, Response, ToolSpec
 from gatework.agents.schemas import faults
 from gatework.types import Json, Refused
 

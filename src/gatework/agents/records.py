@@ -2,8 +2,8 @@
 
 from dataclasses import asdict, replace
 
-from gatework.agents.exchange import Attached, Message, Request, Response, ToolCall, ToolSpec
-from gatework.agents.lineage import ConversationRecord, Seat, ToolRecord, TurnRecord, Usage
+from gatework.agents.conversations import ConversationRecord, ToolRecord, TurnRecord, TurnRef, Usage
+from gatework.agents.messages import Attached, Message, Request, Response, ToolCall, ToolSpec
 from gatework.agents.tools import ToolResult, ToolUse
 from gatework.store import Database, Row, Values
 from gatework.types import Draft, GateworkError, Json
@@ -41,7 +41,7 @@ class Records:
         free = replace(response, input_tokens=0, output_tokens=0, duration_ms=0)
         return free, row["counted_tokens"]
 
-    def add_turn(self, seat: Seat, turn: TurnRecord, *, cache: bool) -> None:
+    def add_turn(self, seat: TurnRef, turn: TurnRecord, *, cache: bool) -> None:
         """Record a turn. With `cache`, its response enters the cache in the same transaction."""
         caller, dump = seat.caller, self._values.dump
         with self._db.transaction():

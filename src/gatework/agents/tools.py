@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
-from gatework.agents.exchange import ToolSpec
+from gatework.agents.messages import ToolSpec
 from gatework.types import Draft, Json
 
 

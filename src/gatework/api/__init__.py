@@ -1,43 +1,42 @@
 """The one API that every face translates to."""
 
 from gatework.agents import PROVIDERS, Reply, ToolRecord, ToolResult, Usage, found_keys
+from gatework.api.admin.doctor import Finding
+from gatework.api.admin.move_to_postgres import Moved
+from gatework.api.admin.prune import Pruned
+from gatework.api.admin.skills import Installed, SkillInfo
+from gatework.api.admin.tokens import Holder
 from gatework.api.blocking import Gatework
-from gatework.api.board import Board, Task
-from gatework.api.briefs import Answered
-from gatework.api.chatting import ChatReply
-from gatework.api.deciding import NotLanded
-from gatework.api.doctor import Finding
-from gatework.api.following import RunRow
-from gatework.api.gatework import AsyncGatework
-from gatework.api.handouts import Batch
-from gatework.api.intake import Estimate
-from gatework.api.moving import Moved
-from gatework.api.paste import Pasted
-from gatework.api.people import current_user
-from gatework.api.protocol.stages import Stage
-from gatework.api.protocol.starter import Exists
-from gatework.api.pruning import Pruned
-from gatework.api.reviewing import Aside, Decided, Examined, Queue, Queued
-from gatework.api.routing import Route
+from gatework.api.chat import ChatReply
+from gatework.api.client import AsyncGatework
+from gatework.api.hosts.briefs import Answered
+from gatework.api.hosts.paste import Pasted
+from gatework.api.review.decisions import NotLanded
+from gatework.api.review.queue import Decided, Examined, Queue, Queued, SkippedSource
+from gatework.api.runs.board import Board, Task
+from gatework.api.runs.route import Route
+from gatework.api.runs.run import Run, extraction_json, wait_json
+from gatework.api.runs.run_list import RunRow
+from gatework.api.runs.verification import Verification
 from gatework.api.search import Hit
-from gatework.api.settings import Settings
-from gatework.api.shapes import Run, extraction_json, wait_json
-from gatework.api.skills import Installed, SkillInfo
-from gatework.api.spans import Span
-from gatework.api.tokens import Holder
-from gatework.api.tracing import Trace
-from gatework.api.verifying import Verification
+from gatework.api.sources import Estimate
+from gatework.api.trace.lookup import Trace
+from gatework.api.trace.spans import Span
 from gatework.effects import Decider
 from gatework.flow import Failure, Progress
-from gatework.plugins.library import read_text
+from gatework.plugins.registry.plugins import read_text
 from gatework.router import Candidate
+from gatework.runtime.brief_files import Batch
+from gatework.runtime.settings import Settings
+from gatework.runtime.start.protocol import Exists
+from gatework.runtime.start.stages import Stage
 from gatework.sources import Collection, Selection
+from gatework.system.current_user import current_user
 from gatework.types import Point
 
 __all__ = [
     "PROVIDERS",
     "Answered",
-    "Aside",
     "AsyncGatework",
     "Batch",
     "Board",
@@ -70,6 +69,7 @@ __all__ = [
     "Selection",
     "Settings",
     "SkillInfo",
+    "SkippedSource",
     "Span",
     "Stage",
     "Task",

@@ -7,8 +7,8 @@ from collections.abc import Callable, Coroutine
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
-from gatework.api.gatework import AsyncGatework
-from gatework.api.settings import Settings
+from gatework.api.client import AsyncGatework
+from gatework.runtime.settings import Settings
 from gatework.types import Json
 
 _P = ParamSpec("_P")

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from gatework.cli import completing
+from gatework.cli import completion
 from gatework.cli.session import Session
 from gatework.types import Phrase
 
@@ -14,7 +14,7 @@ _NONE = Phrase("No brief waits. See: {show}", "没有待回答的任务单。查
 def briefs(
     session: Session,
     run: Annotated[
-        str, typer.Argument(autocompletion=completing.runs, help="A run's id, or last.")
+        str, typer.Argument(autocompletion=completion.runs, help="A run's id, or last.")
     ] = "last",
 ) -> None:
     """List a run's open briefs in batches, one file for each subagent."""

@@ -20,7 +20,7 @@ _TELL = Phrase(
 
 
 def show_cautions(out: "Output", detail: Mapping[str, Json]) -> None:
-    from gatework.api.cautions import caution_lines
+    from gatework.runtime.cautions import caution_lines
 
     for line in (*detail.get("upstream", ()), *caution_lines(detail, out.language)):
         out.say(f"    {line}")

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from gatework.cli import completing
+from gatework.cli import completion
 from gatework.cli.jobs import Again
-from gatework.cli.parsing import Command
+from gatework.cli.parser import Command
 from gatework.cli.session import Session
-from gatework.cli.tracing import shorten
+from gatework.cli.trace import shorten
 from gatework.text.markdown import printable
 from gatework.types import GateworkError, Halt, Phrase, Refused
 
@@ -40,7 +40,7 @@ class OptionalId(Command):
 def chat(
     session: Session,
     agent: Annotated[
-        str, typer.Argument(autocompletion=completing.agents, help="An installed agent's name.")
+        str, typer.Argument(autocompletion=completion.agents, help="An installed agent's name.")
     ],
     message: Annotated[str | None, typer.Argument(help="Default: standard input.")] = None,
     conversation: Annotated[

@@ -10,7 +10,7 @@ import typer
 
 from gatework.cli.jobs import finish
 from gatework.cli.session import Session
-from gatework.cli.tracing import shorten
+from gatework.cli.trace import shorten
 from gatework.types import Phrase, Refused
 
 if TYPE_CHECKING:

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from gatework.cli import completing
-from gatework.cli.intake import Folders, Limit, Locations, ReadAs, Since, confirm_cost
+from gatework.cli import completion
 from gatework.cli.output import refused
 from gatework.cli.session import Session
 from gatework.cli.setup import offer_found_key
+from gatework.cli.sources import Folders, Limit, Locations, ReadAs, Since, confirm_cost
 from gatework.text.markdown import printable
 from gatework.types import Json, Refused
 
@@ -138,7 +138,7 @@ def compare(
 def run(
     session: Session,
     workflow: Annotated[
-        str, typer.Argument(autocompletion=completing.workflows, help="A workflow's name or file.")
+        str, typer.Argument(autocompletion=completion.workflows, help="A workflow's name or file.")
     ],
     inputs: Annotated[
         list[str] | None,

@@ -176,7 +176,7 @@ class Output:
             self.warn(run.error)
 
     def protocol(self, stages: "Sequence[Stage]") -> None:
-        from gatework.api.protocol.stages import NAMES
+        from gatework.runtime.start.stages import NAMES
 
         if stages:
             self.say(_PROTOCOL)
@@ -239,7 +239,7 @@ class Output:
 
     def briefs(self, waits: Sequence[Wait]) -> None:
         """Say how the briefs among `waits` get their answers, run by run."""
-        from gatework.api.handouts import batches_of
+        from gatework.runtime.brief_files import batches_of
 
         briefs = [wait for wait in waits if wait.kind == "brief"]
         for run, model in dict.fromkeys((wait.run, wait.detail["model"]) for wait in briefs):

@@ -7,16 +7,16 @@ from typing import Annotated
 
 import typer
 
-from gatework.cli import completing
+from gatework.cli import completion
 from gatework.cli.jobs import Budget, Override
 from gatework.cli.output import STATUSES
 from gatework.cli.session import Session
-from gatework.cli.verifying import conclude
+from gatework.cli.verify import conclude
 from gatework.types import Phrase
 
 RunId = Annotated[
     str,
-    typer.Argument(autocompletion=completing.runs, help="A run's id, the start of it, or `last`."),
+    typer.Argument(autocompletion=completion.runs, help="A run's id, the start of it, or `last`."),
 ]
 
 _PRUNED = Phrase(

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from gatework.cli.output import Output, spoken, system_language
-from gatework.cli.parsing import Command, Group
+from gatework.cli.parser import Command, Group
 from gatework.types import GateworkError, Phrase, Refused
 
 if TYPE_CHECKING:

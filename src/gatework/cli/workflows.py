@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from gatework.cli import completing
+from gatework.cli import completion
 from gatework.cli.session import Session
 
 
@@ -16,7 +16,7 @@ def schema(session: Session) -> None:
 def graph(
     session: Session,
     workflow: Annotated[
-        str, typer.Argument(autocompletion=completing.workflows, help="A workflow's name or file.")
+        str, typer.Argument(autocompletion=completion.workflows, help="A workflow's name or file.")
     ],
 ) -> None:
     """Print a workflow as a Mermaid flowchart."""

@@ -4,8 +4,8 @@ import json
 import uuid
 from dataclasses import replace
 
-from gatework.effects.model import TRANSITIONS, Decider, Decision, Proposal, State
 from gatework.effects.reviews import Reviews
+from gatework.effects.types import TRANSITIONS, Decider, Decision, Proposal, State
 from gatework.store import Database, Row, Values, now
 from gatework.types import Draft, Json, Refused, derive_id
 

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 from gatework.evidence.entailment import ENTAILMENT_MODEL, Entailment
 
 if TYPE_CHECKING:
-    from gatework.evidence.judging import Judge, Judgement, is_usable
+    from gatework.evidence.judge import Judge, Judgement, is_usable
     from gatework.evidence.quotes import locate
     from gatework.evidence.verifier import verify
 
 __all__ = ["ENTAILMENT_MODEL", "Entailment", "Judge", "Judgement", "is_usable", "locate", "verify"]
 
-_MODULES = dict.fromkeys(("Judge", "Judgement", "is_usable"), "judging")
+_MODULES = dict.fromkeys(("Judge", "Judgement", "is_usable"), "judge")
 _MODULES |= {"locate": "quotes", "verify": "verifier"}
 
 if not TYPE_CHECKING:

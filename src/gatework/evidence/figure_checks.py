@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import permutations
 
-from gatework.evidence.cases import Case, Evidence, Objection
-from gatework.evidence.drift.reading import read, weight
-from gatework.evidence.figures import backs, figures, rivals, same_sort
+from gatework.evidence.claim_case import Case, Evidence, Objection
+from gatework.evidence.drift.clauses import read, weight
+from gatework.evidence.entailment_premises import share_held
+from gatework.evidence.figure_match import backs, figures, rivals, same_sort
 from gatework.evidence.passages import sentences_around
-from gatework.evidence.premises import share_held
-from gatework.evidence.quantities import Quantity, Reading, quantities
+from gatework.evidence.quantities import Measure, Quantity, quantities
 from gatework.evidence.struck_text import STRUCK
 from gatework.text import notation
 from gatework.types import Phrase
@@ -28,7 +28,7 @@ _OPPOSED = {"over", "under"}
 _MAX_OPERANDS = 8
 _MAX_ELSEWHERE = 50
 # It has too many spellings to be sure that a source lacks it.
-_HALF = Reading("percent", 50)
+_HALF = Measure("percent", 50)
 # So few things may have been counted by the writer.
 _MAX_COUNTED = 12
 _BETWEEN_THINGS = re.compile(r"[,;.，；。、和与及\n]+|\b(?:and|or)\b")
@@ -121,9 +121,9 @@ def _follows(ours: Quantity, stated: Sequence[Quantity]) -> bool:
     for (kind, a), (other, b) in permutations(readings, 2):
         if kind != other or not b or kind in ("month", "day"):
             continue
-        results = [Reading(kind, a + b), Reading("points" if kind == "percent" else kind, a - b)]
+        results = [Measure(kind, a + b), Measure("points" if kind == "percent" else kind, a - b)]
         if kind != "percent":
-            results += [Reading("percent", 100 * a / b), Reading("percent", abs(100 * (a - b) / b))]
+            results += [Measure("percent", 100 * a / b), Measure("percent", abs(100 * (a - b) / b))]
         if any(
             backs(replace(ours, readings=(one,)), ours)
             for one in results

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from gatework.evidence.cases import Case, Objection
-from gatework.evidence.drift.particulars import is_name
-from gatework.evidence.drift.reading import Word, read
+from gatework.evidence.claim_case import Case, Objection
+from gatework.evidence.drift.clauses import Word, read
+from gatework.evidence.drift.names_and_numbers import is_name
 from gatework.evidence.passages import own_sentences
 from gatework.evidence.signals import Signals
 from gatework.text import language_of

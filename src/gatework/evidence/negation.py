@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from gatework.evidence.cases import Evidence
+from gatework.evidence.claim_case import Evidence
 from gatework.text.normal_form import plain
 
 NEGATION = re.compile(

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from gatework.evidence.cases import Case, Evidence
-from gatework.evidence.folding import Span
+from gatework.evidence.claim_case import Case, Evidence
+from gatework.evidence.folded_text import Span
 from gatework.text import estimate_tokens, parts, sentences, words
 from gatework.types import Document
 

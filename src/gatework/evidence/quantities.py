@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
-from gatework.evidence.folding import flatten
+from gatework.evidence.folded_text import flatten
 from gatework.evidence.numerals import DIGITS, NUMERAL, ORDINALS, POWER, scale_of, value_of
 from gatework.evidence.units import UNIT, UNITS
 from gatework.text.normal_form import INDEX, SCRIPT
@@ -14,7 +14,7 @@ Bound = Literal["exact", "about", "over", "under"]
 FRACTION_SLACK = 0.03
 
 
-class Reading(NamedTuple):
+class Measure(NamedTuple):
     """`kind` is count, percent, points, ratio, month, day, or the dimension of a unit.
 
     A power that has no value to compare, such as 2^n, is a kind of its own.
@@ -34,7 +34,7 @@ class Quantity:
 
     start: int
     end: int
-    readings: tuple[Reading, ...]
+    readings: tuple[Measure, ...]
     firm: bool = True
     bound: Bound = "exact"
     slack: float = 0
@@ -150,7 +150,7 @@ def _after(match: re.Match[str], pattern: str) -> bool:
 
 
 def _read(match: re.Match[str], capital: bool) -> Iterator[Quantity]:
-    def stated(*readings: Reading, firm: bool = True, slack: float = 0) -> Quantity:
+    def stated(*readings: Measure, firm: bool = True, slack: float = 0) -> Quantity:
         return Quantity(*match.span(), readings, firm, slack=slack)
 
     if match["numeral"]:
@@ -158,28 +158,28 @@ def _read(match: re.Match[str], capital: bool) -> Iterator[Quantity]:
         yield stated(*_readings(match, value), firm=_is_firm(match), slack=_slack(match))
     elif match["power"]:
         # The exponent of a letter counts nothing.
-        yield from [stated(Reading(match[0], 1))] if match["base"] else []
+        yield from [stated(Measure(match[0], 1))] if match["base"] else []
     elif match["date"]:
         for kind, group in (("count", "y"), ("month", "m"), ("day", "d")):
-            yield stated(Reading(kind, int(match[group])))
+            yield stated(Measure(kind, int(match[group])))
     elif match["mixed"]:
         yield stated(
-            Reading("count", int(match["units"]) + int(match["over"]) / int(match["under"]))
+            Measure("count", int(match["units"]) + int(match["over"]) / int(match["under"]))
         )
     elif match["ratio"]:
         ratio = next(
             n for form, n in _RATIOS.items() if re.match(form, match.string[match.start() :][:40])
         )
         yield stated(
-            Reading("ratio", ratio),
+            Measure("ratio", ratio),
             firm=not _after(match, " (?:down|as|back)\\b|努力"),
             slack=0.025,
         )
     elif match["twice"]:
-        counts = [] if _after(match, r" (?:as|the)\b") else [Reading("count", 2)]
-        yield stated(Reading("ratio", 2), *counts, slack=0.025)
+        counts = [] if _after(match, r" (?:as|the)\b") else [Measure("count", 2)]
+        yield stated(Measure("ratio", 2), *counts, slack=0.025)
     elif match["name"]:
-        month = Reading("month", _MONTHS.index(match[0][:3]) + 1)
+        month = Measure("month", _MONTHS.index(match[0][:3]) + 1)
         yield stated(month, firm=capital and _is_month(match))
     elif not match["loose"]:
         yield _fraction(match)
@@ -196,7 +196,7 @@ def _is_month(match: re.Match[str]) -> bool:
 
 def _fraction(match: re.Match[str]) -> Quantity:
     part, whole, firm = 1.0, 2.0, True
-    others: list[Reading] = []
+    others: list[Measure] = []
     if match["half"]:
         firm = not _before(match, r"(?:first|second|1st|2nd|latter|back|other|[上下前后另])[- ]?$")
         firm = firm and not _after(match, r"-|[ ](?:time|of (?:the year|\d{4}))")
@@ -205,7 +205,7 @@ def _fraction(match: re.Match[str]) -> Quantity:
     elif match["fraction"]:
         part, whole = value_of(match["some"]) or 1, _PARTS[match["nth"]]
         # "A third attempt" and "three quarters in a row" count things.
-        others = [Reading("count", whole if match["some"] == "a" else part)]
+        others = [Measure("count", whole if match["some"] == "a" else part)]
         if _after(match, r" of\b") or _before(match, r"\bby $"):
             others = []
         elif match["some"] == "a":
@@ -214,13 +214,13 @@ def _fraction(match: re.Match[str]) -> Quantity:
         above = match["part"] or match["above"] or match["few"]
         below = match["whole"] or match["below"] or match["many"]
         part, whole = value_of(above), value_of(below) or 1
-        others = [] if match["share"] else [Reading("count", part), Reading("count", whole)]
+        others = [] if match["share"] else [Measure("count", part), Measure("count", whole)]
         if match["slash"]:
-            others += [Reading("month", part), Reading("day", whole)]
+            others += [Measure("month", part), Measure("day", whole)]
     percent = 100 * part / whole
     if _after(match, r"(?: of)?(?: an?)?[- ](?:percentage[- ])?point"):
-        return Quantity(*match.span(), (Reading("points", part / whole),))
-    readings = (Reading("percent", percent), *_changes(match, percent), *others)
+        return Quantity(*match.span(), (Measure("points", part / whole),))
+    readings = (Measure("percent", percent), *_changes(match, percent), *others)
     bound: Bound = "over" if match[0] == "过半" else "exact"
     return Quantity(
         *match.span(), readings, firm, bound, slack=0 if whole >= 100 else FRACTION_SLACK
@@ -234,42 +234,42 @@ def _value(match: re.Match[str]) -> float:
     return -value if match["sign"] else value
 
 
-def _readings(match: re.Match[str], value: float) -> list[Reading]:
+def _readings(match: re.Match[str], value: float) -> list[Measure]:
     if match["points"] or match["basis"]:
-        return [Reading("points", value / 100 if match["basis"] else value)]
+        return [Measure("points", value / 100 if match["basis"] else value)]
     if match["percent"] or match["mille"] or match["tenths"]:
         odd = 5 if match["odd"] == "半" else value_of(match["odd"] or "")
         percent = value * 10 + odd if match["tenths"] else value / (10 if match["mille"] else 1)
-        points = [Reading("points", percent)] * _after(match, _ABSOLUTE)
-        return [Reading("percent", percent), *_changes(match, percent), *points]
+        points = [Measure("points", percent)] * _after(match, _ABSOLUTE)
+        return [Measure("percent", percent), *_changes(match, percent), *points]
     if match["times"]:
         # 增长了两倍 means three times as much, though many write it for twice.
-        more = [Reading("ratio", value + 1)] if _before(match, _RISE + _HEDGE) else []
-        counts = [Reading("count", value)] if match["times"] == " times" else []
-        return more if more and value == 1 else [Reading("ratio", value), *more, *counts]
+        more = [Measure("ratio", value + 1)] if _before(match, _RISE + _HEDGE) else []
+        counts = [Measure("count", value)] if match["times"] == " times" else []
+        return more if more and value == 1 else [Measure("ratio", value), *more, *counts]
     if match["month"] and 1 <= value <= 12:
-        return [Reading("month", value)]
+        return [Measure("month", value)]
     readings = _measured((match["money"] or match["unit"] or "").strip(), value)
     if match["short"] and not match["money"]:
-        readings.append(Reading("count", value * (1e6 if match["short"] == "m" else 1e9)))
-        readings += [Reading("length", value)] * (match["short"] == "m")
-    return readings + ([Reading("day", value)] if len(readings) == 1 and value <= 31 else [])
+        readings.append(Measure("count", value * (1e6 if match["short"] == "m" else 1e9)))
+        readings += [Measure("length", value)] * (match["short"] == "m")
+    return readings + ([Measure("day", value)] if len(readings) == 1 and value <= 31 else [])
 
 
-def _measured(unit: str | None, value: float) -> list[Reading]:
+def _measured(unit: str | None, value: float) -> list[Measure]:
     if not unit:
-        return [Reading("count", value)]
+        return [Measure("count", value)]
     dimension, factor = UNITS[unit]
-    return [Reading(dimension, value * factor), Reading("count", value)]
+    return [Measure(dimension, value * factor), Measure("count", value)]
 
 
-def _changes(match: re.Match[str], percent: float) -> list[Reading]:
+def _changes(match: re.Match[str], percent: float) -> list[Measure]:
     """A rise of 100% is also a doubling."""
     if _before(match, _RISE + _HEDGE) or _after(match, " (?:increase|growth|rise|more|higher)"):
-        return [Reading("ratio", 1 + percent / 100)]
+        return [Measure("ratio", 1 + percent / 100)]
     is_fall = _after(match, " (?:drop|less|lower|cut|reduction|fall|decrease)")
     if is_fall or _before(match, _FALL + _HEDGE + r"|\b(?:by|in) $"):
-        return [Reading("ratio", 1 - percent / 100)]
+        return [Measure("ratio", 1 - percent / 100)]
     return []
 
 

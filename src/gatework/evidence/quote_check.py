@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from gatework.evidence.cases import Case, Evidence, Objection, find_evidence
+from gatework.evidence.claim_case import Case, Evidence, Objection, find_evidence
 from gatework.evidence.entailment import Entailment
-from gatework.evidence.figures import backs, figures
+from gatework.evidence.entailment_premises import candidates, closest, share_held
+from gatework.evidence.figure_match import backs, figures
 from gatework.evidence.passages import own_sentences, sentences_around
-from gatework.evidence.premises import candidates, closest, share_held
 from gatework.evidence.quantities import quantities
 from gatework.text import language_of
 from gatework.text.normal_form import plain

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from functools import lru_cache
 
-from gatework.evidence.folding import Folded, Span, fold
+from gatework.evidence.folded_text import Folded, Span, fold
 from gatework.text import notation
 from gatework.text.normal_form import INDEX, standing
 

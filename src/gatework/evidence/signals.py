@@ -3,12 +3,12 @@
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from gatework.evidence.cases import Case, Evidence
+from gatework.evidence.claim_case import Case, Evidence
 from gatework.evidence.drift import Drift, drifts
 from gatework.evidence.entailment import Entailment
-from gatework.evidence.overlap import overlap
+from gatework.evidence.entailment_premises import closest, coverage, premise
 from gatework.evidence.passages import own_sentences
-from gatework.evidence.premises import closest, coverage, premise
+from gatework.evidence.word_overlap import overlap
 from gatework.text import estimate_tokens, language_of
 from gatework.text.normal_form import plain
 from gatework.types import Document

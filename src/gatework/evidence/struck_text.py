@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
+from gatework.evidence.entailment_premises import closest
 from gatework.evidence.negation import NEGATION
 from gatework.evidence.opposites import stem
-from gatework.evidence.premises import closest
 from gatework.text import notation, sentences
 from gatework.text.language import HAN
 from gatework.text.normal_form import plain, standing

@@ -10,12 +10,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from gatework.evidence.cases import Case, Evidence, Finding, Objection, find_evidence
+from gatework.evidence.claim_case import Case, Evidence, LayerResult, Objection, find_evidence
 from gatework.evidence.entailment import Entailment
-from gatework.evidence.examination import Examination, examine
-from gatework.evidence.judging import Answers, Hearing, Judge, Judgement, consult
+from gatework.evidence.judge import Answers, Judge, Judgement, JudgeRound, consult
+from gatework.evidence.probability import probability
 from gatework.evidence.quote_check import with_right_quote
-from gatework.evidence.scoring import probability
+from gatework.evidence.without_judge import Examination, examine
 from gatework.text.normal_form import standing
 from gatework.types import Claim, Document, Language, Phrase, Refused, Verdict, VerdictName
 
@@ -69,7 +69,9 @@ async def verify(
 
     # A claim at a time, so that an interruption need not wait for them all.
     cases = [await asyncio.to_thread(case_of, claim) for claim in claims]
-    first = await consult(Hearing(judge, language), cases, judge_tokens) if judge and cases else {}
+    first = (
+        await consult(JudgeRound(judge, language), cases, judge_tokens) if judge and cases else {}
+    )
     examined = [
         await asyncio.to_thread(_examined, case, first.get(case.claim.id), entailment)
         for case in cases
@@ -78,7 +80,7 @@ async def verify(
     second: Answers = {}
     if judge and doubted:
         questions = {one.case.claim.id: _question(one, language) for one in doubted}
-        hearing = Hearing(judge, language, questions)
+        hearing = JudgeRound(judge, language, questions)
         second = await consult(hearing, [one.case for one in doubted], judge_tokens)
         examined = [
             await asyncio.to_thread(_requoted, one, second.get(one.case.claim.id), entailment)
@@ -172,31 +174,31 @@ def _verdict(
 
 def _decided(
     found: Examination, answer: Judgement | Phrase | None
-) -> tuple[Finding, tuple[str, ...]]:
+) -> tuple[LayerResult, tuple[str, ...]]:
     """`answer` is the judge's, or why it gave none, or None without a judge."""
     layers = ("rules", "entailment") if found.entailed else ("rules",)
     if refusal := found.refusal:
-        finding = Finding("unconfirmed", min(found.finding.score, 0.1), refusal.reason)
+        finding = LayerResult("unconfirmed", min(found.finding.score, 0.1), refusal.reason)
         if not (isinstance(answer, Judgement) and answer.verdict == "contradicted"):
             return finding, layers
         judged = _judged(answer, finding)
         reason = _BOTH.fill(first=refusal.reason, second=judged.reason)
         return replace(judged, reason=reason), (*layers, "judge")
     if isinstance(answer, Phrase):
-        return Finding("unconfirmed", min(found.finding.score, _UNDECIDED), answer), ("judge",)
+        return LayerResult("unconfirmed", min(found.finding.score, _UNDECIDED), answer), ("judge",)
     if answer is None:
         return found.finding, layers
     return _judged(answer, found.finding), (*layers, "judge")
 
 
-def _judged(answer: Judgement, before: Finding) -> Finding:
+def _judged(answer: Judgement, before: LayerResult) -> LayerResult:
     """The judge decides the side of 0.5; the other layers say how far from it."""
     shift, reason = _JUDGED[answer.verdict]
     if given := answer.reason.strip():
         reason = Phrase(given, given)
     prior = min(max(before.score, 0.06), 0.94)
     score = probability(shift + math.log(prior / (1 - prior)) / 2)
-    return Finding(answer.verdict, score, reason)
+    return LayerResult(answer.verdict, score, reason)
 
 
 def _as_written(shown: Evidence, case: Case) -> Evidence:

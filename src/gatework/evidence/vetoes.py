@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable
 
-from gatework.evidence.cases import Case, Evidence
-from gatework.evidence.folding import flatten, fold
+from gatework.evidence.claim_case import Case, Evidence
+from gatework.evidence.folded_text import flatten, fold
 from gatework.evidence.negation import dropped_negation
 from gatework.evidence.passages import own_sentences, sentences_around
 from gatework.evidence.quotes import locate

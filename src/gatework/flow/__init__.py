@@ -1,16 +1,16 @@
 """Workflow files, their validation, the pure scheduler and the engine that drives it."""
 
+from gatework.flow.called_workflows import link
 from gatework.flow.checks import Signature, check
 from gatework.flow.diagram import mermaid
 from gatework.flow.engine import LocalEngine
 from gatework.flow.expressions import evaluate, inputs_read, is_template
 from gatework.flow.journal import Failure, StepRecord
-from gatework.flow.linking import link
 from gatework.flow.parse import parse_workflow
 from gatework.flow.progress import Progress
 from gatework.flow.runs import RunRecord, Runs, RunStatus
 from gatework.flow.schema import json_schema
-from gatework.flow.steps import RunStep, StepCall
+from gatework.flow.step_runner import RunStep, StepCall
 from gatework.flow.upstream import Ended
 from gatework.flow.waits import WaitRecord, Waits
 from gatework.flow.workflow import (

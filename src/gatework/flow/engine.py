@@ -9,9 +9,9 @@ from collections.abc import Awaitable, Callable, Iterable
 from time import monotonic, time
 
 from gatework.flow.progress import Progress, Reporter
-from gatework.flow.recording import Recorder
+from gatework.flow.recorder import Recorder
 from gatework.flow.runs import Runs
-from gatework.flow.steps import Outcome, RunStep, perform
+from gatework.flow.step_runner import Outcome, RunStep, perform
 from gatework.flow.waits import Waits
 from gatework.store import Database
 from gatework.types import Halt

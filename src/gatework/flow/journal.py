@@ -13,7 +13,7 @@ from typing import TypeVar
 from gatework.flow.graph import graph_of
 from gatework.flow.scheduler import Decision, Event, EventKind, Scheduler
 from gatework.flow.state import Cell, Frame
-from gatework.flow.steps import Outcome, failure
+from gatework.flow.step_runner import Outcome, failure
 from gatework.flow.upstream import Examine, Upstream
 from gatework.flow.workflow import Workflow
 from gatework.store import Database, Values, now

@@ -21,7 +21,7 @@ from gatework.flow.workflow import (
     line_of,
     suggest,
 )
-from gatework.flow.yamlfile import read_yaml
+from gatework.flow.yaml_file import read_yaml
 from gatework.types import Json, Problem
 
 TOP_KEYS = (

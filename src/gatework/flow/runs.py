@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
+from gatework.flow.called_workflows import calls_of, restore
 from gatework.flow.checks import refuse_unsound
 from gatework.flow.journal import Failure, Journal, StepRecord, step_records
-from gatework.flow.linking import calls_of, restore
 from gatework.flow.waits import ASK, MOVE, Waits
 from gatework.flow.workflow import Workflow
 from gatework.store import Database, Row, Values, now

@@ -18,7 +18,7 @@ from mcp.types import (
 )
 from mcp.types.version import is_version_at_least
 
-from gatework.api.cautions import caution_lines
+from gatework.runtime.cautions import caution_lines
 from gatework.text.markdown import printable
 from gatework.types import Json, Language, Phrase, Wait
 

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from gatework.api import Settings, folders
+from gatework.api import Settings
+from gatework.api.hosts import allowed_folders
 
 HOW_TO_GIVE = (
     "The user gives folders in this server's command, as in `gatework mcp FOLDER...`, "
@@ -11,6 +12,6 @@ HOW_TO_GIVE = (
 )
 
 
-class Folders(folders.Folders):
+class Folders(allowed_folders.Folders):
     def __init__(self, given: Sequence[Path], settings: Settings) -> None:
         super().__init__(given, settings, HOW_TO_GIVE)

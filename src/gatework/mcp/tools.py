@@ -7,7 +7,7 @@ from mcp.types import InputRequiredResult
 
 from gatework.api import AsyncGatework, Decider, Run, Selection, current_user, extraction_json
 from gatework.flow import Workflow
-from gatework.mcp import shapes
+from gatework.mcp import tool_results
 from gatework.mcp.approval import Form
 from gatework.mcp.folders import Folders
 from gatework.types import Json, Refused, Wait
@@ -26,7 +26,7 @@ class Tools:
         """List the workflows with their inputs, and the folders that this server may read."""
         workflows = await self._workflows()
         return {
-            "workflows": [shapes.workflow_json(name, one) for name, one in workflows.items()],
+            "workflows": [tool_results.workflow_json(name, one) for name, one in workflows.items()],
             "folders": [str(folder) for folder in self._folders.given],
         }
 
@@ -47,7 +47,7 @@ class Tools:
         if workflow not in workflows:
             raise Refused(f"{workflow!r} is not on offer. Name one of: {', '.join(workflows)}.")
         admitted = await asyncio.to_thread(self._folders.inputs, workflows[workflow], inputs)
-        return shapes.run_json(await self._gatework.start(workflow, admitted, key=key))
+        return tool_results.run_json(await self._gatework.start(workflow, admitted, key=key))
 
     async def verify(self, file: str, against: list[str], key: str) -> dict[str, Json]:
         """Check each claim in `file` against files, folders or links. `key` is as in start_run.
@@ -58,11 +58,11 @@ class Tools:
 
     async def show_run(self, run: str) -> dict[str, Json]:
         """See a run's status, its batches of briefs, questions, proposals, outputs and files."""
-        return shapes.run_json(await self._run(run))
+        return tool_results.run_json(await self._run(run))
 
     async def resume_run(self, run: str) -> dict[str, Json]:
         """Go on with a run that was interrupted or failed. Finished steps are kept."""
-        return shapes.run_json(await self._gatework.resume((await self._run(run)).id))
+        return tool_results.run_json(await self._gatework.resume((await self._run(run)).id))
 
     async def get_briefs(self, run: str, agent: str, ids: list[str] = []) -> dict[str, Json]:  # noqa: B006
         """Fetch one agent's briefs: the batch with these `ids`, or else all of that agent's.
@@ -71,12 +71,12 @@ class Tools:
         Then fetch the `remaining` ids. Keep each agent in a context of its own, above all the
         verifier.
         """
-        waiting = shapes.of_kind(await self._run(run), "brief")
+        waiting = tool_results.of_kind(await self._run(run), "brief")
         own = [wait for wait in waiting if wait.detail["agent"] == agent]
         if not own:
             agents = ", ".join(sorted({wait.detail["agent"] for wait in waiting})) or "nobody"
             raise Refused(f"No brief waits for {agent!r}. Briefs wait for: {agents}.")
-        return shapes.briefs_json(_chosen(own, ids, f"brief for {agent}"))
+        return tool_results.briefs_json(_chosen(own, ids, f"brief for {agent}"))
 
     async def answer_briefs(self, run: str, answers: dict[str, Json]) -> dict[str, Json]:
         """Give the JSON answer of each brief, by the brief's id, and go on with the run.
@@ -85,8 +85,10 @@ class Tools:
         When every batch is answered, show_run tells whoever started the run what comes next.
         """
         found = await self._run(run)
-        waiting = {wait.id for wait in shapes.of_kind(found, "brief")}
-        texts = {id: shapes.as_text(answer) for id, answer in answers.items() if id in waiting}
+        waiting = {wait.id for wait in tool_results.of_kind(found, "brief")}
+        texts = {
+            id: tool_results.as_text(answer) for id, answer in answers.items() if id in waiting
+        }
         refused = dict.fromkeys(
             (id for id in answers if id not in waiting),
             "No such brief waits in this run. It may have been answered already.",
@@ -99,8 +101,10 @@ class Tools:
 
     async def answer_question(self, run: str, id: str, answer: str) -> dict[str, Json]:
         """Pass on the user's answer to one of a run's questions. This approves nothing."""
-        [question] = _chosen(shapes.of_kind(await self._run(run), "question"), [id], "question")
-        return shapes.run_json(await self._gatework.answer(question.id, answer))
+        [question] = _chosen(
+            tool_results.of_kind(await self._run(run), "question"), [id], "question"
+        )
+        return tool_results.run_json(await self._gatework.answer(question.id, answer))
 
     async def show_proposals(self, run: str, offset: int = 0) -> dict[str, Json]:
         """See a run's proposals, ten at a time: each one's state, and the change if it waits.
@@ -114,7 +118,9 @@ class Tools:
         proposals.sort(key=lambda proposal: proposal.id not in doubted)
         end = start + _PROPOSALS_AT_ONCE
         return {
-            "proposals": [shapes.proposal_json(p, waits.get(p.id)) for p in proposals[start:end]],
+            "proposals": [
+                tool_results.proposal_json(p, waits.get(p.id)) for p in proposals[start:end]
+            ],
             "next_offset": end if end < len(proposals) else None,
         }
 
@@ -130,10 +136,14 @@ class Tools:
         ask again unless they want you to.
         """
         found = await self._run(run)
-        waits = _chosen(shapes.of_kind(found, "approval"), ids, "proposal")[:_PROPOSALS_AT_ONCE]
+        waits = _chosen(tool_results.of_kind(found, "approval"), ids, "proposal")[
+            :_PROPOSALS_AT_ONCE
+        ]
         if not waits:
             raise Refused(f"No proposal waits in run {found.id}. show_proposals has their states.")
-        targets = {p.id: shapes.target_of(p) for p in await self._gatework.proposals(found.id)}
+        targets = {
+            p.id: tool_results.target_of(p) for p in await self._gatework.proposals(found.id)
+        }
         outcome: InputRequiredResult | str | None = "The setting relayed_approval is false."
         if self._gatework.settings.relayed_approval:
             outcome = await self._form.ask(context, [(targets[wait.id], wait) for wait in waits])
@@ -149,9 +159,9 @@ class Tools:
         found = await self._gatework.approve(*waits, by=Decider(current_user(), "mcp"))
         asked = {wait.id for wait in waits}
         decided = [p for p in await self._gatework.proposals(found.id) if p.id in asked]
-        return {"approved": [shapes.proposal_json(p, None) for p in decided]} | shapes.run_json(
-            found
-        )
+        return {
+            "approved": [tool_results.proposal_json(p, None) for p in decided]
+        } | tool_results.run_json(found)
 
     async def extract(self, source: str, offset: int = 0) -> dict[str, Json]:
         """Read the text of a link or a file (PDF, Office, saved page and more), page by page."""
@@ -165,22 +175,22 @@ class Tools:
             else found.skipped[0]
         )
         described = extraction_json(read, self._language)
-        return described | shapes.page(described["text"], offset)
+        return described | tool_results.page(described["text"], offset)
 
     async def read_report(self, run: str, name: str = "", offset: int = 0) -> dict[str, Json]:
         """Read a run's report, or by `name` one of its `files` or `long_outputs`, page by page."""
         found = await self._run(run)
-        files = shapes.files_of(found)
+        files = tool_results.files_of(found)
         if not name and "report" in found.outputs:
             text = (await self._gatework.report(found.id)).decode(errors="replace")
         elif name in files:
             text = (found.folder / name).read_text(encoding="utf-8", errors="replace")
         elif name in found.outputs:
-            text = shapes.as_text(found.outputs[name])
+            text = tool_results.as_text(found.outputs[name])
         else:
             names = ", ".join([*files, *found.outputs]) or "nothing yet"
             raise Refused(f"Run {found.id} has no {name or 'report'}. Name one of: {names}.")
-        return shapes.page(text, offset)
+        return tool_results.page(text, offset)
 
     async def _workflows(self) -> dict[str, Workflow]:
         installed = await self._gatework.workflows()

@@ -2,13 +2,13 @@
 
 from gatework.plugins.context import Context
 from gatework.plugins.definition import Plugin, effect, plugin, tool
-from gatework.plugins.git import Workspace
+from gatework.plugins.effect_kinds.from_skills import EffectTools
 from gatework.plugins.ledger import Entry, Ledger
-from gatework.plugins.library import Library, Skill
+from gatework.plugins.registry.plugins import Registry, Skill
 from gatework.plugins.services import RunSettings, Services
-from gatework.plugins.skill_effects import EffectTools
-from gatework.plugins.toolbox import Answer
+from gatework.plugins.tools import Answer
 from gatework.plugins.workspaces import Ran, Workspaces
+from gatework.plugins.workspaces.trees import Workspace
 from gatework.sources import Fetched
 
 __all__ = [
@@ -18,9 +18,9 @@ __all__ = [
     "Entry",
     "Fetched",
     "Ledger",
-    "Library",
     "Plugin",
     "Ran",
+    "Registry",
     "RunSettings",
     "Services",
     "Skill",

@@ -8,15 +8,15 @@ from urllib.parse import urlsplit
 
 from gatework import sources
 from gatework.agents import Caller
-from gatework.plugins import looking, verifying
-from gatework.plugins.git import Workspace
-from gatework.plugins.grants import refuse_agent
+from gatework.plugins import page_check, verifier
 from gatework.plugins.ledger import Ledger
-from gatework.plugins.placement import has_local_tools
-from gatework.plugins.proposing import Proposing
-from gatework.plugins.toolbox import Answer, Toolbox
+from gatework.plugins.policy.grants import refuse_agent
+from gatework.plugins.policy.placement import has_local_tools
+from gatework.plugins.proposals import Proposing
+from gatework.plugins.tools import Answer, Toolbox
 from gatework.plugins.workspaces import Workspaces
-from gatework.sources.fetching import Fetcher, servers_in
+from gatework.plugins.workspaces.trees import Workspace
+from gatework.sources.http_get import Fetcher, servers_in
 from gatework.types import (
     Claim,
     Document,
@@ -69,7 +69,7 @@ class Context(Proposing):
     @property
     def settings(self) -> Mapping[str, Json]:
         """The table `[skills.NAME]` of `gatework.toml`, for the skill that defines this plugin."""
-        return self._services.settings_of(self._library.owner(self._call.uses).name)
+        return self._services.settings_of(self._registry.owner(self._call.uses).name)
 
     @property
     def run_id(self) -> str:
@@ -89,7 +89,7 @@ class Context(Proposing):
     @property
     def ledger(self) -> Ledger:
         """The records that this plugin's skill keeps across runs. Adding needs no approval."""
-        return Ledger(self._services.db, self._library.owner(self._call.uses).name, self.run_id)
+        return Ledger(self._services.db, self._registry.owner(self._call.uses).name, self.run_id)
 
     @property
     def workspaces(self) -> Workspaces:
@@ -163,7 +163,7 @@ class Context(Proposing):
     async def look(self, ws: Workspace, page: str = "index.html") -> Look:
         """Open a page of `ws` in a browser that can reach nothing else, and check it."""
         self._need_machine("ctx.look")
-        return await looking.look(self._services, self._call, ws, page)
+        return await page_check.look(self._services, self._call, ws, page)
 
     async def ask(
         self, agent: str, input: dict[str, Json] | str, *, pictures: Sequence[Picture] = ()
@@ -198,7 +198,7 @@ class Context(Proposing):
         settings, caller = self._settings, Caller(self._call.run, self._call.key)
         toolbox = Toolbox(
             self._services,
-            self._library,
+            self._registry,
             settings.model,
             grants,
             caller,
@@ -206,16 +206,16 @@ class Context(Proposing):
             workspace=workspace,
             knowledge=knowledge,
         )
-        card = self._library.card(agent, for_plugin=self._call.uses)
+        card = self._registry.card(agent, for_plugin=self._call.uses)
         if grants or workspace or knowledge:
             self._need_machine("ctx.converse(grants, workspace, knowledge)")
-        elif not self._local and has_local_tools(card, self._library):
+        elif not self._local and has_local_tools(card, self._registry):
             self._need_machine(f"{agent} (tools, memory)")
         return await toolbox.converse(card, input, pictures)
 
     def input_budget(self, agent: str) -> int:
         """Return how many tokens of input fit into one request to `agent`."""
-        card = self._library.card(agent, for_plugin=self._call.uses)
+        card = self._registry.card(agent, for_plugin=self._call.uses)
         return self._services.agents.input_budget(card, self._settings.model)
 
     async def verify(
@@ -227,7 +227,7 @@ class Context(Proposing):
         """
         if not documents:
             raise Refused("There is nothing to hold the claims against. Give at least one source.")
-        return await verifying.verify(
+        return await verifier.verify(
             claims,
             documents,
             services=self._services,

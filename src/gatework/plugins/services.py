@@ -9,11 +9,11 @@ from gatework import evidence, sources
 from gatework.agents import Agents, ModelChoice
 from gatework.effects import Effect, Effects, Proposals
 from gatework.flow import Waits, Workflow
-from gatework.plugins.allow import Allow
-from gatework.plugins.judge import JudgeChoice
+from gatework.plugins.effect_kinds.from_skills import SkillEffects
+from gatework.plugins.effect_kinds.memory import Memory
+from gatework.plugins.judge_choice import JudgeChoice
 from gatework.plugins.mcp import Servers
-from gatework.plugins.memory import Memory
-from gatework.plugins.skill_effects import SkillEffects
+from gatework.plugins.policy.allow import Allow
 from gatework.store import Database
 from gatework.types import Json, Language
 

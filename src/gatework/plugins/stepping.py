@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from gatework.flow import StepCall
-from gatework.plugins.library import Library
-from gatework.plugins.placement import is_local
+from gatework.plugins.policy.placement import is_local
+from gatework.plugins.registry.plugins import Registry
 from gatework.plugins.reservations import Reservations
 from gatework.plugins.services import RunSettings, Services
 from gatework.types import (
@@ -31,10 +31,10 @@ _NOT_LOCAL = Phrase(
 
 class Stepping:
     def __init__(
-        self, services: Services, library: Library, settings: RunSettings, call: StepCall
+        self, services: Services, registry: Registry, settings: RunSettings, call: StepCall
     ) -> None:
         self._services = services
-        self._library = library
+        self._registry = registry
         self._settings = settings
         self._call = call
 
@@ -82,7 +82,7 @@ class Stepping:
 
     @property
     def _local(self) -> bool:
-        return is_local(self._library, self._call.uses, self._call.arguments)
+        return is_local(self._registry, self._call.uses, self._call.arguments)
 
     def _need_machine(self, what: str) -> None:
         """Refuse on every engine, so that a wrong mark shows before it meets a cluster."""

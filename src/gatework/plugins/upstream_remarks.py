@@ -7,7 +7,7 @@ from itertools import groupby
 
 from gatework.effects import Proposals
 from gatework.flow import Ended, Runs, Step, Waits
-from gatework.plugins.library import VERIFIER
+from gatework.plugins.registry.plugins import VERIFIER
 from gatework.store import Database
 from gatework.text import printable
 from gatework.types import Json, Language, Phrase, Refused, Review

@@ -1,6 +1,6 @@
 """A request in words to a workflow and its inputs. No model, no I/O, and no skill's vocabulary."""
 
-from gatework.router.choosing import Candidate, Decision, Router
-from gatework.router.places import Disk
+from gatework.router.choice import Candidate, Decision, Router
+from gatework.router.paths_and_links import Disk
 
 __all__ = ["Candidate", "Decision", "Disk", "Router"]

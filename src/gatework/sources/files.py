@@ -5,7 +5,7 @@ import stat
 from pathlib import Path
 
 from gatework.sources import failures, limits
-from gatework.sources.media import is_link
+from gatework.sources.media_types import is_link
 from gatework.types import Document, Phrase
 
 _CHANGED = Phrase(

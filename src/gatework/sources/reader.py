@@ -12,18 +12,19 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gatework.sources import cache, failures, files, formats, limits
-from gatework.sources.browser import BrowserSettings, addresses
+from gatework.sources.browser import BrowserSettings
 from gatework.sources.browser import failures as link_failures
 from gatework.sources.failures import NotRead
-from gatework.sources.media import is_link
-from gatework.sources.pool import Pool
+from gatework.sources.media_types import is_link
+from gatework.sources.worker_pool import Pool
 from gatework.store import Database
+from gatework.system import addresses
 from gatework.types import Document, Extraction, Source
 
 if TYPE_CHECKING:
-    from gatework.sources.browser.links import Links
-    from gatework.sources.browser.traffic import Download
-    from gatework.sources.browser.visiting import Snapshot
+    from gatework.sources.browser.link_reader import Links
+    from gatework.sources.browser.request_filter import Download
+    from gatework.sources.browser.visit import Snapshot
 
 # Two letters or more, since C: begins a path.
 _SCHEME = re.compile("[a-z][a-z0-9+.-]+:", re.IGNORECASE)
@@ -109,7 +110,7 @@ class Reader:
             raise link_failures.NOT_SET_UP()
         if not allow_private and await asyncio.to_thread(addresses.is_private, url):
             raise link_failures.PRIVATE(host=host)
-        from gatework.sources.browser.links import Links
+        from gatework.sources.browser.link_reader import Links
 
         with self._guard:
             links = self._links or Links(self._browser, self._parse_found, self._timeout_seconds)
@@ -117,7 +118,7 @@ class Reader:
         return await links.read(url, allow_private=allow_private, attempt=attempt)
 
     async def _parse_found(self, found: "Snapshot | Download") -> Document:
-        from gatework.sources.browser.traffic import Download
+        from gatework.sources.browser.request_filter import Download
 
         if not isinstance(found, Download):
             data = found.html.encode("utf-8", "replace")

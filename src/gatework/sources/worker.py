@@ -9,7 +9,7 @@ from dataclasses import asdict, replace
 
 from gatework.sources import failures, formats, progress
 from gatework.sources.failures import NotRead
-from gatework.sources.pool import PROGRESS, REPLY_FOLLOWS
+from gatework.sources.worker_pool import PROGRESS, REPLY_FOLLOWS
 from gatework.types import Document, Json
 
 

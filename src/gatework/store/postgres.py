@@ -18,8 +18,8 @@ import psycopg
 from psycopg.pq import TransactionStatus
 
 from gatework.store import dialect, migrate
-from gatework.store.address import Address
 from gatework.store.database import Database, LockLost, Row, Unavailable
+from gatework.store.postgres_url import Address
 from gatework.types import GateworkError, Refused
 
 _T = TypeVar("_T")

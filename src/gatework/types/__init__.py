@@ -1,10 +1,9 @@
-"""The values that the parts hand to one another. Only `installing` reads a file."""
+"""The values that the parts hand to one another."""
 
 from gatework.types.claims import Claim, Verdict, VerdictName
 from gatework.types.documents import Block, Document, Extraction, Mark, Media, Origin, Source
 from gatework.types.drafts import Draft
 from gatework.types.errors import GateworkError, Halt, Problem, Refused
-from gatework.types.installing import install_command, python_command
 from gatework.types.looks import FaultKind, Look, PageFault, PageText, Picture
 from gatework.types.reviews import Edit, Editable, FailedRedo, Point, Review
 from gatework.types.values import LANGUAGE_NAMES, Json, Language, Phrase, derive_id
@@ -45,6 +44,4 @@ __all__ = [
     "WaitKind",
     "Waiting",
     "derive_id",
-    "install_command",
-    "python_command",
 ]

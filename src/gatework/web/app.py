@@ -11,9 +11,9 @@ from fastapi.staticfiles import StaticFiles
 
 from gatework.api import AsyncGatework
 from gatework.web import api, errors, previews
-from gatework.web.console import Shared
+from gatework.web.guard import Guard
 from gatework.web.pages import board, canvas, canvas_editor, chat, review, runs, search, start
-from gatework.web.safety import Guard
+from gatework.web.request_context import Shared
 
 
 def create_app(gatework: AsyncGatework, token: str, folders: Sequence[Path] = ()) -> FastAPI:

@@ -9,7 +9,7 @@ from fastapi.responses import JSONResponse, PlainTextResponse, Response
 from starlette.exceptions import HTTPException
 
 from gatework.types import GateworkError, Json, Phrase, Refused
-from gatework.web.rendering import render
+from gatework.web.render import render
 
 _FORBIDDEN = ("outside-folders", "not-in-person", "needs-relayed", "not-reviewer")
 _CONFLICTS = ("stale", "busy", "key-reused", "exists")
@@ -25,7 +25,7 @@ _INTERNAL = Phrase(
 )
 
 
-class Reply(JSONResponse):
+class JsonReply(JSONResponse):
     """JSON that can also hold a file name which is not valid Unicode."""
 
     def render(self, content: Json) -> bytes:
@@ -49,7 +49,7 @@ def failure(request: Request, status: int, code: str, message: str | Phrase) -> 
         return render(
             request, "error.html", status_code=status, status=status, message=line.decode()
         )
-    return Reply({"error": {"code": code, "message": text}}, status)
+    return JsonReply({"error": {"code": code, "message": text}}, status)
 
 
 def handle(app: FastAPI) -> None:

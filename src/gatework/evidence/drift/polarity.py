@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from gatework.evidence.drift.aligning import Pair, governs
-from gatework.evidence.drift.findings import Drift, found
+from gatework.evidence.drift.alignment import Pair, governs
+from gatework.evidence.drift.clauses import Stretch, Word, stem
+from gatework.evidence.drift.kinds import Drift, found
 from gatework.evidence.drift.lexicon import NEGATIVE_PREFIXES
-from gatework.evidence.drift.reading import Stretch, Word, stem
 from gatework.evidence.drift.roles import exchanged
 
 

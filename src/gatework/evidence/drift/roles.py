@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from gatework.evidence.drift.aligning import Pair, share
-from gatework.evidence.drift.findings import Drift, found
-from gatework.evidence.drift.reading import Stretch, Word, weight
+from gatework.evidence.drift.alignment import Pair, share
+from gatework.evidence.drift.clauses import Stretch, Word, weight
+from gatework.evidence.drift.kinds import Drift, found
 
 
 def swaps(pair: Pair) -> Iterator[Drift]:

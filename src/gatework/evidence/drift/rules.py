@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from gatework.evidence.drift import particulars, polarity, roles, strength
-from gatework.evidence.drift.aligning import Pair, align
-from gatework.evidence.drift.findings import KINDS, Drift
-from gatework.evidence.drift.reading import Clause, read
+from gatework.evidence.drift import names_and_numbers, polarity, roles, strength
+from gatework.evidence.drift.alignment import Pair, align
+from gatework.evidence.drift.clauses import Clause, read
+from gatework.evidence.drift.kinds import KINDS, Drift
 from gatework.text import language_of
 
 # Slight drifts of these kinds are as common in true claims as in false ones.
@@ -30,8 +30,8 @@ def drifts(claim: str, passage: str, source: str) -> list[Drift]:
         for drift in readings[0] if readings else ():
             if all(any(each.kind == drift.kind for each in others) for others in readings[1:]):
                 every.append(drift)
-    every += particulars.misplaced(claim, ours, passage, theirs)
-    every += particulars.strangers(ours, passage, source)
+    every += names_and_numbers.misplaced(claim, ours, passage, theirs)
+    every += names_and_numbers.strangers(ours, passage, source)
     every = [drift for drift in every if drift.firm or drift.kind not in _FIRM_OR_NOTHING]
     best: dict[str, Drift] = {}
     for drift in sorted(every, key=lambda each: not each.firm):
@@ -51,4 +51,4 @@ def _compare(pair: Pair, passage_tags: frozenset[str], source: str) -> Iterator[
     yield from strength.strengthened(pair)
     yield from strength.added(pair, passage_tags)
     yield from roles.swaps(pair)
-    yield from particulars.replaced(pair, source)
+    yield from names_and_numbers.replaced(pair, source)

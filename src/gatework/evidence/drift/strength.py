@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from gatework.evidence.drift.aligning import Pair, governs, share
-from gatework.evidence.drift.findings import Drift, found
+from gatework.evidence.drift.alignment import Pair, governs, share
+from gatework.evidence.drift.clauses import Stretch, Word
+from gatework.evidence.drift.kinds import Drift, found
 from gatework.evidence.drift.lexicon import PAST
-from gatework.evidence.drift.reading import Stretch, Word
 
 
 class _Limit(NamedTuple):

@@ -4,7 +4,7 @@ import threading
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from gatework.store.hub import model_folder
+from gatework.store.model_downloads import model_folder
 from gatework.text import estimate_tokens
 from gatework.types import GateworkError, Phrase
 

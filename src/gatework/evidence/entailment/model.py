@@ -13,7 +13,7 @@ import onnxruntime
 from safetensors import safe_open
 from tokenizers import Tokenizer
 
-from gatework.evidence.entailment.graph import Array, Encoder, layer_norm, position_inputs
+from gatework.evidence.entailment.onnx_graph import Array, Encoder, layer_norm, position_inputs
 from gatework.text.language import HAN
 from gatework.text.stopwords import STOP_WORDS
 from gatework.types import GateworkError

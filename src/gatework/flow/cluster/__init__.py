@@ -4,8 +4,8 @@ Only `worker` and `workflow` import Temporal's SDK. A command writes to the outb
 record, so it works while Temporal is down.
 """
 
-from gatework.flow.cluster.following import follow
+from gatework.flow.cluster.live_workers import LiveWorkers
 from gatework.flow.cluster.placements import Placement, Placements
-from gatework.flow.cluster.roster import Roster
+from gatework.flow.cluster.wait_for_run import follow
 
-__all__ = ["Placement", "Placements", "Roster", "follow"]
+__all__ = ["LiveWorkers", "Placement", "Placements", "follow"]

@@ -18,11 +18,11 @@ from typing import ParamSpec, Protocol, TypeVar
 from gatework.flow.cluster.messages import Due, News, Standing, packed
 from gatework.flow.cluster.placements import Placement, Placements
 from gatework.flow.journal import Journal
-from gatework.flow.recording import Recorder
+from gatework.flow.recorder import Recorder
 from gatework.flow.runs import Runs
 from gatework.flow.scheduler import Decision, Event
 from gatework.flow.state import Cell
-from gatework.flow.steps import Outcome, RunStep, failure, perform
+from gatework.flow.step_runner import Outcome, RunStep, failure, perform
 from gatework.flow.waits import Waits
 from gatework.flow.workflow import Step
 from gatework.store import Database, LockLost, Unavailable

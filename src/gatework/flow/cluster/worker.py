@@ -22,10 +22,10 @@ from temporalio.worker import Worker
 
 from gatework.flow.cluster import messages
 from gatework.flow.cluster.activities import Activities, Machine
-from gatework.flow.cluster.connecting import Temporal
+from gatework.flow.cluster.connection import Temporal
+from gatework.flow.cluster.live_workers import SEEN_SECONDS, LiveWorkers
 from gatework.flow.cluster.messages import Due, News, Standing, queue_of
 from gatework.flow.cluster.placements import Placement, Placements
-from gatework.flow.cluster.roster import SEEN_SECONDS, Roster
 from gatework.flow.cluster.workflow import RunWorkflow
 from gatework.store import Database
 from gatework.types import GateworkError, Phrase
@@ -74,7 +74,7 @@ class _Worker:
         self._id = secrets.token_hex(8)
         self._loop = asyncio.get_running_loop()
         self._activities = Activities(db, machine)
-        self._placements, self._roster = Placements(db), Roster(db)
+        self._placements, self._roster = Placements(db), LiveWorkers(db)
         self._queues: dict[str, tuple[Worker, asyncio.Task[None]]] = {}
         self._lacking: set[str] = set()
         self.working: set[asyncio.Task[Any]] = set()

@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gatework.agents.exchange import ToolSpec
+from gatework.agents.messages import ToolSpec
 from gatework.agents.tools import ToolResult
 from gatework.plugins.mcp.settings import Server, server_named
 from gatework.types import GateworkError, Json, Refused

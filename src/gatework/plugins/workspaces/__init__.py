@@ -1,7 +1,6 @@
 """`ctx.workspaces`: edit and test a repository's files without touching the repository."""
 
-from gatework.plugins.workspaces.access import Workspaces
-from gatework.plugins.workspaces.effect import FolderEffect
-from gatework.plugins.workspaces.running import Ran
+from gatework.plugins.workspaces.run_program import Ran
+from gatework.plugins.workspaces.workspaces import Workspaces
 
-__all__ = ["FolderEffect", "Ran", "Workspaces"]
+__all__ = ["Ran", "Workspaces"]

@@ -5,7 +5,7 @@ from typing import Any
 
 from gatework import Language, Phrase, plugin
 
-from .work import Work
+from .state import Work
 
 _STATES = {
     "applied": Phrase("{name}: landed on {branch}.", "{name}：已提交到分支 {branch}。"),

@@ -1,9 +1,9 @@
 """The plugins of the column skill."""
 
-from .landing import propose
+from .commits import propose
 from .outputs import list_branches, report_file, summarise
+from .preflight import find_source, survey
 from .specialists import agree, edit
-from .survey import find_source, survey
 
 __all__ = [
     "agree",

@@ -13,7 +13,7 @@ from gatework import Context, GateworkError, Refused, plugin
 
 from .declarations import declared, disagreements, filled
 from .pipeline import Check, Pipeline, load
-from .work import Turn, Work, declaring_texts, text_of
+from .state import Turn, Work, declaring_texts, text_of
 
 _LISTED_FILES = 300
 _FILE_CHARACTERS = 8_000

@@ -8,12 +8,12 @@ from dataclasses import replace
 from gatework import Document, Language, Phrase
 from gatework.text.normal_form import plain, standing
 
-from .doubts import UNRELATED, reversal
 from .findings import Alignment, Change, Shared, Span
-from .matching import ALIKE, Matching, match
+from .passage_pairs import ALIKE, Matching, match
 from .passages import Passage, passages
 from .terms import force, kept_clauses, weight
-from .wording import edits, likeness, shortened
+from .version_doubts import UNRELATED, reversal
+from .word_diff import edits, likeness, shortened
 
 MOST_SHARED = 25
 _MOST_PLAIN = 5

@@ -7,9 +7,9 @@ from pathlib import Path
 from gatework import Phrase, plugin
 
 from .findings import Comparison, Unread
-from .floor import Floor
 from .report_html import html
 from .report_markdown import markdown
+from .rule_diff import RuleDiff
 
 _PENDING = Phrase(
     "The run has not finished: this is what code found, without explanations.",
@@ -48,14 +48,14 @@ _MODEL = Phrase(
 )
 
 
-def _latest(floor: Floor | None, verified: Comparison | None) -> Comparison | None:
+def _latest(floor: RuleDiff | None, verified: Comparison | None) -> Comparison | None:
     if verified or not floor:
         return verified
     return replace(floor.comparison, warnings=[*floor.comparison.warnings, _PENDING])
 
 
 @plugin("compare.list_changes")
-def list_changes(floor: Floor | None, verified: Comparison | None) -> list[dict[str, object]]:
+def list_changes(floor: RuleDiff | None, verified: Comparison | None) -> list[dict[str, object]]:
     found = _latest(floor, verified)
     return [
         {
@@ -71,24 +71,24 @@ def list_changes(floor: Floor | None, verified: Comparison | None) -> list[dict[
 
 
 @plugin("compare.list_shared")
-def list_shared(floor: Floor | None, verified: Comparison | None) -> list[dict[str, str]]:
+def list_shared(floor: RuleDiff | None, verified: Comparison | None) -> list[dict[str, str]]:
     found = _latest(floor, verified)
     return [{"summary": one.summary, "quote": one.quote} for one in found.shared] if found else []
 
 
 @plugin("compare.list_unread")
-def list_unread(floor: Floor | None, verified: Comparison | None) -> list[Unread]:
+def list_unread(floor: RuleDiff | None, verified: Comparison | None) -> list[Unread]:
     return found.unread if (found := _latest(floor, verified)) else []
 
 
 @plugin("compare.list_warnings")
-def list_warnings(floor: Floor | None, verified: Comparison | None) -> list[Phrase]:
+def list_warnings(floor: RuleDiff | None, verified: Comparison | None) -> list[Phrase]:
     found = _latest(floor, verified)
     return [*[_PARTIAL] * bool(found.unread), *found.warnings] if found else []
 
 
 @plugin("compare.summarise")
-def summarise(floor: Floor | None, verified: Comparison | None) -> list[Phrase]:
+def summarise(floor: RuleDiff | None, verified: Comparison | None) -> list[Phrase]:
     if not (found := _latest(floor, verified)):
         return []
     unread = [_UNREAD.fill(source=one.source, reason=one.reason) for one in found.unread]
@@ -120,15 +120,15 @@ def _listed(text: str) -> Phrase:
 
 
 @plugin("compare.report_path")
-def report_path(floor: Floor | None, folder: str) -> str | None:
+def report_path(floor: RuleDiff | None, folder: str) -> str | None:
     return str(Path(folder) / "report.md") if floor else None
 
 
 @plugin("compare.markdown_file")
-def markdown_file(floor: Floor | None, verified: Comparison | None) -> str | None:
+def markdown_file(floor: RuleDiff | None, verified: Comparison | None) -> str | None:
     return markdown(found) if (found := _latest(floor, verified)) else None
 
 
 @plugin("compare.html_file")
-def html_file(floor: Floor | None, verified: Comparison | None) -> str | None:
+def html_file(floor: RuleDiff | None, verified: Comparison | None) -> str | None:
     return html(found) if (found := _latest(floor, verified)) else None

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from gatework import Document
 from gatework.text import notation, sentences
 
-from .wording import tokens
+from .word_diff import tokens
 
 _LINE = re.compile(r"\S(?:[^\r\n\u2028\u2029]*\S)?")
 _BULLET = re.compile(

@@ -1,8 +1,6 @@
 """The plugins of the compare skill."""
 
-from .checking import verify
-from .explaining import explain
-from .floor import lay_floor, read
+from .comparer import explain
 from .outputs import (
     html_file,
     list_changes,
@@ -13,6 +11,8 @@ from .outputs import (
     report_path,
     summarise,
 )
+from .rule_diff import lay_floor, read
+from .verification import verify
 
 __all__ = [
     "explain",

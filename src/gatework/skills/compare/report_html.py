@@ -5,7 +5,7 @@ from pathlib import Path
 from gatework.text import printable
 
 from .findings import Comparison
-from .outline import outline
+from .report_outline import outline
 
 
 def html(comparison: Comparison) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from gatework.text.markdown import escape
 
 from .findings import Comparison
-from .outline import Entry, Outline, outline
+from .report_outline import ListedChange, Outline, outline
 
 
 def markdown(comparison: Comparison) -> str:
@@ -47,7 +47,7 @@ def _blocks(comparison: Comparison, report: Outline) -> Iterator[str]:
         yield from (f"  {doubted}{escape(doubt)}" for doubt in shared.doubts)
 
 
-def _entry(entry: Entry, colon: str, doubted: str) -> Iterator[str]:
+def _entry(entry: ListedChange, colon: str, doubted: str) -> Iterator[str]:
     change = entry.change
     yield f"### {entry.number}. {escape(change.summary)}"
     yield escape(" · ".join(filter(None, (*entry.tags.values(), change.reason, change.source))))

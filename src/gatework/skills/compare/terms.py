@@ -9,7 +9,7 @@ from gatework.text.normal_form import standing
 
 from .findings import Span
 from .passages import Passage
-from .wording import tokens
+from .word_diff import tokens
 
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = (

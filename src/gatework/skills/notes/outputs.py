@@ -7,8 +7,8 @@ from typing import Any
 
 from gatework import Collection, Language, Phrase, Verdict, plugin
 
-from .note import QUOTED, count_doubted
-from .record import Item, Record, RunInfo
+from .note_markdown import QUOTED, count_doubted
+from .run_state import Record, RunInfo, SourceSteps
 
 HOW_TO_CHOOSE = Phrase(
     "No model was chosen, so the notes are extracts: quoted sentences, not verified claims. "
@@ -45,7 +45,7 @@ _SKIPS_SHOWN = 8
 
 @plugin("notes.list_notes")
 def list_notes(
-    collected: Collection | None, study: list[Item] | None, run: RunInfo
+    collected: Collection | None, study: list[SourceSteps] | None, run: RunInfo
 ) -> list[dict[str, Any]]:
     record = Record(collected, study, run)
     return [
@@ -67,7 +67,7 @@ def list_notes(
 
 @plugin("notes.list_skipped")
 def list_skipped(
-    collected: Collection | None, study: list[Item] | None, run: RunInfo
+    collected: Collection | None, study: list[SourceSteps] | None, run: RunInfo
 ) -> list[dict[str, str]]:
     return [
         {"source": skip.source, "reason": skip.reason.say(run.language or "en"), "code": skip.code}
@@ -76,7 +76,9 @@ def list_skipped(
 
 
 @plugin("notes.summarise")
-def summarise(collected: Collection | None, study: list[Item] | None, run: RunInfo) -> list[Phrase]:
+def summarise(
+    collected: Collection | None, study: list[SourceSteps] | None, run: RunInfo
+) -> list[Phrase]:
     record = Record(collected, study, run)
     noted, skipped = record.noted, record.skipped
     states = Counter(record.proposal(item)["state"] for item in noted)
@@ -112,16 +114,16 @@ def summarise(collected: Collection | None, study: list[Item] | None, run: RunIn
     return lines + record.unavailable + [HOW_TO_CHOOSE] * (record.offline and bool(noted))
 
 
-def category_of(item: Item) -> str:
+def category_of(item: SourceSteps) -> str:
     """The classifier's category, unless the user's feedback named another."""
     return (item.distil and item.distil.refile) or (item.classify.category if item.classify else "")
 
 
-def gaps_of(item: Item) -> list[Phrase]:
+def gaps_of(item: SourceSteps) -> list[Phrase]:
     return [gap for part in (item.document, item.distil) if part for gap in part.gaps]
 
 
-def _points(item: Item, chosen: Language | None) -> list[dict[str, Any]]:
+def _points(item: SourceSteps, chosen: Language | None) -> list[dict[str, Any]]:
     points = [asdict(verdict) for verdict in item.verdicts]
     if (document := item.document) and item.distil:
         language = chosen or document.language

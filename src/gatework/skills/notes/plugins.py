@@ -1,9 +1,9 @@
 """The plugins of the notes skill."""
 
-from .filing import propose
+from .agent_steps import classify, distil
 from .outputs import list_notes, list_skipped, summarise
-from .stages import stage_files
-from .thinking import classify, distil
+from .proposal import propose
+from .stage_files import stage_files
 from .vault import admit, survey
 
 __all__ = [

@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 from gatework import Context, Document, Edit, FailedRedo, GateworkError, SentBack, Verdict
 
 from .distilled import Distilled
-from .filed import text_id
+from .saved_note import text_id
 
 _SENT_BACK = "notes-sent-back"
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from gatework import Context, Document, Phrase, plugin
 
-from .filed import Filed, identify, text_id
-from .identity import Identity
+from .saved_note import SavedNote, identify, text_id
+from .source_match import Identity
 
 _DUPLICATE = Phrase("Duplicate: it has the same text as {other}.", "重复：与 {other} 的正文相同。")
 NOTED = Phrase(
@@ -29,16 +29,16 @@ class Admission:
 
     id: str
     wanted: bool
-    earlier: tuple[Filed, ...] = ()
+    earlier: tuple[SavedNote, ...] = ()
     code: str = ""
     reason: Phrase | None = None
     release: str = ""
 
 
 @plugin("notes.survey")
-def survey(folder: Path) -> dict[str, list[Filed]]:
+def survey(folder: Path) -> dict[str, list[SavedNote]]:
     """Find the vault's notes by id, wherever the user has moved or renamed them."""
-    notes: dict[str, list[Filed]] = {}
+    notes: dict[str, list[SavedNote]] = {}
     for parent, folders, files in os.walk(folder):
         # Obsidian keeps deleted notes in `.trash`.
         folders[:] = sorted(name for name in folders if not name.startswith("."))
@@ -49,7 +49,7 @@ def survey(folder: Path) -> dict[str, list[Filed]]:
 
 
 @plugin("notes.admit")
-async def admit(ctx: Context, document: Document, vault: dict[str, list[Filed]]) -> Admission:
+async def admit(ctx: Context, document: Document, vault: dict[str, list[SavedNote]]) -> Admission:
     """Turn away duplicates and sources already noted, before anything is spent on them."""
     release, location = _release(), document.location
     identity = Identity(ctx, document, release)
@@ -74,14 +74,14 @@ async def admit(ctx: Context, document: Document, vault: dict[str, list[Filed]])
     return Admission(match.id, True, earlier, release=release)
 
 
-def standing_note(ctx: Context, notes: tuple[Filed, ...]) -> Filed | None:
+def standing_note(ctx: Context, notes: tuple[SavedNote, ...]) -> SavedNote | None:
     """Return the note that makes another needless. An extract gives way once there is a model."""
     if ctx.again:
         return None
     return next((note for note in notes if ctx.offline or not note.extract), None)
 
 
-def _possible(vault: dict[str, list[Filed]], document: Document) -> dict[str, list[Filed]]:
+def _possible(vault: dict[str, list[SavedNote]], document: Document) -> dict[str, list[SavedNote]]:
     """Return the notes of these very bytes, or else those not known to be of another source."""
     exact = {id: ns for id, ns in vault.items() if any(n.sha256 == document.sha256 for n in ns)}
     return exact or {
@@ -91,7 +91,7 @@ def _possible(vault: dict[str, list[Filed]], document: Document) -> dict[str, li
     }
 
 
-def _completed(vault: dict[str, list[Filed]]) -> dict[str, list[Filed]]:
+def _completed(vault: dict[str, list[SavedNote]]) -> dict[str, list[SavedNote]]:
     """A run that 0.1.0 began has recorded no more of each note than its path and kind."""
     if all(notes[0].source is not None for notes in vault.values() if notes):
         return vault

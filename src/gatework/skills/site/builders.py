@@ -8,11 +8,11 @@ from typing import Any
 
 from gatework import Context, GateworkError, Workspace
 
-from .checking import sources
+from .checks import sources
 from .design import Design
 from .facts import public_view
 from .profile import Profile
-from .work import PAGE
+from .state import PAGE
 
 _STYLE = "style.css"
 _GUIDES = ("art-direction.md", "rules.md")

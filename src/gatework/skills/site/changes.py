@@ -5,7 +5,7 @@ from html.parser import HTMLParser
 
 from gatework import Context, Phrase, Workspace
 
-from .work import PAGE
+from .state import PAGE
 
 _PARTS = {"header", "nav", "section", "aside", "footer"}
 _FILES = Phrase("Files changed: {files}.", "改动的文件：{files}。")

@@ -5,8 +5,8 @@ from typing import Any
 
 from gatework import Phrase, plugin
 
+from .state import PAGE
 from .versions import listed
-from .work import PAGE
 
 _SAVED = Phrase("Version {number} is saved: {page}", "第 {number} 版已保存：{page}")
 _LATER = Phrase(

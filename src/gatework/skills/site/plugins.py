@@ -1,9 +1,9 @@
 """The plugins of the site skill."""
 
-from .building import build
+from .build import build
 from .facts import read
+from .first_questions import admit, begin, find_repository, settle_design, settle_facts
 from .outputs import describe_versions, output
-from .stops import admit, begin, find_repository, settle_design, settle_facts
 from .versions import list_versions, offer, publish, reopen, restore
 
 __all__ = [

@@ -41,7 +41,7 @@ class Fact:
 
 
 @dataclass(frozen=True)
-class Entry:
+class ResumeEntry:
     """One job, degree, project or group of skills. `heading` is the resume's own section title."""
 
     id: str
@@ -89,7 +89,7 @@ class Profile:
 
     language: Language
     facts: tuple[Fact, ...]
-    entries: tuple[Entry, ...]
+    entries: tuple[ResumeEntry, ...]
     contacts: tuple[Contact, ...]
     evidence: tuple[Evidence, ...]
     assets: tuple[Asset, ...] = ()

@@ -8,13 +8,13 @@ from pydantic import TypeAdapter
 
 from gatework import Context, Phrase, Point, Proposal, Refused, Review, plugin
 
-from . import wording
-from .by_hand import edits, subject, warnings
-from .checking import show_files, show_screenshots
+from . import messages
+from .checks import show_files, show_screenshots
 from .facts import facts_markdown
+from .first_questions import language_of
+from .manual_edits import edits, subject, warnings
 from .profile import Profile
-from .stops import language_of
-from .work import PAGE, Builders, Version, Work
+from .state import PAGE, Builders, Version, Work
 
 _TITLE = Phrase("{name}: site, version {number}", "{name}的网站，第 {number} 版")
 _RESTORED = Phrase(
@@ -29,7 +29,7 @@ async def offer(ctx: Context, work: Work, to: Path, feedback: list[str]) -> Work
     if work.stage != "result" or work.version is None:
         return work
     if feedback:
-        stage = wording.stage_after(feedback[-1])
+        stage = messages.stage_after(feedback[-1])
         said = (*work.feedback, feedback[-1]) if stage == "revise" else work.feedback
         return replace(work, stage=stage, feedback=said, defaults=False)
     decided = await ctx.decided() or await _propose(ctx, work, to)
@@ -48,10 +48,10 @@ async def _propose(ctx: Context, work: Work, to: Path) -> Proposal:
     remarks = [
         *await warnings(ctx, to, version.files),
         *work.notes,
-        wording.made(version),
-        *wording.checked(version.checks),
-        *(wording.going_public(work.reading, facts) if work.unasked else ()),
-        *wording.at_result(await show_screenshots(ctx, version.files, "screenshots")),
+        messages.made(version),
+        *messages.checked(version.checks),
+        *(messages.going_public(work.reading, facts) if work.unasked else ()),
+        *messages.at_result(await show_screenshots(ctx, version.files, "screenshots")),
     ]
     draft = ctx.workspaces.save(
         version.files,
@@ -118,7 +118,7 @@ def restore(ctx: Context, to: Path, version: int) -> Work:
 @plugin("site.reopen")
 async def reopen(ctx: Context, to: Path, feedback: str, builders: Builders) -> Work:
     """Take up the latest accepted version, with its facts and design, to change it."""
-    work, stage = _accepted(ctx, to, None), wording.stage_after(feedback)
+    work, stage = _accepted(ctx, to, None), messages.stage_after(feedback)
     if not feedback.strip():
         raise Refused("The feedback is empty. Say what should change.")
     if builders == "self" and work.version:

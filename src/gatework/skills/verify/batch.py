@@ -34,7 +34,7 @@ class Checked:
 
 
 @dataclass(frozen=True)
-class Item:
+class GroupSteps:
     check: Checked | None = None
 
 
@@ -71,13 +71,13 @@ async def check_bundle(ctx: Context, groups: list[Group]) -> Checked:
 
 
 @plugin("verify.list_rows")
-def list_rows(checking: list[Item] | None) -> list[dict[str, Any]]:
+def list_rows(checking: list[GroupSteps] | None) -> list[dict[str, Any]]:
     rows = dict(row for item in checking or () if item.check for row in item.check.rows)
     return [rows[position] for position in sorted(rows)]
 
 
 @plugin("verify.summarise_rows")
-def summarise_rows(checking: list[Item] | None, run: RunInfo) -> list[Phrase]:
+def summarise_rows(checking: list[GroupSteps] | None, run: RunInfo) -> list[Phrase]:
     reasons = (item.check.unavailable for item in checking or () if item.check)
     verdicts = [row["verdict"] for row in list_rows(checking)]
     return closing(verdicts, next(filter(None, reasons), None), run)

@@ -1,7 +1,7 @@
 """The plugins of the verify skill."""
 
 from .batch import bundle, check_bundle, list_rows, summarise_rows
-from .reading import claims, gather, give_subjects, others
+from .inputs import claims, gather, give_subjects, others
 from .report import (
     list_gaps,
     list_notices,

@@ -9,12 +9,20 @@ from typing import Any
 
 from gatework import Document, Language, Phrase, Verdict, plugin
 from gatework.text import language_of
-from gatework.text.differences import Pieces
-from gatework.text.findings import HEADINGS, Finding, Kind, Reading, grouped, place_of, standing_of
 from gatework.text.markdown import escape, table
+from gatework.text.verdict_list import (
+    HEADINGS,
+    CheckedWording,
+    Kind,
+    ListedVerdict,
+    grouped,
+    place_of,
+    standing_of,
+)
 from gatework.text.verdicts import VERDICTS
+from gatework.text.word_differences import Pieces
 
-from .reading import Held, Text
+from .inputs import Sources, Text
 
 _COUNT = Phrase(
     "Claims: {count} ({supported} supported, {unconfirmed} unconfirmed, "
@@ -76,14 +84,14 @@ def list_verdicts(check: Verified | None, text: Text | None = None) -> list[Verd
 
 
 @plugin("verify.list_readings")
-def list_readings(check: Verified | None, text: Text | None) -> list[Reading]:
+def list_readings(check: Verified | None, text: Text | None) -> list[CheckedWording]:
     """List the claims that were checked in other words than the writer's."""
     both = zip(check.verdicts, text.written, strict=True) if check and text and text.written else ()
-    return [Reading(v.id, v.claim, own.subject) for v, own in both if v.claim != own.words]
+    return [CheckedWording(v.id, v.claim, own.subject) for v, own in both if v.claim != own.words]
 
 
 @plugin("verify.list_gaps")
-def list_gaps(text: Text | None, held: Held | None) -> list[dict[str, str]]:
+def list_gaps(text: Text | None, held: Sources | None) -> list[dict[str, str]]:
     """List what was left out of the text, and of the sources that were read."""
     read: list[Text | Document] = [*filter(None, [text]), *(held.documents if held else ())]
     return [{"source": one.location, "reason": gap.en} for one in read for gap in one.gaps]
@@ -95,12 +103,12 @@ def page_path(check: Verified | None, folder: str) -> str | None:
 
 
 @plugin("verify.list_unread")
-def list_unread(held: Held | None) -> list[dict[str, Any]]:
+def list_unread(held: Sources | None) -> list[dict[str, Any]]:
     return [{"source": one.source, "reason": one.reason.en} for one in held.unread] if held else []
 
 
 @plugin("verify.list_notices")
-def list_notices(text: Text | None, held: Held | None, check: Verified | None) -> list[Phrase]:
+def list_notices(text: Text | None, held: Sources | None, check: Verified | None) -> list[Phrase]:
     """Say whatever limits the check."""
     lines = []
     if text:
@@ -122,7 +130,7 @@ def summarise(check: Verified | None, run: RunInfo) -> list[Phrase]:
 
 @plugin("verify.verification_file")
 def verification_file(
-    text: Text | None, held: Held | None, check: Verified | None, run: RunInfo
+    text: Text | None, held: Sources | None, check: Verified | None, run: RunInfo
 ) -> str | None:
     if not (text and check):
         return None
@@ -152,18 +160,18 @@ def language_for(text: Text, run: RunInfo) -> Language:
     return run.language or language_of(" ".join(claim.claim for claim in text.claims))
 
 
-def findings_of(text: Text, check: Verified) -> dict[Kind, list[Finding]]:
+def findings_of(text: Text, check: Verified) -> dict[Kind, list[ListedVerdict]]:
     return grouped(list_verdicts(check, text), list_readings(check, text))
 
 
-def _row(finding: Finding, language: Language) -> list[str]:
+def _row(finding: ListedVerdict, language: Language) -> list[str]:
     verdict, claim = finding.verdict, finding.verdict.claim
     if finding.read_as:
         claim = _READ_AS.say(language, claim=claim, words=finding.read_as[0][0])
     return [verdict.id, claim, verdict.quote, place_of(verdict, verdict.source, language)]
 
 
-def _entry(finding: Finding, language: Language) -> Iterator[str]:
+def _entry(finding: ListedVerdict, language: Language) -> Iterator[str]:
     verdict = finding.verdict
     yield f"### {escape(verdict.id)}. {standing_of(verdict, language)}"
     yield "\n".join(

@@ -6,10 +6,10 @@ from pathlib import Path, PurePath
 
 from gatework import Phrase, Verdict, plugin
 from gatework.text import notation, printable
-from gatework.text.findings import HEADINGS, LABELS, standing_of
+from gatework.text.verdict_list import HEADINGS, LABELS, standing_of
 
+from .inputs import Sources, Text
 from .layout import layout
-from .reading import Held, Text
 from .report import (
     NOT_CHECKED,
     TITLE,
@@ -50,7 +50,7 @@ _CONTEXT_CHARS = 200
 
 @plugin("verify.html_file")
 def html_file(
-    text: Text | None, held: Held | None, check: Verified | None, run: RunInfo
+    text: Text | None, held: Sources | None, check: Verified | None, run: RunInfo
 ) -> str | None:
     """Return the page. Every word from a document or a model is escaped."""
     from jinja2 import Environment, StrictUndefined

@@ -8,10 +8,10 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from playwright.async_api import BrowserContext, Dialog, Error, Page, Playwright, async_playwright
 
 from gatework.sources.browser import failures
-from gatework.sources.browser.addresses import host_of
-from gatework.sources.browser.launching import own_profile
-from gatework.sources.browser.programs import BrowserSettings, everyday_addresses
+from gatework.sources.browser.executables import BrowserSettings, everyday_addresses
+from gatework.sources.browser.launch import own_profile
 from gatework.sources.failures import NotRead
+from gatework.system.addresses import host_of
 
 MAX_TABS = 4
 IDLE_SECONDS = 5.0

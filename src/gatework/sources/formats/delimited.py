@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from itertools import islice
 
 from gatework.sources import failures, limits
-from gatework.sources.composer import Composer
 from gatework.sources.decoding import decode
+from gatework.sources.document_builder import DocumentBuilder
 from gatework.types import Document
 
 _EXCEL_HINT = re.compile(r"\Asep=.\n")
@@ -23,7 +23,7 @@ def read(data: bytes) -> Document:
     rows = list(islice(_rows(text, delimiter), limits.MAX_ROWS + 1))
     if len(rows) > limits.MAX_ROWS:
         raise failures.TOO_MANY_ROWS(limit=limits.MAX_ROWS)
-    out = Composer()
+    out = DocumentBuilder()
     out.table(rows)
     return out.document("csv")
 

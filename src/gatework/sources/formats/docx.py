@@ -4,7 +4,7 @@ Headers and footers share the first line. Without that line the text is what rel
 which is one of the ways in which its notes are known.
 """
 
-from gatework.sources.composer import Composer
+from gatework.sources.document_builder import DocumentBuilder
 from gatework.sources.formats.office import headers, packages, parser
 from gatework.types import Document
 
@@ -13,7 +13,7 @@ def read(data: bytes) -> Document:
     with packages.opened(data, "DOCX") as package:
         parsed = parser.Parsed(data, package, "docx")
         title, author = package.property("title"), package.property("creator")
-    out = Composer()
+    out = DocumentBuilder()
     # As the row of a table, these are not among the sentences.
     out.table([headers.distinct(parsed.found.running)])
     running = out.length

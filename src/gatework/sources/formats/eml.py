@@ -12,9 +12,9 @@ from email.message import Message
 from email.utils import parseaddr, parsedate_to_datetime
 
 from gatework.sources import failures
-from gatework.sources.composer import Composer, clean
 from gatework.sources.decoding import decode
-from gatework.sources.failures import Failure
+from gatework.sources.document_builder import DocumentBuilder, clean
+from gatework.sources.failures import FailureKind
 from gatework.sources.formats import mail_body, mime
 from gatework.sources.formats.html import declared_charset
 from gatework.types import Document, Phrase
@@ -30,10 +30,10 @@ _CUT_SHORT = Phrase(
     "The file ends in the middle of the mail. Save the mail again.",
     "文件在邮件中途结束。请重新保存邮件。",
 )
-_ONLY_ATTACHED = Failure(
+_ONLY_ATTACHED = FailureKind(
     "empty", f"The mail has no text. {_ATTACHED.en}", f"邮件没有正文。{_ATTACHED.zh}"
 )
-_ENCRYPTED = Failure(
+_ENCRYPTED = FailureKind(
     "encrypted",
     "The mail is encrypted. Open it in your mail program, and save it as text or PDF.",
     "邮件已加密。请在邮件程序中打开，再另存为文本或 PDF。",
@@ -70,7 +70,7 @@ def _mail(message: Message, unread: list[str]) -> Document:
     # A mail that is passed on without a word is the source itself.
     if len(forwarded) == 1 and not own.text and _bare(title) in ("", _bare(forwarded[0].title)):
         return forwarded[0]
-    subject = Composer()
+    subject = DocumentBuilder()
     if clean(title) != own.text.partition("\n")[0]:
         subject.heading(title)
     quoted = (mail_body.spoken(one, one.author) for one in forwarded)

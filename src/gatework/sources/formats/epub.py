@@ -9,9 +9,9 @@ from urllib.parse import unquote
 from lxml import etree
 from lxml.html import Element, HtmlElement
 
-from gatework.sources import coverage, details, failures
-from gatework.sources.composer import Composer, clean
+from gatework.sources import coverage, failures, metadata
 from gatework.sources.decoding import decode
+from gatework.sources.document_builder import DocumentBuilder, clean
 from gatework.sources.formats.office import packages
 from gatework.sources.markup import compose, parse
 from gatework.sources.markup.elements import BLOCKS, HEADINGS, block_of, remove
@@ -28,7 +28,7 @@ _MISSING = Phrase(
 
 
 def read(data: bytes) -> Document:
-    out = Composer()
+    out = DocumentBuilder()
     with packages.opened(data, "EPUB") as package:
         methods = package.xml("META-INF/encryption.xml").iterfind(".//{*}EncryptionMethod")
         if {method.get("Algorithm") for method in methods} - _FONT_SCRAMBLING:
@@ -41,16 +41,18 @@ def read(data: bytes) -> Document:
         raise failures.ONLY_PICTURES()
     if packages.outweigh(pictures, out.text()):
         out.gaps.append(packages.MOSTLY_PICTURES.fill(count=pictures))
-    authors = (details.meant(name.text or "") for name in book.iterfind(".//{*}creator"))
+    authors = (metadata.meant(name.text or "") for name in book.iterfind(".//{*}creator"))
     return out.document(
         "epub",
         title=clean(book.findtext(".//{*}title") or "") or out.opening_heading(),
         author=", ".join(filter(None, authors)),
-        date=details.iso_date(book.findtext(".//{*}date") or ""),
+        date=metadata.iso_date(book.findtext(".//{*}date") or ""),
     )
 
 
-def _add_chapters(package: packages.Package, book: etree._Element, path: str, out: Composer) -> int:
+def _add_chapters(
+    package: packages.Package, book: etree._Element, path: str, out: DocumentBuilder
+) -> int:
     """Add the text of each part of the book, and return the number of their pictures."""
     items = {item.get("id"): item for item in book.iterfind("{*}manifest/{*}item")}
     spine = [items.get(entry.get("idref")) for entry in book.iterfind("{*}spine/{*}itemref")]

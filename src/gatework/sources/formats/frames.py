@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from gatework.sources import details, failures
+from gatework.sources import failures, metadata
 from gatework.sources.decoding import decode
 from gatework.sources.failures import NotRead
 from gatework.sources.formats.html import declared_charset, read_markup
@@ -28,7 +28,7 @@ class Frame:
 
     @property
     def url(self) -> str:
-        return details.web_link(self.address)
+        return metadata.web_link(self.address)
 
 
 def read_longest(page: Frame, frames: Sequence[Frame], sheets: Iterable[bytes] = ()) -> Document:

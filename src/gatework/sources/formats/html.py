@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from gatework.sources import failures, page_details, walls
-from gatework.sources.composer import Composer
+from gatework.sources import access_walls, failures, page_metadata
 from gatework.sources.decoding import decode
+from gatework.sources.document_builder import DocumentBuilder
+from gatework.sources.line_wraps import width
 from gatework.sources.markup import compose, parse
 from gatework.sources.pages import article, threads, video
 from gatework.sources.pages.page import Page, load
 from gatework.sources.pages.platforms import VIDEO_COMMENTS
-from gatework.sources.wrapping import width
 from gatework.text import language_of
 from gatework.types import Document, Language
 
@@ -41,8 +41,8 @@ def read_markup(
 ) -> Document:
     """Read a page that is already decoded, with the style sheets that it links to."""
     page = load(markup, url, css)
-    walls.refuse_error(page)
-    found = page_details.find(page)
+    access_walls.refuse_error(page)
+    found = page_metadata.find(page)
     captions = [cue for cue in captions if cue[1].strip()]
     if video.on_video_site(page):
         document = _video(page, found, captions, threads.take_comments(page.tree))
@@ -58,20 +58,20 @@ def read_markup(
 
 def read_whole(markup: str) -> Document:
     """Read all that `markup` shows, as of a mail, where no article has to be found."""
-    out = Composer()
+    out = DocumentBuilder()
     compose(parse(markup), out)
     return out.document("html")
 
 
 def _article(
-    page: Page, found: page_details.PageDetails, captions: Sequence[tuple[float, str]]
+    page: Page, found: page_metadata.PageDetails, captions: Sequence[tuple[float, str]]
 ) -> Document:
-    front = walls.look_at(page)
+    front = access_walls.look_at(page)
     is_forum = threads.is_forum(page)
     comments = threads.take_comments(page.tree)
     alike = [] if comments else threads.take_alike(page)
     main = article.find(page, found.title)
-    out = Composer()
+    out = DocumentBuilder()
     compose(main.body, out)
     out.gaps += main.gaps
     text = out.text()
@@ -88,15 +88,15 @@ def _article(
             threads.add(comment, out, language)
     # Where a site's own container has text, whatever else is on the page is not in its way.
     if not text or main.method == article.CHOSEN:
-        walls.refuse_wall(front, out.text())
-    gaps = walls.gaps(front, out.text(), main.pictures)
+        access_walls.refuse_wall(front, out.text())
+    gaps = access_walls.gaps(front, out.text(), main.pictures)
     gaps += article.unread_part(page, out.text())
     video.add_captions(captions, out)
     return out.document(f"html:{main.method}", author=found.author, media="article", gaps=gaps)
 
 
-def _thread(page: Page, thread: threads.Thread, found: page_details.PageDetails) -> Document:
-    out = Composer()
+def _thread(page: Page, thread: threads.Thread, found: page_metadata.PageDetails) -> Document:
+    out = DocumentBuilder()
     language = _language(found.title, thread.posts)
     if thread.own is None:
         out.heading(found.title)
@@ -108,8 +108,8 @@ def _thread(page: Page, thread: threads.Thread, found: page_details.PageDetails)
             out.heading(threads.label(post, language))
         compose(post.body, out)
     own = thread.own
-    gaps = walls.gaps(
-        walls.look_at(page), out.text(), article.count_pictures(own.body) if own else 0
+    gaps = access_walls.gaps(
+        access_walls.look_at(page), out.text(), article.count_pictures(own.body) if own else 0
     )
     author = own.speaker if own else ""
     return out.document(f"html:{thread.method}", author=author, media="article", gaps=gaps)
@@ -117,13 +117,13 @@ def _thread(page: Page, thread: threads.Thread, found: page_details.PageDetails)
 
 def _video(
     page: Page,
-    found: page_details.PageDetails,
+    found: page_metadata.PageDetails,
     captions: Sequence[tuple[float, str]],
     comments: list[threads.Post],
 ) -> Document:
     title = video.title(page, found.title)
     comments = threads.listed(page.tree, VIDEO_COMMENTS) or comments
-    out = Composer()
+    out = DocumentBuilder()
     out.heading(title)
     heading = out.text()
     video.add_description(page, out)
@@ -133,7 +133,7 @@ def _video(
         threads.add(comment, out, language)
     uploader = video.uploader(page)
     if not (uploader or captions or comments):
-        walls.refuse_wall(walls.look_at(page), out.text().removeprefix(heading))
+        access_walls.refuse_wall(access_walls.look_at(page), out.text().removeprefix(heading))
     return out.document(
         "html:video",
         title=title,

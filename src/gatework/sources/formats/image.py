@@ -4,12 +4,13 @@ import io
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from gatework.sources import layout, limits, recognition
-from gatework.sources.composer import Composer
+from gatework.sources import limits, print_layout, recognition
+from gatework.sources.document_builder import DocumentBuilder
 from gatework.sources.failures import BROKEN, TOO_MANY_PAGES
 from gatework.sources.recognition import failures
-from gatework.sources.recognition.pages import gaps
-from gatework.types import Document, install_command
+from gatework.sources.recognition.page_gaps import gaps
+from gatework.system.install_command import install_command
+from gatework.types import Document
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -27,8 +28,8 @@ def read(data: bytes) -> Document:
     unread = [number for number, page in pages.items() if not page.lines]
     if len(unread) == len(pages):
         raise failures.NO_WRITING()
-    out = Composer()
-    headline = layout.compose([page.lines for page in pages.values()], out)
+    out = DocumentBuilder()
+    headline = print_layout.compose([page.lines for page in pages.values()], out)
     blurred = [number for number, page in pages.items() if page.blurred]
     return out.document("ocr", title=headline, origin="ocr", gaps=gaps(unread, blurred))
 

@@ -6,9 +6,9 @@ from typing import Any
 
 import yaml
 
-from gatework.sources import coverage, details
-from gatework.sources.composer import Composer, clean
+from gatework.sources import coverage, metadata
 from gatework.sources.decoding import decode
+from gatework.sources.document_builder import DocumentBuilder, clean
 from gatework.sources.formats.markdown_parser import to_html
 from gatework.sources.markup import compose, parse
 from gatework.text import split_front_matter
@@ -31,11 +31,11 @@ _MARKUP = re.compile(
 
 def read(data: bytes) -> Document:
     fields, body = _split(decode(data))
-    out = Composer()
+    out = DocumentBuilder()
     compose(parse(f"<body>{to_html(body)}"), out)
     out.gaps += coverage.shortfall(_words(body), out.text())
-    links = map(details.web_link, _values(fields, "link", "url", "source", "canonical_url"))
-    dates = map(details.iso_date, _values(fields, "published", "date"))
+    links = map(metadata.web_link, _values(fields, "link", "url", "source", "canonical_url"))
+    dates = map(metadata.iso_date, _values(fields, "published", "date"))
     tags = (t.strip(" #") for value in _values(fields, "tags") for t in re.split("[,，]", value))
     return out.document(
         "markdown",

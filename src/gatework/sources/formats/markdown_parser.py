@@ -12,7 +12,7 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from mdit_py_plugins.footnote import footnote_plugin
 
-from gatework.sources import inline
+from gatework.sources import inline_notation
 from gatework.sources.markup.elements import FORMULA
 
 # Deeper than this, a list's or a quotation's own marks are kept as text.
@@ -134,10 +134,9 @@ def _render(_: object, tokens: Sequence[Token], index: int, *rest: object) -> st
         return text
     if token.type == "formula":
         tag, tex = "p" if token.block else "span", token.content
-        return (
-            f"<{tag} {FORMULA}>{escape(inline.formula(tex, display=token.markup == '$$'))}</{tag}>"
-        )
-    mark = escape(inline.note_mark(token.meta["label"]))
+        written = inline_notation.formula(tex, display=token.markup == "$$")
+        return f"<{tag} {FORMULA}>{escape(written)}</{tag}>"
+    mark = escape(inline_notation.note_mark(token.meta["label"]))
     if token.type == "footnote_ref":
         return mark
     if tokens[index + 1].type != "paragraph_open":

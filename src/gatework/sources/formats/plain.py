@@ -3,9 +3,9 @@
 import re
 from itertools import pairwise
 
-from gatework.sources import wrapping
-from gatework.sources.composer import Composer, clean
+from gatework.sources import line_wraps
 from gatework.sources.decoding import decode
+from gatework.sources.document_builder import DocumentBuilder, clean
 from gatework.types import Document
 
 _WRAP_COLUMNS = range(24, 170)
@@ -21,11 +21,11 @@ def read(data: bytes) -> Document:
         if (lines := [line.rstrip() for line in chunk.split("\n") if clean(line)])
     ]
     columns = _wrap_columns(chunks)
-    known = wrapping.vocabulary(text)
+    known = line_wraps.vocabulary(text)
     paragraphs = [p for lines in chunks for p in _paragraphs(lines, columns, known)]
-    out = Composer()
+    out = DocumentBuilder()
     for number, paragraph in enumerate(paragraphs):
-        if wrapping.starts_item(paragraph):
+        if line_wraps.starts_item(paragraph):
             out.item(paragraph)
         elif number == 0 and len(paragraphs) > 1 and _is_title(paragraph):
             out.heading(paragraph)
@@ -39,10 +39,10 @@ def _wrap_columns(chunks: list[list[str]]) -> int | None:
     inner = [line for lines in chunks for line in lines[:-1]]
     if not inner:
         return None
-    widths = [wrapping.width(line) for line in inner]
+    widths = [line_wraps.width(line) for line in inner]
     columns = sorted(widths)[len(widths) * 9 // 10]
     cut = sum(
-        width > columns * 0.75 and not wrapping.ends_sentence(line)
+        width > columns * 0.75 and not line_wraps.ends_sentence(line)
         for line, width in zip(inner, widths, strict=True)
     )
     return columns if columns in _WRAP_COLUMNS and cut * 3 >= len(inner) else None
@@ -53,23 +53,23 @@ def _paragraphs(lines: list[str], columns: int | None, known: set[str]) -> list[
     for before, line in pairwise(lines):
         if not _continues(before, line, columns):
             groups.append([line])
-        elif wrapping.hyphen_is_a_break(before, line.strip(), known):
+        elif line_wraps.hyphen_is_a_break(before, line.strip(), known):
             groups[-1][-1] = groups[-1][-1][:-1] + line.strip()
         else:
             groups[-1].append(line)
-    return [wrapping.join(group) for group in groups]
+    return [line_wraps.join(group) for group in groups]
 
 
 def _continues(before: str, line: str, columns: int | None) -> bool:
     start = line.strip()
-    ended = wrapping.ends_sentence(before)
-    if wrapping.starts_item(start) or (ended and line[0].isspace() and not before[0].isspace()):
+    ended = line_wraps.ends_sentence(before)
+    if line_wraps.starts_item(start) or (ended and line[0].isspace() and not before[0].isspace()):
         return False
     if not ended and (start[0].islower() or before.endswith(("，", "、"))):
         return True
-    needed = wrapping.width(before) + 1 + wrapping.width(wrapping.first_word(start))
+    needed = line_wraps.width(before) + 1 + line_wraps.width(line_wraps.first_word(start))
     return columns is not None and needed > columns * 0.9
 
 
 def _is_title(line: str) -> bool:
-    return wrapping.width(line) <= _MAX_TITLE_COLUMNS and line[-1] not in ".。,，:：;；"
+    return line_wraps.width(line) <= _MAX_TITLE_COLUMNS and line[-1] not in ".。,，:：;；"

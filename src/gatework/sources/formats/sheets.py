@@ -2,8 +2,8 @@
 
 import re
 
-from gatework.sources import failures, limits, places
-from gatework.sources.composer import Composer, clean
+from gatework.sources import failures, limits, place_labels
+from gatework.sources.document_builder import DocumentBuilder, clean
 from gatework.sources.formats.office import findings, packages, parser
 from gatework.types import Document
 
@@ -15,7 +15,7 @@ def read(data: bytes) -> Document:
         _refuse_long(package)
         parsed = parser.Parsed(data, package, "xlsx")
         title, author = package.property("title"), package.property("creator")
-    out = Composer()
+    out = DocumentBuilder()
     # The parser names sheets only when there are several.
     out.page(next(iter(parsed.found.sheets), ""))
     for block in parsed.blocks:
@@ -29,7 +29,7 @@ def read(data: bytes) -> Document:
     if findings.DRAWINGS in parsed.found.others and not text:
         raise failures.ONLY_PICTURES()
     document = out.document(parsed.method, title=title, author=author, gaps=parsed.gaps(text))
-    return places.pages_as("sheet", document)
+    return place_labels.pages_as("sheet", document)
 
 
 def _refuse_long(package: packages.Package) -> None:

@@ -12,14 +12,14 @@ import zlib
 from dataclasses import replace
 
 from gatework.sources import failures, limits
-from gatework.sources.failures import Failure, NotRead
+from gatework.sources.failures import FailureKind, NotRead
 from gatework.sources.formats.frames import Frame, read_longest
 from gatework.types import Document
 
 _PAGE = re.compile(r"(?P<root>[^/]+/)??(?P<frames>(?:frames/\d+/)*)index\.html")
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, NotImplementedError)
 _ENCRYPTED_FLAG = 1
-_PASSWORD = Failure(
+_PASSWORD = FailureKind(
     "encrypted",
     "SingleFile saved this page with a password. Open it in your browser, and save it again "
     "without one.",

@@ -7,8 +7,8 @@ slide stands before each real one. Older formats have no slide numbers.
 import anydoc
 from lxml import etree
 
-from gatework.sources import failures, limits, places
-from gatework.sources.composer import Composer
+from gatework.sources import failures, limits, place_labels
+from gatework.sources.document_builder import DocumentBuilder
 from gatework.sources.formats.office import packages, parser
 from gatework.types import Document, Phrase
 
@@ -40,7 +40,7 @@ def read(data: bytes) -> Document:
             slides.append([])
         else:
             slides[-1].append(block)
-    out = Composer()
+    out = DocumentBuilder()
     for number, slide in enumerate(slides):
         out.page(str(number or ""))
         parsed.compose(slide, out)
@@ -55,7 +55,7 @@ def read(data: bytes) -> Document:
         author=author,
         gaps=gaps + parsed.gaps(text),
     )
-    return places.pages_as("slide", document)
+    return place_labels.pages_as("slide", document)
 
 
 def _is_pictures(slide: list[anydoc.Block], parsed: parser.Parsed) -> bool:

@@ -3,11 +3,12 @@
 import os
 from collections.abc import Iterable
 
-from gatework.sources import recognition, wrapping
-from gatework.sources.composer import Composer
-from gatework.sources.places import clock
+from gatework.sources import line_wraps, recognition
+from gatework.sources.document_builder import DocumentBuilder
+from gatework.sources.place_labels import clock
 from gatework.sources.recognition import failures
-from gatework.types import Document, install_command
+from gatework.system.install_command import install_command
+from gatework.types import Document
 
 # A paragraph ends with the first sentence after the shorter time, and at the longer one anyway.
 _PARAGRAPH_SECONDS = (15, 45)
@@ -21,11 +22,11 @@ def read(data: bytes) -> Document:
     from gatework.sources.recognition import sound, whisper
 
     unclear: list[float] = []
-    out = Composer()
+    out = DocumentBuilder()
     for seconds, phrases in _paragraphs(
         whisper.transcribe(sound.stretches(data, unclear), unclear)
     ):
-        out.timed(seconds, wrapping.join(phrases))
+        out.timed(seconds, line_wraps.join(phrases))
     times = ", ".join(map(clock, sorted({seconds // 30 * 30 for seconds in unclear})))
     gaps = (failures.SOUND_UNCLEAR.fill(times=times),) if unclear else ()
     document = out.document("whisper", origin="speech", gaps=gaps)
@@ -39,7 +40,7 @@ def _paragraphs(phrases: Iterable[tuple[float, str]]) -> list[tuple[float, list[
     for seconds, text in phrases:
         if paragraphs:
             start, said = paragraphs[-1]
-            if seconds - start < _PARAGRAPH_SECONDS[not wrapping.ends_sentence(said[-1])]:
+            if seconds - start < _PARAGRAPH_SECONDS[not line_wraps.ends_sentence(said[-1])]:
                 said.append(text)
                 continue
         paragraphs.append((seconds, [text]))

@@ -4,9 +4,9 @@ import html
 import re
 from collections.abc import Iterator
 
-from gatework.sources import failures, places, wrapping
-from gatework.sources.composer import Composer, clean
+from gatework.sources import failures, line_wraps, place_labels
 from gatework.sources.decoding import decode
+from gatework.sources.document_builder import DocumentBuilder, clean
 from gatework.types import Document
 
 _TIME = r"((?:\d{1,3}:)?\d\d?:\d\d?(?:[.,]\d{1,3})?)"
@@ -26,18 +26,18 @@ def read(data: bytes) -> Document:
     text = decode(data)
     if not _TIMING.search(text) and text.strip() and not text.startswith("WEBVTT"):
         raise failures.BROKEN(format="SRT/VTT")
-    out = Composer()
+    out = DocumentBuilder()
     before, ended, columns = "", 0.0, 0
     for start, end, words in _spoken(text):
-        out.page(places.clock(start))
+        out.page(place_labels.clock(start))
         paused = start - ended >= _PAUSE_SECONDS
         if not before or _breaks(before, words, paused, columns):
             out.paragraph(words)
             columns = 0
         else:
             out.extend(words, _glue(before, words))
-        before, ended, columns = words, end, columns + wrapping.width(words)
-    return places.pages_as("time", out.document("subtitles"))
+        before, ended, columns = words, end, columns + line_wraps.width(words)
+    return place_labels.pages_as("time", out.document("subtitles"))
 
 
 def cues(text: str) -> list[tuple[float, str]]:
@@ -82,11 +82,11 @@ def _seconds(time: str) -> float:
 
 def _glue(before: str, after: str) -> str:
     """Chinese captions leave out punctuation, so a space has to keep their clauses apart."""
-    return "" if before[-1] in "，。！？、；：" and wrapping.is_wide(after[0]) else " "
+    return "" if before[-1] in "，。！？、；：" and line_wraps.is_wide(after[0]) else " "
 
 
 def _breaks(before: str, words: str, paused: bool, columns: int) -> bool:
-    if wrapping.ends_sentence(before):
+    if line_wraps.ends_sentence(before):
         return paused or columns > _PARAGRAPH_COLUMNS or bool(_NEW_SPEAKER.match(words))
     # Automatic captions never end a sentence.
     return columns > _PARAGRAPH_COLUMNS * (1 if paused else 2)

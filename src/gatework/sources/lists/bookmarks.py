@@ -9,7 +9,7 @@ from dataclasses import replace
 from html.parser import HTMLParser
 
 from gatework.sources.lists import faults
-from gatework.sources.lists.entries import Entry, Listing, from_record
+from gatework.sources.lists.entries import ListEntry, Listing, from_record
 
 # Browsers write `&region=` unescaped, which a parser would read as `®ion=`.
 _BARE_AMPERSAND = re.compile(r"&(?!#?\w+;)")
@@ -28,9 +28,9 @@ def read(text: str) -> Listing:
 class _Parser(HTMLParser):
     def __init__(self) -> None:
         super().__init__()
-        self.entries: list[Entry] = []
+        self.entries: list[ListEntry] = []
         self.levels: list[str] = []
-        self.anchor: Entry | None = None
+        self.anchor: ListEntry | None = None
         self._heading = ""
         self._sections = False
         self._words: list[str] = []
@@ -70,7 +70,7 @@ class _Parser(HTMLParser):
     def _outline(self, named: dict[str, str]) -> None:
         title = named.get("title") or named.get("text", "")
         if address := named.get("url") or named.get("xmlurl") or named.get("htmlurl"):
-            self.entries.append(Entry(address.strip(), title, self._folders()))
+            self.entries.append(ListEntry(address.strip(), title, self._folders()))
         self.levels.append(title)
 
     def _end_anchor(self) -> None:

@@ -34,7 +34,7 @@ _ELIDED = re.compile(r"…\]|\.\.\.\]")
 
 
 @dataclass(frozen=True)
-class Entry:
+class ListEntry:
     """One item of a list. `folders` runs from the outermost in."""
 
     address: str
@@ -50,7 +50,7 @@ class Entry:
 class Listing:
     """A list's entries, and the `fault` that may have cost it some."""
 
-    entries: list[Entry]
+    entries: list[ListEntry]
     fault: NotRead | None = None
 
 
@@ -59,7 +59,7 @@ def field_of(name: str) -> str:
     return _FIELDS.get(re.sub(r"[\W_]", "", name).lower(), "")
 
 
-def from_record(record: Mapping[str, object], folders: tuple[str, ...] = ()) -> Entry:
+def from_record(record: Mapping[str, object], folders: tuple[str, ...] = ()) -> ListEntry:
     """Read a row, a JSON object or a tag's attributes, whichever service named the fields."""
     fields: dict[str, str] = {}
     for name, value in record.items():
@@ -69,7 +69,7 @@ def from_record(record: Mapping[str, object], folders: tuple[str, ...] = ()) -> 
             fields.setdefault(field_of(name), text)
     tags = (tag.strip(" []'\"") for tag in re.split("[,|;，、；]", fields.get("tags", "")))
     inner = (name.strip() for name in fields.get("folder", "").split("/"))
-    return Entry(
+    return ListEntry(
         fields.get("address", ""),
         " ".join(fields.get("title", "").split()),
         (*folders, *filter(None, inner)),

@@ -7,7 +7,7 @@ import time
 import feedparser
 
 from gatework.sources.lists import faults
-from gatework.sources.lists.entries import Entry, Listing, full_text
+from gatework.sources.lists.entries import ListEntry, Listing, full_text
 
 # Some feeds put the whole article where others put a teaser. Only length tells them apart.
 _LONGER_THAN_A_SUMMARY = 2000
@@ -40,11 +40,11 @@ def _if_a_character(reference: re.Match[str]) -> str:
     return "" if 0xD800 <= code <= 0xDFFF or code > 0x10FFFF else reference[0]
 
 
-def _entry(item: feedparser.FeedParserDict) -> Entry:
+def _entry(item: feedparser.FeedParserDict) -> ListEntry:
     day = item.get("published_parsed") or dict(item).get("updated_parsed")
     content = max((part.value for part in item.get("content", ())), key=len, default="")
     attached = next((file.get("href", "") for file in item.get("enclosures", ())), "")
-    return Entry(
+    return ListEntry(
         item.get("link") or attached,
         item.get("title", ""),
         tags=tuple(tag.term for tag in item.get("tags", ()) if tag.term),

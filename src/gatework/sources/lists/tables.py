@@ -7,8 +7,8 @@ from dataclasses import replace
 from itertools import islice
 
 from gatework.sources.lists import faults
-from gatework.sources.lists.entries import Entry, Listing, field_of, from_record, length
-from gatework.sources.lists.typed import links_in
+from gatework.sources.lists.entries import ListEntry, Listing, field_of, from_record, length
+from gatework.sources.lists.pasted_links import links_in
 
 Row = Sequence[str]
 _END = "\ue000"
@@ -42,7 +42,7 @@ def read_csv(text: str, separator: str, *, force: bool) -> Listing | None:
     return Listing(entries, faults.BROKEN(count=len(entries)) if cut else None)
 
 
-def read_rows(table: Sequence[Row], *, force: bool) -> list[Entry] | None:
+def read_rows(table: Sequence[Row], *, force: bool) -> list[ListEntry] | None:
     """Return the links, unless the table is about something else and merely has some."""
     rows = [[cell.strip() for cell in row] for row in table if any(c.strip(" -:") for c in row)]
     at = _header(rows)
@@ -62,7 +62,7 @@ def read_rows(table: Sequence[Row], *, force: bool) -> list[Entry] | None:
     return None
 
 
-def _entries(names: Row, row: Row) -> list[Entry]:
+def _entries(names: Row, row: Row) -> list[ListEntry]:
     entry = from_record(dict(zip(names, row, strict=False)))
     if _is_only_a_link(entry.address):
         return [entry]

@@ -6,7 +6,7 @@ footnotes each in one shape. `compose` writes any part of that tree.
 
 from lxml.html import HtmlElement
 
-from gatework.sources.markup import footnotes, formulas, listings, tables, tree
+from gatework.sources.markup import code_blocks, footnotes, formulas, tables, tree
 from gatework.sources.markup.paragraphs import compose
 
 __all__ = ["compose", "parse"]
@@ -19,7 +19,7 @@ def parse(markup: str, css: str = "", *, xml: bool = False, without: str = "") -
     """
     root = tree.build(markup, css, xml=xml, without=without)
     formulas.rewrite(root, markup)
-    listings.rewrite(root, markup)
+    code_blocks.rewrite(root, markup)
     tables.rewrite(root, markup)
     footnotes.rewrite(root)
     return root

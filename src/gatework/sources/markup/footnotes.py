@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 from lxml.html import Element, HtmlElement
 
-from gatework.sources import inline
+from gatework.sources import inline_notation
 from gatework.sources.markup.elements import (
     BLOCKS,
     HEADINGS,
@@ -84,7 +84,7 @@ def _write_mark(link: HtmlElement, label: str, key: str) -> None:
             parent.text = link.tail = None
         parent.tag = "span"
         parent.attrib.clear()
-    replace_content(link, "span", inline.note_mark(label))
+    replace_content(link, "span", inline_notation.note_mark(label))
     link.set(NOTE_MARK, key)
 
 
@@ -120,7 +120,7 @@ def _starts(note: HtmlElement, part: HtmlElement) -> bool:
 
 
 def _make_label(element: HtmlElement, label: str) -> None:
-    replace_content(element, "span", f"{inline.note_mark(label)} ")
+    replace_content(element, "span", f"{inline_notation.note_mark(label)} ")
     element.set(NOTE_MARK, "")
     element.tail = re.sub(r"^\s*[.:)](?!\d)", "", element.tail or "")
     parent = element.getparent()
@@ -142,9 +142,13 @@ def _start_with(note: HtmlElement, label: str, key: str) -> None:
     rest = re.sub(rf"^\s*(\[{re.escape(label)}\]|{re.escape(label)}[.:)](?!\d))", "", first)
     if not first.is_tail and holder is not note and holder.tag not in BLOCKS:
         holder.addprevious(start := Element("span"))
-        start.text, holder.text = f"{inline.note_mark(label)} ", rest
+        start.text, holder.text = f"{inline_notation.note_mark(label)} ", rest
     else:
-        setattr(holder, "tail" if first.is_tail else "text", f"{inline.note_mark(label)} {rest}")
+        setattr(
+            holder,
+            "tail" if first.is_tail else "text",
+            f"{inline_notation.note_mark(label)} {rest}",
+        )
 
 
 def _join_next(label: HtmlElement, note: HtmlElement) -> None:
@@ -165,7 +169,7 @@ def _move_out(note: HtmlElement) -> None:
         return
     mark = note.getprevious()
     if mark is not None and not mark.tail and mark.tag == "sup":
-        replace_content(mark, "span", inline.note_mark(mark.text_content()))
+        replace_content(mark, "span", inline_notation.note_mark(mark.text_content()))
     last = paragraph
     while (following := last.getnext()) is not None and following.get(NOTE) == "":
         last = following

@@ -7,7 +7,7 @@ from urllib.parse import unquote, unquote_plus
 
 from lxml.html import HtmlElement
 
-from gatework.sources import inline
+from gatework.sources import inline_notation
 from gatework.sources.markup import mathml
 from gatework.sources.markup.elements import BLOCKS, FORMULA, UNREAD, remove, replace_content
 
@@ -141,7 +141,9 @@ def _write(element: HtmlElement, tex: str | None, *, display: bool) -> None:
         c for c in tex if c.isprintable() or c == "\n" or (c.isspace() and c > "\x1f")
     )
     tag = element.tag if element.tag in ("td", "th", "li") else "p" if display else "span"
-    replace_content(element, tag, inline.formula(printable, display=display and tag == "p"))
+    replace_content(
+        element, tag, inline_notation.formula(printable, display=display and tag == "p")
+    )
     element.set(FORMULA, "")
 
 
@@ -154,4 +156,6 @@ def _from_text(element: HtmlElement, *, is_tail: bool) -> None:
 
 
 def _in_dollars(found: re.Match[str]) -> str:
-    return inline.formula(found["inline"] or found["display"], display=bool(found["display"]))
+    return inline_notation.formula(
+        found["inline"] or found["display"], display=bool(found["display"])
+    )

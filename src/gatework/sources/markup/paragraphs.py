@@ -6,8 +6,8 @@ from itertools import count
 
 from lxml.html import HtmlElement
 
-from gatework.sources import coverage, inline, limits, symbol_fonts, wrapping
-from gatework.sources.composer import Composer, clean
+from gatework.sources import coverage, inline_notation, limits, line_wraps, symbol_fonts
+from gatework.sources.document_builder import DocumentBuilder, clean
 from gatework.sources.markup import tables, visibility
 from gatework.sources.markup.elements import BLOCKS, FORMULA, HEADINGS, NOTE, TOO_DEEP, UNREAD
 from gatework.sources.markup.runs import APART, BREAK, EDGE, Run, written
@@ -31,7 +31,7 @@ _TOO_DEEP = Phrase(
 )
 
 
-def compose(root: HtmlElement, out: Composer) -> None:
+def compose(root: HtmlElement, out: DocumentBuilder) -> None:
     """Add the visible text under `root` to `out`, with a gap for any that could not be added."""
     visibility.prune(root)
     start = out.length
@@ -48,7 +48,7 @@ def compose(root: HtmlElement, out: Composer) -> None:
 
 
 class _Walk:
-    def __init__(self, out: Composer) -> None:
+    def __init__(self, out: DocumentBuilder) -> None:
         self.unread: list[str] = []
         self._out = out
         self._runs: list[Run] = []
@@ -78,10 +78,10 @@ class _Walk:
         self._runs.clear()
         if not pending.strip():
             return
-        lines = [wrapping.join(piece.split("\n")) for piece in pending.split(BREAK)]
+        lines = [line_wraps.join(piece.split("\n")) for piece in pending.split(BREAK)]
         text = "\n".join(map(clean, lines)).strip()
         if text and self._numbers:
-            self._out.item(text if wrapping.starts_item(text) else self._marker + text)
+            self._out.item(text if line_wraps.starts_item(text) else self._marker + text)
             self._marker = ""
         else:
             for paragraph in text.split("\n\n"):
@@ -92,7 +92,7 @@ class _Walk:
         if self._look.font:
             text = symbol_fonts.read(text, self._look.font)
             self.unread += [self._look.font] * (symbol_fonts.UNKNOWN in text)
-        shown = text if self._literal else inline.unstruck(text)
+        shown = text if self._literal else inline_notation.unstruck(text)
         self._runs.append(Run(shown, self._look.struck, "", self._look.underlined))
         return text
 
@@ -142,7 +142,7 @@ class _Walk:
         look = self._look
         self._look = look_of(element).within(look)
         text, self._look = self._flattened(element), look
-        return wrapping.join(re.split(f"[\n{BREAK}{EDGE}]", text))
+        return line_wraps.join(re.split(f"[\n{BREAK}{EDGE}]", text))
 
     def _block(self, element: HtmlElement) -> None:
         tag = element.tag

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from gatework.sources import inline
+from gatework.sources import inline_notation
 
 # Stand for <br>, and for the edge of a block, while the markup's own line ends are still there.
 BREAK = "\u2028"
@@ -33,9 +33,9 @@ def written(runs: list[Run]) -> str:
         ]
         for (script, text), (_, after) in pairwise([*stretches, ("", "")]):
             if script == "sup":
-                pieces.append(inline.raised(text, "".join(pieces[-2:]), after))
+                pieces.append(inline_notation.raised(text, "".join(pieces[-2:]), after))
             else:
-                pieces.append(inline.lowered(text) if script == "sub" else text)
+                pieces.append(inline_notation.lowered(text) if script == "sub" else text)
         parts.append(_struck("".join(pieces)) if is_struck else "".join(pieces))
     line = "".join(parts)
     return _JOINED.sub(" ", line).replace(APART, "") if APART in line else line
@@ -45,10 +45,10 @@ def _with_signs(runs: list[Run]) -> Iterator[Run]:
     for is_underlined, alike in groupby(runs, lambda run: run.underlined):
         stretch = list(alike)
         if is_underlined and sum(bool(run.text.strip()) for run in stretch) == 1:
-            stretch = [run._replace(text=inline.underlined(run.text)) for run in stretch]
+            stretch = [run._replace(text=inline_notation.underlined(run.text)) for run in stretch]
         yield from stretch
 
 
 def _struck(text: str) -> str:
-    lines = (map(inline.struck, block.split(BREAK)) for block in text.split(EDGE))
+    lines = (map(inline_notation.struck, block.split(BREAK)) for block in text.split(EDGE))
     return EDGE.join(map(BREAK.join, lines))

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from lxml.html import HtmlElement
 
-from gatework.sources.markup import stand_ins
+from gatework.sources.markup import alt_text
 from gatework.sources.markup.elements import (
     HEADINGS,
     REVEALED,
@@ -39,8 +39,8 @@ def prune(root: HtmlElement) -> None:
         tag = element.tag
         if tag in _SILENT or is_hidden(element):
             remove(element)
-        elif tag in stand_ins.TAGS and (tag != "i" or not element.text_content()):
-            stand_ins.write(element)
+        elif tag in alt_text.TAGS and (tag != "i" or not element.text_content()):
+            alt_text.write(element)
         elif tag in ("noscript", "dialog", "button") and not _is_shown(element):
             remove(element)
         else:

@@ -10,7 +10,7 @@ from lxml.html import HtmlElement
 from gatework.sources import coverage
 from gatework.sources.markup import parse, visibility
 from gatework.sources.markup.elements import REVEALED, remove
-from gatework.sources.pages import blocks, furniture, selection
+from gatework.sources.pages import blocks, boilerplate, selection
 from gatework.sources.pages.page import Page, select
 from gatework.text import sentences
 from gatework.types import Phrase
@@ -135,13 +135,15 @@ def _hidden_prose(body: HtmlElement) -> list[tuple[HtmlElement, str]]:
         size = blocks.size_of(text) - sum(
             blocks.size_of(a.text_content()) for a in element.iter("a")
         )
-        if furniture.rank(element) >= furniture.SURE:
+        if boilerplate.rank(element) >= boilerplate.SURE:
             continue
         whole = whole or blocks.size_of("".join(body.xpath(_SHOWN_TEXT)))
         is_page = size > whole * 0.5 or element.xpath(".//h1 | descendant-or-self::main")
         if is_page and size >= (_MIN_HIDDEN_SIZE if element.tag == "noscript" else 1):
             element.set(REVEALED, "")
-        elif size >= _MIN_HIDDEN_SIZE and element.tag != "noscript" and not furniture.rank(element):
+        elif (
+            size >= _MIN_HIDDEN_SIZE and element.tag != "noscript" and not boilerplate.rank(element)
+        ):
             found.append((next(element.iterancestors(), body), text))
     return found
 

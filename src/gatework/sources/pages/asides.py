@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from lxml.html import HtmlElement
 
-from gatework.sources.pages import furniture
+from gatework.sources.pages import boilerplate
 from gatework.sources.pages.blocks import Block, totals
 
 _TAGS = ("aside", "footer")
@@ -24,13 +24,13 @@ def of_article(doubtful: list[Block], kept: list[Block]) -> Iterator[Block]:
         if frames.isdisjoint(around[len(within) :][:1]):
             continue
         apart = [element for element in within if element.tag in _TAGS]
-        if apart and not any(map(furniture.is_named, within)):
+        if apart and not any(map(boilerplate.is_named, within)):
             parts[apart[-1]].append(block)
     for part in parts.values():
         said = sum(block.size - block.linked for block in part if block.is_sentence)
         if said > sum(block.size for block in part) * 0.6 and not any(map(_leads_on, part)):
-            yield from (block for block in part if not furniture.is_credit(block))
+            yield from (block for block in part if not boilerplate.is_credit(block))
 
 
 def _leads_on(block: Block) -> bool:
-    return block.is_link or furniture.is_sign_off(block) or furniture.opens_more(block)
+    return block.is_link or boilerplate.is_sign_off(block) or boilerplate.opens_more(block)

@@ -9,8 +9,8 @@ from typing import Any
 
 from lxml.html import HtmlElement
 
-from gatework.sources import details
-from gatework.sources.composer import clean
+from gatework.sources import metadata
+from gatework.sources.document_builder import clean
 from gatework.sources.markup import parse
 from gatework.sources.markup.elements import names
 
@@ -46,7 +46,7 @@ def load(markup: str, url: str, css: str = "") -> Page:
     tree = parse(markup, css, without=_MENUS)
     saved = _SAVED_FROM.findall(markup[:4096])
     stated = texts(tree, "//link[@rel='canonical']/@href", "//meta[@property='og:url']/@content")
-    link = next(filter(None, map(details.web_link, [*stated, *saved, url])), "")
+    link = next(filter(None, map(metadata.web_link, [*stated, *saved, url])), "")
     return Page(tree, markup, url or next(iter(saved), link), link, tuple(_schema(tree)))
 
 

@@ -12,9 +12,9 @@ from itertools import groupby, islice, pairwise, takewhile
 from lxml.html import HtmlElement
 
 from gatework.sources.markup.elements import NOTE, NOTE_MARK
-from gatework.sources.pages import asides, furniture, votes
+from gatework.sources.pages import article_location, asides, boilerplate
 from gatework.sources.pages.blocks import Block, site_of, totals
-from gatework.sources.pages.furniture import LIKELY, OTHERS, SURE
+from gatework.sources.pages.boilerplate import LIKELY, OTHERS, SURE
 
 # More prose than this is no notice.
 _MAX_NOTICE_SIZE = 900
@@ -32,12 +32,14 @@ def choose(body: HtmlElement, blocks: list[Block], title: str, host: str) -> lis
     ranks = _ranks(body, blocks, headline)
     clean = _without_teasers([block for block in blocks if not ranks[block]])
     known = set(clean)
-    root = votes.container(body, clean, [block for block in blocks if block not in known])
+    root = article_location.container(
+        body, clean, [block for block in blocks if block not in known]
+    )
     inside = {part for section in _sections(root, blocks, headline) for part in section.iter()}
     inside -= _other_stories(root, clean, headline)
     known.update(_misnamed([block for block in blocks if block.element in inside], known, ranks))
     kept = [block for block in blocks if block in known and block.element in inside]
-    kept = [b for b in kept if not (furniture.is_appeal(b) or furniture.is_credit(b))]
+    kept = [b for b in kept if not (boilerplate.is_appeal(b) or boilerplate.is_credit(b))]
     kept = _trimmed(_without_link_lists(_without_closing_sections(kept), host), headline)
     wanted = {*_lead(blocks, known, kept, headline), *kept}
     wanted.update(asides.of_article([b for b in blocks if ranks[b] == LIKELY], kept))
@@ -103,13 +105,13 @@ def _headline(blocks: list[Block], title: str) -> Block | None:
 def _ranks(body: HtmlElement, blocks: list[Block], headline: Block | None) -> dict[Block, int]:
     """Give each block the highest rank, as furniture, of the elements that hold it."""
     frames = {body, *(headline.element.iterancestors() if headline else ())}
-    voiced = _inherited(frames, lambda e: OTHERS * (furniture.rank(e) == OTHERS))
+    voiced = _inherited(frames, lambda e: OTHERS * (boilerplate.rank(e) == OTHERS))
     own = [b for b in blocks if b.is_prose and not voiced(b.element)]
     prose = totals((b, b.size) for b in own or blocks)
     has_own = bool(own) or any(b.is_paragraph and not voiced(b.element) for b in blocks)
 
     def rank(element: HtmlElement) -> int:
-        found = furniture.rank(element)
+        found = boilerplate.rank(element)
         # The frame around a whole article may be called `sidebar-layout`.
         if found == OTHERS and has_own:
             return found
@@ -147,7 +149,7 @@ def _misnamed(blocks: list[Block], clean: set[Block], ranks: dict[Block, int]) -
         is_aside = next(run[0].element.iterancestors("aside"), None) is not None
         if rank not in (LIKELY, SURE) or (at > places[-1] and not (is_aside and rank == LIKELY)):
             continue
-        if linked > size * _FEW_LINKS or any(map(furniture.is_sign_off, run)):
+        if linked > size * _FEW_LINKS or any(map(boilerplate.is_sign_off, run)):
             continue
         said = _size([b for b in run if b.is_sentence or b.is_matter or b.element.tag == "li"])
         has_table = any(block.element.tag == "table" for block in run)
@@ -162,10 +164,10 @@ def _without_closing_sections(blocks: list[Block]) -> list[Block]:
     index = 0
     while index < len(blocks):
         section, is_dropped = [blocks[index]], False
-        if index and furniture.opens_more(section[0]):
+        if index and boilerplate.opens_more(section[0]):
             section += takewhile(partial(_is_under, section[0]), islice(blocks, index + 1, None))
             is_links = sum(block.linked for block in section) * 10 > _size(section)
-            is_closing = left < total * 0.4 and furniture.opens_closing(section[0])
+            is_closing = left < total * 0.4 and boilerplate.opens_closing(section[0])
             is_dropped = is_links or is_closing or not any(block.is_prose for block in section)
         kept += [] if is_dropped else section
         left -= _size(section)
@@ -176,7 +178,7 @@ def _without_closing_sections(blocks: list[Block]) -> list[Block]:
 def _is_under(heading: Block, block: Block) -> bool:
     level = str(heading.element.tag) if heading.is_heading else "h6"
     # A box of links in the middle of an article ends where the article's paragraphs go on.
-    goes_on = block.is_paragraph and not furniture.opens_closing(heading)
+    goes_on = block.is_paragraph and not boilerplate.opens_closing(heading)
     if goes_on and block.element.getparent() in set(heading.element.iterancestors()):
         return False
     return not (_is_title(block) and str(block.element.tag) <= level)
@@ -203,7 +205,7 @@ def _without_teasers(blocks: list[Block]) -> list[Block]:
 
 
 def _leads_away(block: Block) -> bool:
-    if block.size <= 15 and not furniture.is_appeal(block):
+    if block.size <= 15 and not boilerplate.is_appeal(block):
         return False
     links = (*block.element.iter("a"), *block.element.iterancestors("a"))
     return any(not link.get("href", "#").startswith("#") for link in links)
@@ -278,7 +280,7 @@ def _trimmed(blocks: list[Block], headline: Block | None) -> list[Block]:
     closing = max(start + 1, end - _MAX_CLOSING_BLOCKS)
     return [
         *blocks[start:closing],
-        *(b for b in blocks[closing:end] if not furniture.is_sign_off(b)),
+        *(b for b in blocks[closing:end] if not boilerplate.is_sign_off(b)),
     ]
 
 
@@ -294,7 +296,7 @@ def _lead(
         return []
     subtitle = filter(_is_title, between[:1])
     said = (b for b in between if b.is_prose or b.is_paragraph)
-    return [headline, *subtitle, *(block for block in said if not furniture.is_credit(block))]
+    return [headline, *subtitle, *(block for block in said if not boilerplate.is_credit(block))]
 
 
 def _notes(blocks: list[Block], kept: set[Block]) -> set[Block]:

@@ -8,10 +8,10 @@ from typing import Literal
 
 from lxml.html import HtmlElement
 
-from gatework.sources.composer import Composer, clean
+from gatework.sources.document_builder import DocumentBuilder, clean
 from gatework.sources.markup import compose
 from gatework.sources.markup.elements import names, remove
-from gatework.sources.pages import comment_sections, repeats
+from gatework.sources.pages import comment_sections, repeated_posts
 from gatework.sources.pages.page import Page, first_text, named, select
 from gatework.sources.pages.platforms import PLATFORMS, Posts
 from gatework.types import Language, Phrase
@@ -136,12 +136,12 @@ def take_comments(tree: HtmlElement) -> list[Post]:
 
 def take_alike(page: Page) -> list[Post]:
     """Find posts by their shape, and take them out of the tree."""
-    found = repeats.find(page.tree)
+    found = repeated_posts.find(page.tree)
     if not found:
         return _take_headed(page.tree)
     around = (names(e) for post in found[:1] for e in (post.frame, *post.frame.iterancestors("*")))
     named_so = any(re.search(rf"[ -]({_REPLY}|replies|kommentar)", n) for n in islice(around, 4))
-    posts = [Post(repeats.gather(post), post.speaker, is_comment=named_so) for post in found]
+    posts = [Post(repeated_posts.gather(post), post.speaker, is_comment=named_so) for post in found]
     for post in found:
         if post.frame.find(".//h1") is None:
             remove(post.frame)
@@ -164,7 +164,7 @@ def label(post: Post, language: Language) -> str:
     return (signed if post.speaker else unsigned).say(language, name=post.speaker)
 
 
-def add(post: Post, out: Composer, language: Language) -> None:
+def add(post: Post, out: DocumentBuilder, language: Language) -> None:
     """Add someone else's words, under a line that says whose they are."""
     with out.span("answer" if post.role == "answer" else "comment", post.speaker):
         out.heading(label(post, language))
@@ -222,8 +222,10 @@ def _speaker(frame: HtmlElement, body: HtmlElement) -> str:
     for element in frame.iterdescendants("a", "span", "b", "strong", "cite", "div", str(body.tag)):
         if element is body or element.find("h1") is not None:
             break
-        if repeats.NAME.search(names(element)) or repeats.PROFILE.search(element.get("href", "")):
+        if repeated_posts.NAME.search(names(element)) or repeated_posts.PROFILE.search(
+            element.get("href", "")
+        ):
             name = first_text(element, ".//a | .//cite | .//b") or clean(element.text_content())
-            if 0 < len(name) <= repeats.MAX_NAME_CHARS:
+            if 0 < len(name) <= repeated_posts.MAX_NAME_CHARS:
                 return name
     return ""

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 
-from gatework.sources.composer import Composer, clean
+from gatework.sources.document_builder import DocumentBuilder, clean
 from gatework.sources.markup import compose
 from gatework.sources.pages.page import Page, first_text, select
 from gatework.types import Phrase
@@ -63,8 +63,8 @@ def uploader(page: Page) -> str:
     return first_text(page.tree, *_UPLOADERS) or clean(_player_details(page).get("author", ""))
 
 
-def add_description(page: Page, out: Composer) -> None:
-    shown = Composer()
+def add_description(page: Page, out: DocumentBuilder) -> None:
+    shown = DocumentBuilder()
     for element in sorted(select(page.tree, _DESCRIPTIONS), key=lambda e: len(e.text_content()))[
         -1:
     ]:
@@ -86,7 +86,7 @@ def add_description(page: Page, out: Composer) -> None:
             out.paragraph(paragraph if paragraph.strip("- ") else "")
 
 
-def add_captions(captions: Sequence[tuple[float, str]], out: Composer) -> None:
+def add_captions(captions: Sequence[tuple[float, str]], out: DocumentBuilder) -> None:
     """Join the cues into paragraphs of about half a minute, so that sentences stay whole."""
     paragraphs: list[tuple[float, list[str]]] = []
     for start, text in sorted(captions, key=lambda cue: cue[0]):

@@ -9,10 +9,10 @@ from PIL.Image import Image, Transpose
 from rapidocr import RapidOCR
 from rapidocr.utils.output import RapidOCROutput
 
-from gatework.sources.composer import clean
-from gatework.sources.layout import Line
+from gatework.sources.document_builder import clean
+from gatework.sources.print_layout import Line
 from gatework.sources.progress import progress
-from gatework.sources.recognition import order
+from gatework.sources.recognition import reading_order
 
 _SIDE_PIXELS = 2000
 _OVERLAP_PIXELS = 200
@@ -21,7 +21,7 @@ _SURELY_UPRIGHT = 0.9
 
 
 @dataclass(frozen=True)
-class Reading:
+class OcrResult:
     """`blurred` says that a noticeable share of the writing was left out as illegible."""
 
     lines: list[Line]
@@ -39,14 +39,14 @@ class _Find:
     across: complex
 
 
-def read(picture: Image, page: int) -> Reading:
+def read(picture: Image, page: int) -> OcrResult:
     """Read an RGB picture, whichever way up it is."""
     finds = _find(picture)
     if finds and _confidence(finds) < _SURELY_UPRIGHT:
         finds = max(finds, _find(picture.transpose(Transpose.ROTATE_180)), key=_confidence)
     legible = [find for find in finds if find.score >= _LEGIBLE and find.text]
     blurred = _length(legible) < _length(finds) * 0.9
-    return Reading(order.lines(_straightened(legible), page), blurred)
+    return OcrResult(reading_order.lines(_straightened(legible), page), blurred)
 
 
 @functools.cache
@@ -91,7 +91,7 @@ def _find_in(strip: Image, top: int) -> list[_Find]:
     return finds
 
 
-def _straightened(finds: list[_Find]) -> list[order.Box]:
+def _straightened(finds: list[_Find]) -> list[reading_order.Box]:
     if not finds:
         return []
     turn = cmath.rect(1, -median(cmath.phase(find.along) for find in finds for _ in find.text))
@@ -99,7 +99,9 @@ def _straightened(finds: list[_Find]) -> list[order.Box]:
     for find in finds:
         centre, half = find.centre * turn, abs(find.along) / 2
         left, right = centre.real - half, centre.real + half
-        boxes.append(order.Box(find.text, left, right, centre.imag, max(1, abs(find.across))))
+        boxes.append(
+            reading_order.Box(find.text, left, right, centre.imag, max(1, abs(find.across)))
+        )
     return boxes
 
 

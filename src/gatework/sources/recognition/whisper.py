@@ -10,9 +10,9 @@ from faster_whisper.vad import get_speech_timestamps
 from filelock import FileLock, Timeout
 
 from gatework.sources.progress import progress, shown
-from gatework.sources.recognition import convert, failures, whisper_model
+from gatework.sources.recognition import failures, whisper_conversion, whisper_model
 from gatework.sources.recognition.sound import Samples
-from gatework.store import hub
+from gatework.store import model_downloads
 
 # Unprompted, Whisper writes Chinese with no punctuation, and often in traditional characters.
 _STYLES = {"zh": "以下是普通话的句子，使用简体中文。"}
@@ -60,7 +60,7 @@ def transcribe(
 @contextmanager
 def _turn() -> Iterator[None]:
     """One worker at a time fetches, converts or runs the model, which takes gigabytes."""
-    lock = FileLock(hub.cache_folder() / "whisper.lock")
+    lock = FileLock(model_downloads.cache_folder() / "whisper.lock")
     while not lock.is_locked:
         with suppress(Timeout):
             lock.acquire(timeout=1)
@@ -76,7 +76,7 @@ def _load(name: str) -> WhisperModel:
         folder = _converted(name)
         threads = min(4, os.cpu_count() or 1)
         return WhisperModel(str(folder), device="cpu", compute_type="int8", cpu_threads=threads)
-    except hub.ModelUnavailable as error:
+    except model_downloads.ModelUnavailable as error:
         raise failures.NO_MODEL(model=name, cause=error.cause) from error
     # Each library has its own errors for a damaged file, or a model of another kind.
     except Exception as error:
@@ -85,10 +85,10 @@ def _load(name: str) -> WhisperModel:
 
 def _converted(name: str) -> Path:
     if (Path(name).expanduser() / "model.bin").is_file():
-        return hub.model_folder(name, ("model.bin", "config.json", "tokenizer.json"))
+        return model_downloads.model_folder(name, ("model.bin", "config.json", "tokenizer.json"))
     with shown():
-        source = hub.model_folder(name, convert.FILES, on_progress=progress)
-    target = hub.derived(source, "ctranslate2-int8")
+        source = model_downloads.model_folder(name, whisper_conversion.FILES, on_progress=progress)
+    target = model_downloads.derived(source, "ctranslate2-int8")
     if not target.is_dir():
-        convert.convert(source, target)
+        whisper_conversion.convert(source, target)
     return target

@@ -3,8 +3,8 @@
 from fastapi import APIRouter, Depends
 from fastapi.security import HTTPBearer
 
-from gatework.web.api import deciding, events, looking, runs, uploads, workflows
-from gatework.web.api.replies import Failed
+from gatework.web.api import decisions, events, looking, runs, uploads, workflows
+from gatework.web.api.response_bodies import Failed
 
 __all__ = ["router"]
 
@@ -15,5 +15,5 @@ router = APIRouter(
     responses={"4XX": {"model": Failed, "description": "The cause and the remedy."}},
     generate_unique_id_function=lambda route: route.name,
 )
-for _part in (runs, deciding, looking, workflows, uploads, events):
+for _part in (runs, decisions, looking, workflows, uploads, events):
     router.include_router(_part.router)

@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator
 from fastapi import APIRouter, Request
 from fastapi.responses import StreamingResponse
 
-from gatework.web.console import Console, Shared
+from gatework.web.request_context import Console, Shared
 
 router = APIRouter(tags=["runs"])
 

@@ -5,17 +5,17 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
-from gatework.web.api import bodies, replies
+from gatework.web.api import request_bodies, response_bodies
 from gatework.web.api.runs import offered
-from gatework.web.console import Console
-from gatework.web.errors import Reply
+from gatework.web.errors import JsonReply
+from gatework.web.request_context import Console
 
 router = APIRouter()
 
 
-@router.get("/workflows", response_model=list[replies.Workflow])
-async def list_workflows(console: Console) -> Reply:
-    return Reply(
+@router.get("/workflows", response_model=list[response_bodies.Workflow])
+async def list_workflows(console: Console) -> JsonReply:
+    return JsonReply(
         [
             {
                 "name": name,
@@ -35,22 +35,22 @@ async def list_workflows(console: Console) -> Reply:
     )
 
 
-@router.get("/board", response_model=replies.Board)
-async def show_board(console: Console) -> Reply:
-    return Reply((await console.gatework.board()).as_json())
+@router.get("/board", response_model=response_bodies.Board)
+async def show_board(console: Console) -> JsonReply:
+    return JsonReply((await console.gatework.board()).as_json())
 
 
-@router.get("/search", response_model=replies.Found)
+@router.get("/search", response_model=response_bodies.Found)
 async def search(
-    console: Console, q: Annotated[str, Query(max_length=500)], limit: bodies.Limit = 20
-) -> Reply:
+    console: Console, q: Annotated[str, Query(max_length=500)], limit: request_bodies.Limit = 20
+) -> JsonReply:
     """Search approved notes and their sources."""
     hits = await console.gatework.search(q, limit=limit)
-    return Reply({"hits": [asdict(hit) for hit in hits]})
+    return JsonReply({"hits": [asdict(hit) for hit in hits]})
 
 
-@router.post("/chat", response_model=replies.Chat)
-async def chat(console: Console, body: bodies.Message) -> Reply:
+@router.post("/chat", response_model=response_bodies.Chat)
+async def chat(console: Console, body: request_bodies.Message) -> JsonReply:
     """Say one thing to an agent. It is granted no file."""
     reply = await console.gatework.chat(body.agent, body.text, conversation=body.conversation or "")
-    return Reply(reply.as_json())
+    return JsonReply(reply.as_json())

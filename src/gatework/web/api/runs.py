@@ -12,9 +12,9 @@ from gatework import flow
 from gatework.api import Exists, Run
 from gatework.text import language_of
 from gatework.types import GateworkError, Phrase, Refused
-from gatework.web.api import bodies, replies
-from gatework.web.console import Console, Visit
-from gatework.web.errors import Reply
+from gatework.web.api import request_bodies, response_bodies
+from gatework.web.errors import JsonReply
+from gatework.web.request_context import Console, Visit
 
 router = APIRouter(tags=["runs"])
 
@@ -30,7 +30,7 @@ async def offered(console: Visit) -> dict[str, flow.Workflow]:
     return {name: one for name, one in installed.items() if not one.internal}
 
 
-async def going_on(console: Visit, run: Run, wait: bool) -> Reply:
+async def going_on(console: Visit, run: Run, wait: bool) -> JsonReply:
     """Go on with the run, whether or not the client stays."""
     task, approved_with = console.background(console.gatework.go_on(run.id)), run.approved_with
     if wait:
@@ -38,11 +38,13 @@ async def going_on(console: Visit, run: Run, wait: bool) -> Reply:
         while (run := await asyncio.shield(task)).status == "running":
             await asyncio.sleep(_PAUSE_SECONDS)
             task = console.background(console.gatework.go_on(run.id))
-    return Reply(replace(run, approved_with=approved_with).as_json())
+    return JsonReply(replace(run, approved_with=approved_with).as_json())
 
 
-@router.get("/runs", response_model=list[replies.Run])
-async def list_runs(console: Console, limit: bodies.Limit = 50, before: str | None = None) -> Reply:
+@router.get("/runs", response_model=list[response_bodies.Run])
+async def list_runs(
+    console: Console, limit: request_bodies.Limit = 50, before: str | None = None
+) -> JsonReply:
     """Runs, newest first. For the next page, give the last run's id as `before`."""
     runs = []
     for row in await console.gatework.run_list(limit=limit, before=before):
@@ -52,16 +54,16 @@ async def list_runs(console: Console, limit: bodies.Limit = 50, before: str | No
             # One run whose outputs cannot be computed must not hide the others.
             bare = Run(row.id, row.workflow, row.status, Path(), {}, [], row.usage, "", "", "", [])
             runs.append(replace(bare, created=row.created, error=str(error)))
-    return Reply([run.as_json() for run in runs])
+    return JsonReply([run.as_json() for run in runs])
 
 
-@router.post("/runs", response_model=replies.Run)
+@router.post("/runs", response_model=response_bodies.Run)
 async def start_run(
     console: Console,
-    body: bodies.Start,
+    body: request_bodies.Start,
     idempotency_key: Annotated[str | None, Header()] = None,
-    wait: bodies.Wait = False,
-) -> Reply:
+    wait: request_bodies.Wait = False,
+) -> JsonReply:
     """Start a workflow. The same key and request give the same run."""
     # Never by file: a workflow brings the Python that lies beside it.
     gatework, workflows = console.gatework, await offered(console)
@@ -76,39 +78,39 @@ async def start_run(
             body.workflow, inputs, key=key, ask=body.ask, again=body.again, wait=False
         )
     except Exists as found:
-        return Reply(replace(await gatework.show(found.run), existing=True).as_json())
+        return JsonReply(replace(await gatework.show(found.run), existing=True).as_json())
     return await going_on(console, run, wait)
 
 
-@router.get("/runs/{id}", response_model=replies.Run)
-async def show_run(console: Console, id: str) -> Reply:
-    return Reply((await console.gatework.show(id)).as_json())
+@router.get("/runs/{id}", response_model=response_bodies.Run)
+async def show_run(console: Console, id: str) -> JsonReply:
+    return JsonReply((await console.gatework.show(id)).as_json())
 
 
-@router.post("/runs/{id}/resume", response_model=replies.Run)
-async def resume_run(console: Console, id: str, wait: bodies.Wait = False) -> Reply:
+@router.post("/runs/{id}/resume", response_model=response_bodies.Run)
+async def resume_run(console: Console, id: str, wait: request_bodies.Wait = False) -> JsonReply:
     """Go on with a run, and try its failed steps again."""
     run = await console.gatework.show(id)
     task = console.background(console.gatework.resume(run.id))
     # A refusal comes at once, and belongs in the response.
     await asyncio.wait([task], timeout=None if wait else _PAUSE_SECONDS)
     resumed = task.result() if task.done() else await console.gatework.show(run.id)
-    return Reply(resumed.as_json())
+    return JsonReply(resumed.as_json())
 
 
-@router.post("/runs/{id}/cancel", response_model=replies.Run)
-async def cancel_run(console: Console, id: str) -> Reply:
+@router.post("/runs/{id}/cancel", response_model=response_bodies.Run)
+async def cancel_run(console: Console, id: str) -> JsonReply:
     """Stop a run and withdraw what waits. What has landed stays."""
-    return Reply((await console.gatework.cancel(id)).as_json())
+    return JsonReply((await console.gatework.cancel(id)).as_json())
 
 
-@router.get("/runs/{id}/trace", response_model=replies.Trace)
-async def trace_run(console: Console, id: str) -> Reply:
-    return Reply((await console.gatework.trace(id)).as_json())
+@router.get("/runs/{id}/trace", response_model=response_bodies.Trace)
+async def trace_run(console: Console, id: str) -> JsonReply:
+    return JsonReply((await console.gatework.trace(id)).as_json())
 
 
-@router.post("/route", response_model=replies.Route)
-async def route(console: Console, body: bodies.Words) -> Reply:
+@router.post("/route", response_model=response_bodies.Route)
+async def route(console: Console, body: request_bodies.Words) -> JsonReply:
     """Say which workflow a request in words asks for, and with what. Nothing is started."""
     gatework = console.gatework
     # Looking would tell which files exist outside the folders that may be read.
@@ -121,4 +123,4 @@ async def route(console: Console, body: bodies.Words) -> Reply:
         except Refused as error:
             found = replace(found, problem=found.problem or str(error))
     language = gatework.settings.lang or language_of(body.request)
-    return Reply(found.as_json(language) | {"choices": found.choices})
+    return JsonReply(found.as_json(language) | {"choices": found.choices})

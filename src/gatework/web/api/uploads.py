@@ -11,12 +11,12 @@ from pathlib import Path, PurePosixPath
 from fastapi import APIRouter, Request
 from starlette.datastructures import UploadFile
 
-from gatework.text.names import file_name
+from gatework.text.file_names import file_name
 from gatework.types import Phrase, Refused
-from gatework.web.api import replies
-from gatework.web.console import Console
-from gatework.web.errors import Reply, said
-from gatework.web.safety import UPLOAD_MEGABYTES
+from gatework.web.api import response_bodies
+from gatework.web.errors import JsonReply, said
+from gatework.web.guard import UPLOAD_MEGABYTES
+from gatework.web.request_context import Console
 
 router = APIRouter(tags=["runs"])
 
@@ -31,17 +31,17 @@ _FORM = {"schema": {"type": "object", "properties": {"files": _FILES}, "required
 
 @router.post(
     "/uploads",
-    response_model=replies.Uploaded,
+    response_model=response_bodies.Uploaded,
     description=f"Keep up to {MOST_FILES} files, of {UPLOAD_MEGABYTES} MB in all, for runs.",
     openapi_extra={"requestBody": {"required": True, "content": {"multipart/form-data": _FORM}}},
 )
-async def upload(console: Console, request: Request) -> Reply:
+async def upload(console: Console, request: Request) -> JsonReply:
     async with request.form(max_files=MOST_FILES, max_fields=MOST_FILES) as form:
         files = [one for _, one in form.multi_items() if isinstance(one, UploadFile)]
         if not files:
             raise Refused(said(request, _NONE))
         paths = await asyncio.to_thread(_keep, files, console.places.uploads)
-    return Reply({"paths": [*map(str, paths)], "folder": str(paths[0].parent)})
+    return JsonReply({"paths": [*map(str, paths)], "folder": str(paths[0].parent)})
 
 
 def _keep(files: list[UploadFile], uploads: Path) -> list[Path]:

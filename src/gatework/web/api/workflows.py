@@ -7,12 +7,13 @@ from typing import Literal
 from fastapi import APIRouter, Request
 from pydantic import BaseModel, Field
 
-from gatework.api.canvas import NO_PLACE, REFUSALS, Insertion
+from gatework.api.editor.palette import NO_PLACE, Insertion
+from gatework.api.editor.workflow_files import REFUSALS
 from gatework.types import Refused
-from gatework.web.api.bodies import Body
-from gatework.web.console import Console
+from gatework.web.api.request_bodies import Body
 from gatework.web.graph import draw
-from gatework.web.rendering import language_of, render
+from gatework.web.render import language_of, render
+from gatework.web.request_context import Console
 
 router = APIRouter(prefix="/workflows", tags=["workflows"])
 

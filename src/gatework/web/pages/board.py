@@ -6,9 +6,9 @@ from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
 
 from gatework.api import Task
-from gatework.api.board import STAGES
-from gatework.web.console import Console
-from gatework.web.rendering import render
+from gatework.api.runs.board import STAGES
+from gatework.web.render import render
+from gatework.web.request_context import Console
 
 router = APIRouter(include_in_schema=False)
 

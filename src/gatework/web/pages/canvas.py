@@ -6,12 +6,12 @@ from collections import Counter
 from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
 
-from gatework.api.canvas import STATES
+from gatework.api.editor.run_replay import STATES
 from gatework.types import Json, Language, Phrase
-from gatework.web.console import Console
 from gatework.web.graph import draw
 from gatework.web.pages.runs import STATUSES, duration
-from gatework.web.rendering import language_of, render
+from gatework.web.render import language_of, render
+from gatework.web.request_context import Console
 
 router = APIRouter(include_in_schema=False)
 _LONGEST = 20_000

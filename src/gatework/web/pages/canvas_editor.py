@@ -5,9 +5,9 @@ from fastapi.responses import HTMLResponse, RedirectResponse, Response
 
 from gatework.types import Refused
 from gatework.web.api.workflows import in_language
-from gatework.web.console import Console
 from gatework.web.pages.start_words import declared
-from gatework.web.rendering import render
+from gatework.web.render import render
+from gatework.web.request_context import Console
 
 router = APIRouter(include_in_schema=False)
 

@@ -8,8 +8,8 @@ from markupsafe import Markup
 from pydantic import BaseModel, JsonValue
 
 from gatework.types import Refused
-from gatework.web.console import Console
-from gatework.web.rendering import markdown, render
+from gatework.web.render import markdown, render
+from gatework.web.request_context import Console
 
 router = APIRouter(include_in_schema=False)
 

@@ -8,13 +8,13 @@ from fastapi import APIRouter, HTTPException, Query, Request
 from fastapi.responses import HTMLResponse
 
 from gatework.api import Queue
-from gatework.api.cautions import failed_redo_lines, source_lines
+from gatework.runtime.cautions import failed_redo_lines, source_lines
 from gatework.text.verdicts import DOUBTS, VERDICTS
 from gatework.types import Phrase, Refused
-from gatework.web.console import Console
-from gatework.web.pages.review_cutting import Fold, unfold
-from gatework.web.pages.review_item import Item, effect_label, item_of
-from gatework.web.rendering import render
+from gatework.web.pages.review_excerpts import Fold, unfold
+from gatework.web.pages.review_item import ReviewItem, effect_label, item_of
+from gatework.web.render import render
+from gatework.web.request_context import Console
 
 router = APIRouter(include_in_schema=False)
 
@@ -67,7 +67,7 @@ async def folded_text(
     return render(request, "review/text.html", item={"id": id}, number=number, parts=parts)
 
 
-async def _item(console: Console, id: str) -> Item | None:
+async def _item(console: Console, id: str) -> ReviewItem | None:
     with suppress(Refused):
         examined = await console.gatework.examine(id)
         return item_of(examined, console.previews.url(examined.wait) if examined.wait else "")

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from gatework.api import Examined
 from gatework.types import Document, Json, Phrase, Point
-from gatework.web.pages.review_cutting import Fold, Paragraph, cut, in_context
+from gatework.web.pages.review_excerpts import Fold, Paragraph, cut, in_context
 
 _EFFECTS = {
     "": Phrase("Question", "提问"),
@@ -39,7 +39,7 @@ class Shown:
 
 
 @dataclass(frozen=True)
-class Item:
+class ReviewItem:
     """`kind` is `note`, `post`, `question`, `unknown` or `change`."""
 
     id: str
@@ -60,7 +60,7 @@ def effect_label(effect: str) -> Phrase | str:
     return _EFFECTS.get(effect, effect)
 
 
-def item_of(examined: Examined, page: str) -> Item | None:
+def item_of(examined: Examined, page: str) -> ReviewItem | None:
     """Return None for what needs no decision any more."""
     wait, proposal = examined.wait, examined.proposal
     unknown = proposal if proposal and proposal.state == "unknown" else None
@@ -74,7 +74,7 @@ def item_of(examined: Examined, page: str) -> Item | None:
     points = [_shown(one, str(n), examined.sources) for n, one in enumerate(examined.points)]
     label = _SITE if page and kind == "change" else effect_label(effect)
     offered = {point.option for point in examined.points}
-    return Item(
+    return ReviewItem(
         id=named.id,
         run=named.run,
         kind=kind,

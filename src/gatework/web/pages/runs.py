@@ -4,8 +4,8 @@ from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
 
 from gatework.types import Phrase
-from gatework.web.console import Console
-from gatework.web.rendering import render
+from gatework.web.render import render
+from gatework.web.request_context import Console
 
 router = APIRouter(include_in_schema=False)
 PAGE = 50

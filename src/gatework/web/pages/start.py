@@ -10,13 +10,13 @@ from fastapi.responses import HTMLResponse
 from pydantic import BaseModel
 
 from gatework.api import AsyncGatework
-from gatework.api.routing import Route
+from gatework.api.runs.route import Route
 from gatework.flow import Workflow
-from gatework.router.places import Disk, find_places
+from gatework.router.paths_and_links import Disk, find_places
 from gatework.types import Json, Language, Phrase, Refused
-from gatework.web.console import Console
 from gatework.web.pages.start_words import declared
-from gatework.web.rendering import language_of, render
+from gatework.web.render import language_of, render
+from gatework.web.request_context import Console
 
 router = APIRouter(include_in_schema=False)
 # A request is short, so the router sees this many files; the others follow the last of them.

@@ -10,8 +10,8 @@ from urllib.parse import urljoin
 from gatework import Document, Phrase
 from gatework.text import language_of, printable
 
-from .identity import key, link_key, text_keys, web_link
-from .model import Story
+from .same_story import key, link_key, text_keys, web_link
+from .values import Story
 
 MAX_BYTES = 20 * 1024 * 1024
 _MAX_CHARACTERS = 40_000

@@ -1,9 +1,9 @@
 """From a topic to one verified post for each platform."""
 
-from .choosing import choose_platforms, gather_material, pick
 from .outputs import draft_output, files, list_versions, summarise
+from .topic_choice import choose_platforms, gather_material, pick
 from .topics import admit, list_topics
-from .writing import propose, write_draft, write_version
+from .writer import propose, write_draft, write_version
 
 __all__ = [
     "admit",

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from gatework import GateworkError, Phrase
 from gatework.text import key_sentences
 
-from .checking import Written
-from .choosing import Material
 from .pieces import Piece, foreign_links
+from .topic_choice import Material
+from .writer_checks import Written
 
 _MOST = 4
 _LABEL = Phrase("From the source:", "原文摘录：")

@@ -8,11 +8,11 @@ from gatework.text import file_name
 from gatework.text.markdown import escape, table
 from gatework.text.verdicts import doubt_lines
 
-from .checking import Written
-from .choosing import Material
 from .extracts import OFFLINE
+from .topic_choice import Material
 from .topics import Admission, subject_of
-from .writing import Post
+from .writer import Post
+from .writer_checks import Written
 
 _STATES = {
     "writing": Phrase("being written", "撰写中"),
@@ -35,7 +35,7 @@ _OPINIONS = Phrase("Opinion, not verified", "观点（未作核查）")
 
 
 @dataclass(frozen=True)
-class Item:
+class PlatformSteps:
     item: str
     states: dict[str, dict[str, Any]]
     version: Post | None = None
@@ -54,7 +54,7 @@ def draft_output(draft: Post | None) -> dict[str, Any] | None:
 
 
 @plugin("content.list_versions")
-def list_versions(versions: list[Item] | None, run: RunInfo) -> list[dict[str, Any]]:
+def list_versions(versions: list[PlatformSteps] | None, run: RunInfo) -> list[dict[str, Any]]:
     latest = {proposal["draft"]["subject"]: proposal for proposal in run.proposals}
     listed = []
     for item in versions or []:
@@ -79,7 +79,7 @@ def summarise(
     material: Material | None,
     admission: Admission | None,
     draft: Post | None,
-    versions: list[Item] | None,
+    versions: list[PlatformSteps] | None,
     run: RunInfo,
 ) -> list[Phrase]:
     lines = [_TOPIC.fill(topic=material.topic), *material.unread] if material else []
@@ -94,7 +94,7 @@ def summarise(
 
 @plugin("content.post_files")
 def files(
-    material: Material | None, draft: Post | None, versions: list[Item] | None
+    material: Material | None, draft: Post | None, versions: list[PlatformSteps] | None
 ) -> dict[str, str | None]:
     if not (material and draft):
         return {}

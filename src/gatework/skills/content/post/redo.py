@@ -6,8 +6,8 @@ from pydantic import TypeAdapter
 
 from gatework import Context
 
-from .checking import Written
 from .topics import subject_of
+from .writer_checks import Written
 
 _SENT_BACK = "posts-sent-back"
 

@@ -13,8 +13,8 @@ from typing import Any
 from gatework import Context, Phrase, plugin
 from gatework.text import words
 
-from ..digest.identity import link_key
-from .choosing import Material, Picked
+from ..digest.same_story import link_key
+from .topic_choice import Material, Picked
 
 OFFERED, CLOSED = "posts-offered", "posts-closed"
 _ALIKE = 0.8

@@ -15,11 +15,11 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from gatework import Context, Draft, EffectTools, GateworkError, Language, Phrase, Proposal
-from gatework.skills.content.publishing.counting import short_mentions
-from gatework.skills.content.publishing.drafting import check_time
+from gatework.skills.content.publishing.http_request import NotDone
 from gatework.skills.content.publishing.mastodon_api import Api, Entity
+from gatework.skills.content.publishing.proposal import check_time
 from gatework.skills.content.publishing.targets import MastodonTarget, fingerprint
-from gatework.skills.content.publishing.wire import NotDone
+from gatework.skills.content.publishing.text_lengths import short_mentions
 
 _MARKS, _IDS, _SENT = "mastodon marks", "mastodon ids", "mastodon sent"
 _HALFWAY = Phrase(

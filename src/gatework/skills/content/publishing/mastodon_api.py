@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from gatework import GateworkError, Language, Phrase
+from gatework.skills.content.publishing.http_request import NotDone, Reply, request
 from gatework.skills.content.publishing.targets import MastodonTarget
-from gatework.skills.content.publishing.wire import NotDone, Reply, request
 
 Entity = dict[str, Any]
 

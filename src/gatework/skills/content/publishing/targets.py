@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError
 
 from gatework import Language, Phrase, Refused
-from gatework.skills.content.publishing.knowledge import explain
+from gatework.skills.content.publishing.platforms import explain
 
 _BAD = Phrase(
     "Correct [skills.content.targets.{platform}] in gatework.toml: {why}.",

@@ -7,8 +7,8 @@ lookup address or a person can say that it was not.
 from typing import Any
 
 from gatework import Draft, EffectTools, GateworkError, Language, Phrase, Proposal, Refused
+from gatework.skills.content.publishing.http_request import NotDone, Reply, request
 from gatework.skills.content.publishing.targets import WebhookTarget, origin
-from gatework.skills.content.publishing.wire import NotDone, Reply, request
 
 _SENT_KEYS = ("platform", "topic", "title", "parts", "language", "at")
 _REFUSED = Phrase(

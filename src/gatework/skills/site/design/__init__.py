@@ -1,10 +1,10 @@
 """The six decisions about a site's look, and the question that settles them."""
 
-from ..floor.tokens import FONTS
-from ..floor.values import DECISIONS, Design, Direction
-from .deciding import decide
+from ..rule_based.design_values import DECISIONS, Design, Direction
+from ..rule_based.style_tokens import FONTS
+from .preview import comparison
+from .question import decide
 from .rules import directions, recommend
-from .showing import comparison
 
 __all__ = [
     "DECISIONS",

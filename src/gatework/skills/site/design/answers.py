@@ -31,7 +31,7 @@ _BACK = re.compile(r"(go )?back( to( the)? facts)?|facts|(返回|回到)?(上一
 
 
 @dataclass(frozen=True)
-class Order:
+class Instruction:
     """`value` is a decision, a choice of builders, or the words of a wish."""
 
     verb: Literal["ok", "open", "pick", "builders", "wish"]
@@ -39,19 +39,21 @@ class Order:
     number: int = 0
 
 
-def _command(words: str) -> Order | None:
+def _command(words: str) -> Instruction | None:
     plain = unicodedata.normalize("NFKC", words).lower().strip(" \t.!。\"'`")
     if _OK.fullmatch(plain):
-        return Order("ok")
+        return Instruction("ok")
     if found := _OPEN.fullmatch(plain):
-        return Order("open", next(key for key in _NAMES if found[key]))
+        return Instruction("open", next(key for key in _NAMES if found[key]))
     if found := _PICK.fullmatch(plain):
         number = "一二三".find(found["n"]) + 1 or int(found["n"])
-        return Order("pick", next(key for key in _NAMES if found[key]), number)
+        return Instruction("pick", next(key for key in _NAMES if found[key]), number)
     if plain.isdecimal() and len(plain) < 4:
-        return Order("pick", "", int(plain))
+        return Instruction("pick", "", int(plain))
     if found := _BUILDERS.fullmatch(plain):
-        return Order("builders", next(key for key in ("one", "several", "self") if found[key]))
+        return Instruction(
+            "builders", next(key for key in ("one", "several", "self") if found[key])
+        )
     return None
 
 
@@ -59,10 +61,10 @@ def goes_back(answer: str) -> bool:
     return bool(_BACK.fullmatch(answer.lower().strip(" \t.!。")))
 
 
-def orders(answer: str) -> list[Order]:
+def orders(answer: str) -> list[Instruction]:
     """Read each line. A comma divides a line only if every part is a command."""
     found = []
     for line in filter(None, map(str.strip, re.split(r"[\n;；]", answer))):
         parts = [_command(part) for part in re.split("[,，、]", line) if part.strip()]
-        found += [part for part in parts if part] if all(parts) else [Order("wish", line)]
+        found += [part for part in parts if part] if all(parts) else [Instruction("wish", line)]
     return found

@@ -2,9 +2,9 @@
 
 from collections import Counter
 
-from ..floor.catalogue import stock
-from ..floor.values import DECISIONS, Design, Direction
 from ..profile import Profile
+from ..rule_based.design_values import DECISIONS, Design, Direction
+from ..rule_based.directions import stock
 
 # What goes with each layout, in the order of the decisions that follow structure.
 _COMPANIONS = {

@@ -12,12 +12,12 @@ from typing import Any
 from gatework import Claim, Context, Document, Phrase, Verdict
 
 from ..profile import FactKind
-from .ledger import Ledger
+from .by_rules import Part, parts_of
+from .dates import find_period
 from .lines import lines_of, tidy
-from .periods import find_period
-from .personal import without_personal
-from .quoting import Span, overlap, places
-from .rules import Part, parts_of
+from .personal_details import without_personal
+from .profile_builder import ProfileBuilder
+from .quotes import Span, overlap, places
 
 _LABEL = re.compile(r"(?<=\s)[^\W\d]{2,20}[:：]")
 _NO_QUOTE = Phrase("{text} (not in the resume)", "{text}（简历中找不到）")
@@ -36,13 +36,13 @@ class _Offered:
     verbatim: bool
 
 
-async def read_by_model(ctx: Context, ruled: Ledger) -> Ledger:
+async def read_by_model(ctx: Context, ruled: ProfileBuilder) -> ProfileBuilder:
     """`ruled` is the rules' reading, which supplies the contacts."""
     document = ruled.document
     parts = parts_of(document)
     shown = _masked(ruled, parts)
     answer: Any = await ctx.ask("resume-reader", {"resume": shown})
-    ledger = Ledger(document, ruled.language)
+    ledger = ProfileBuilder(document, ruled.language)
     cited = {id: one for one, id in ruled.evidence.items()}
     for contact in ruled.contacts:
         where = cited[contact.evidence[0]]
@@ -79,7 +79,7 @@ async def read_by_model(ctx: Context, ruled: Ledger) -> Ledger:
     return ledger
 
 
-def _masked(ruled: Ledger, parts: list[Part]) -> str:
+def _masked(ruled: ProfileBuilder, parts: list[Part]) -> str:
     """Hide private details from the model. The text keeps its length, so that offsets hold."""
     text = ruled.document.text
     hidden = [span for one in ruled.contacts if not one.public for span in places(one.text, text)]
@@ -125,7 +125,9 @@ def _is_lead(text: str) -> bool:
     return "\n" not in text.strip() and not find_period(text)
 
 
-def _offer(ledger: Ledger, text: str, facts: list[Any], entry: str, part: Span) -> list[_Offered]:
+def _offer(
+    ledger: ProfileBuilder, text: str, facts: list[Any], entry: str, part: Span
+) -> list[_Offered]:
     offered = []
     for fact in facts:
         found = list(places(fact["quote"], text))
@@ -157,7 +159,7 @@ def _bare(text: str) -> str:
     return re.sub(r"[\s\-‐–—•●]|[.。]$", "", text)
 
 
-def _account(ledger: Ledger, ruled: Ledger, kept: list[Span]) -> None:
+def _account(ledger: ProfileBuilder, ruled: ProfileBuilder, kept: list[Span]) -> None:
     """List the lines that the rules found something in, and the model did not."""
     quotes = {id: cited.quote for cited, id in ruled.evidence.items()}
     stated = {quotes[fact.evidence[0]] for fact in ruled.facts}

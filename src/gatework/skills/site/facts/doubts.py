@@ -8,7 +8,7 @@ from itertools import combinations
 from gatework import Language, Phrase
 
 from ..profile import FactKind, Profile
-from .periods import months
+from .dates import months
 
 _GAP_MONTHS = 12
 _OVERLAP_MONTHS = 3

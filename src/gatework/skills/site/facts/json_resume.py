@@ -9,7 +9,7 @@ from gatework import Document, Language, Phrase, Refused
 from gatework.text import language_of, printable
 
 from ..profile import ContactKind, FactKind, Section
-from .ledger import PRIVATE, UNPLACED, Cited, Ledger
+from .profile_builder import PRIVATE, UNPLACED, Cited, ProfileBuilder
 
 _SECTIONS: dict[str, tuple[Section, Phrase]] = {
     "work": ("work", Phrase("Experience", "工作经历")),
@@ -60,7 +60,7 @@ _OTHER_JSON = Phrase(
 )
 
 
-def read_json(document: Document, language: Language) -> Ledger:
+def read_json(document: Document, language: Language) -> ProfileBuilder:
     try:
         # Numbers stay as they were typed: a score of 3.50 is not 3.5.
         data = json.loads(document.text, parse_int=str, parse_float=str)
@@ -73,7 +73,7 @@ def read_json(document: Document, language: Language) -> Ledger:
     if not isinstance(data, dict) or not isinstance(data.get("basics"), dict):
         raise Refused(_OTHER_JSON.say(language, file=document.location), code="not-a-resume")
     written_in = language_of(" ".join(text for _, text in leaves))
-    ledger = Ledger(replace(document, language=written_in), language)
+    ledger = ProfileBuilder(replace(document, language=written_in), language)
     _basics(ledger, data.pop("basics"))
     for key, value in data.items():
         if key in _SECTIONS and isinstance(value, list):
@@ -84,7 +84,7 @@ def read_json(document: Document, language: Language) -> Ledger:
     return ledger
 
 
-def _basics(ledger: Ledger, basics: dict[str, Any]) -> None:
+def _basics(ledger: ProfileBuilder, basics: dict[str, Any]) -> None:
     for path, text in _leaves(basics, "basics"):
         if kind := _ABOUT.get(path.removeprefix("basics.")):
             ledger.fact(kind, text, Cited(text, path))
@@ -94,7 +94,7 @@ def _basics(ledger: Ledger, basics: dict[str, Any]) -> None:
             ledger.leave(UNPLACED, f"{path}: {text}")
 
 
-def _item(ledger: Ledger, key: str, path: str, item: Any) -> None:
+def _item(ledger: ProfileBuilder, key: str, path: str, item: Any) -> None:
     section, heading = _SECTIONS[key]
     language = ledger.document.language
     entry = ledger.entry(section, heading.say(language))
@@ -118,7 +118,7 @@ def _item(ledger: Ledger, key: str, path: str, item: Any) -> None:
     _leave(ledger, rest, path, UNPLACED)
 
 
-def _leave(ledger: Ledger, value: Any, path: str, why: Phrase) -> None:
+def _leave(ledger: ProfileBuilder, value: Any, path: str, why: Phrase) -> None:
     for place, text in _leaves(value, path):
         ledger.leave(why, f"{place}: {text}")
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from gatework import Document
 
-from .periods import find_period
+from .dates import find_period
 
 _ICONS = r"[\ue000-\uf8ff\U0001f300-\U0001faff\u2600-\u27bf\ufe0f\u200b\ufeff\x00]"
 _BULLET = (

@@ -11,7 +11,7 @@ from gatework.text import sentences, words
 from ..pictures import SUFFIXES, published
 from ..profile import Asset, Evidence, Profile
 from .doubts import Doubt
-from .job import terms
+from .job_requirements import terms
 
 MAX_PICTURE_MEGABYTES = 10
 _FIGURE = r"(?<![A-Za-z\d.])(?!(?:19|20)\d\d(?!\d))\d+(?:,\d{3})*(?:\.\d+)?"

@@ -20,13 +20,13 @@ from gatework import (
 )
 
 from ..profile import Profile
-from .amending import amend
+from .amendments import amend
 from .by_model import read_by_model
+from .by_rules import fill, require_resume
 from .doubts import Doubt, doubts_about
-from .job import demands, rows
-from .ledger import Ledger
+from .job_requirements import demands, rows
 from .materials import Unread, gather
-from .rules import fill, require_resume
+from .profile_builder import ProfileBuilder
 from .views import facts_markdown, listed, plain
 
 _LINKED = r'(?<!!)\[([^\[\]\n]+)\]\((https?://[^\s)]+)\)|<a href="(https?://[^"\s]+)">([^<\n]+)</a>'
@@ -64,7 +64,7 @@ _HOW = Phrase(
 
 
 @dataclass(frozen=True)
-class Reading:
+class ResumeFacts:
     """`remarks` says where the model failed and rules stood in."""
 
     profile: Profile
@@ -77,7 +77,7 @@ class Reading:
 @plugin("site.read")
 async def read(
     ctx: Context, resume: str, job: str | None = None, materials: list[str] | None = None
-) -> Reading:
+) -> ResumeFacts:
     """Read a resume into verified facts, and hold them against the materials and the job."""
     document = await _open(ctx, resume)
     posting = await _open(ctx, job) if job else None
@@ -98,11 +98,11 @@ async def read(
         if not profile.requirements:
             unread.append(Unread(posting.location, _NO_DEMANDS.say(language)))
     doubts = [replace(doubt, id=f"Q{number}") for number, doubt in enumerate(doubts, 1)]
-    return Reading(profile, doubts, ledger.left_out, unread, remarks)
+    return ResumeFacts(profile, doubts, ledger.left_out, unread, remarks)
 
 
 @plugin("site.confirm")
-async def confirm(ctx: Context, reading: Reading, defaults: bool, where: str = "") -> Profile:
+async def confirm(ctx: Context, reading: ResumeFacts, defaults: bool, where: str = "") -> Profile:
     """Ask the user to confirm the facts, again after each amendment, until they say ok."""
     if defaults:
         return reading.profile
@@ -157,7 +157,9 @@ def _links(document: Document) -> dict[str, str]:
     return {label: link for label, link in sorted(pairs) if labels.count(label) == 1}
 
 
-async def _facts(ctx: Context, document: Document, remarks: list[str]) -> tuple[Ledger, str]:
+async def _facts(
+    ctx: Context, document: Document, remarks: list[str]
+) -> tuple[ProfileBuilder, str]:
     links = _links(document)
     ruled = fill(document, ctx.language_for(document), links)
     if (language := ctx.language_for(ruled.document)) != ruled.language:
@@ -199,7 +201,7 @@ async def _match(
         return []
 
 
-def _body(reading: Reading, faults: list[str], where: str, language: Language) -> str:
+def _body(reading: ResumeFacts, faults: list[str], where: str, language: Language) -> str:
     method = reading.profile.method
     by = _BY.say(language, method=_RULES if method == "rules" else method)
     out = [where, *listed(_NOT_DONE.say(language), [*map(plain, faults)])]

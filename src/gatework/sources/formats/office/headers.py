@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 
-from gatework.sources.composer import clean
+from gatework.sources.document_builder import clean
 from gatework.sources.formats.office import marks
 from gatework.sources.formats.office.elements import Element, local
 

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
-from gatework.sources import inline, symbol_fonts
+from gatework.sources import inline_notation, symbol_fonts
 
 RAISED, LOWERED, STRUCK = 1, 2, 4
 MOVED = 8
@@ -67,7 +67,7 @@ def private_signs(text: str, font: str) -> str:
 
 def written(text: str) -> str:
     """Return a paragraph's flagged text in our notation."""
-    text = inline.unstruck(text)
+    text = inline_notation.unstruck(text)
     if text.isascii():
         return text
     # What is left is in no known font. This one code is Word's usual bullet.
@@ -80,7 +80,7 @@ def written(text: str) -> str:
         for (look, words), (_, after) in pairwise([*stretches, (0, "")]):
             parts.append(_script(look, words, before, after))
             before = (before + parts[-1])[-8:]
-        out.append(inline.struck("".join(parts)) if is_struck else "".join(parts))
+        out.append(inline_notation.struck("".join(parts)) if is_struck else "".join(parts))
     # Chinese papers type raised brackets around a note's reference.
     return _TWICE_BRACKETED.sub(r"\1", "".join(out))
 
@@ -106,12 +106,12 @@ def _with_signs(runs: list[tuple[int, str]]) -> Iterator[tuple[int, str]]:
         stretch = list(alike)
         is_lone = is_underlined and sum(not words.isspace() for _, words in stretch) == 1
         for look, words in stretch:
-            yield look & ~UNDERLINED, inline.underlined(words) if is_lone else words
+            yield look & ~UNDERLINED, inline_notation.underlined(words) if is_lone else words
 
 
 def _script(look: int, words: str, before: str, after: str) -> str:
     if look & RAISED and look & NOTE:
-        return inline.note_mark(words)
+        return inline_notation.note_mark(words)
     if look & RAISED:
-        return inline.raised(words, before, after)
-    return inline.lowered(words) if look & LOWERED else words
+        return inline_notation.raised(words, before, after)
+    return inline_notation.lowered(words) if look & LOWERED else words

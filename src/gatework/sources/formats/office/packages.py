@@ -13,7 +13,7 @@ from urllib.parse import unquote
 import anydoc
 from lxml import etree
 
-from gatework.sources import details, failures, limits, wrapping
+from gatework.sources import failures, limits, line_wraps, metadata
 from gatework.types import Phrase
 
 # With less text than a caption for each picture, the pictures carry the content.
@@ -23,7 +23,7 @@ _MEDIA = re.compile(r"(^|/)(media|embeddings|fonts|Pictures|ObjectReplacements)/
 # Both limits are the parser's.
 _MAX_PART_BYTES = 128 * limits.MEGABYTE
 _MAX_DEPTH = 256
-TOO_DEEP = failures.Failure(
+TOO_DEEP = failures.FailureKind(
     "too_large",
     "Lists, tables or shapes are nested past the limit of {limit} levels of markup. "
     "Flatten them, or export the file as a PDF.",
@@ -109,7 +109,7 @@ class Package:
 
     def property(self, name: str) -> str:
         root = self.xml("meta.xml" if "meta.xml" in self.names else "docProps/core.xml")
-        return details.meant(root.findtext(f".//{{*}}{name}") or "")
+        return metadata.meant(root.findtext(f".//{{*}}{name}") or "")
 
     def _parsed(self, name: str) -> tuple[etree._Element, list[str]]:
         content = self.changed.get(name) or (self.zip.read(name) if name in self.names else b"")
@@ -138,4 +138,4 @@ def opened(data: bytes, label: str) -> Iterator[Package]:
 
 def outweigh(pictures: int, text: str) -> bool:
     allowed = pictures * _CAPTION_COLUMNS
-    return wrapping.width(text[:allowed]) < allowed
+    return line_wraps.width(text[:allowed]) < allowed

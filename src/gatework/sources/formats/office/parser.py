@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import anydoc
 
-from gatework.sources import failures, inline
-from gatework.sources.composer import Composer
+from gatework.sources import failures, inline_notation
+from gatework.sources.document_builder import DocumentBuilder
 from gatework.sources.formats.office import (
     binary,
     excel,
@@ -52,7 +52,7 @@ class Parsed:
         self._marks = dict(_marks(self.notes))
         self._levels = 0
 
-    def compose(self, blocks: Iterable[anydoc.Block], out: Composer) -> None:
+    def compose(self, blocks: Iterable[anydoc.Block], out: DocumentBuilder) -> None:
         for block in blocks:
             kind = block.kind
             if kind == "paragraph":
@@ -60,7 +60,7 @@ class Parsed:
             elif kind == "heading":
                 out.heading(self._inline(block.content))
             elif kind == "math":
-                out.paragraph(inline.formula(block.text or "", display=True))
+                out.paragraph(inline_notation.formula(block.text or "", display=True))
             elif block.list:
                 for line in self._items(block.list):
                     out.item(line)
@@ -71,7 +71,7 @@ class Parsed:
             else:
                 self.compose(block.blocks or (), out)
 
-    def compose_notes(self, out: Composer) -> None:
+    def compose_notes(self, out: DocumentBuilder) -> None:
         for note in self.notes:
             blocks = note.blocks
             first = _EMPTY_BRACKETS.sub("", self.flat(blocks[:1]))
@@ -84,7 +84,7 @@ class Parsed:
             return ""
         if len(blocks) == 1 and (content := blocks[0].content) is not None:
             return self._inline(content).strip()  # As nearly every cell is.
-        inner = Composer()
+        inner = DocumentBuilder()
         self.compose(blocks, inner)
         return inner.text()
 
@@ -109,7 +109,7 @@ class Parsed:
                 yield f"{label if label and label.isprintable() else marker} {text}"
         self._levels -= 1
 
-    def _table(self, table: anydoc.Table, out: Composer) -> None:
+    def _table(self, table: anydoc.Table, out: DocumentBuilder) -> None:
         rows = [[slot.cell.blocks if slot.cell else [] for slot in row] for row in table.grid]
         if table.kind == "layout" or all(len(row) < 2 for row in rows):
             self.compose((block for row in rows for cell in row for block in cell), out)
@@ -125,7 +125,7 @@ class Parsed:
             text = part.text or ""
             return marks.flagged(text, self._look(part)) if self.method == "doc" else text
         if kind == "math":
-            return inline.formula(part.text or "")
+            return inline_notation.formula(part.text or "")
         if kind == "note_ref":
             return self._marks.get(part.note_id or "", "")
         if kind == "checkbox":
@@ -143,9 +143,9 @@ def _marks(notes: Iterable[anydoc.Note]) -> Iterator[tuple[str, str]]:
     """Number the notes through, so that no endnote has a footnote's mark."""
     number = 0
     for note in notes:
-        own = inline.note_mark(note.id.partition(marks.OWN_MARK)[2])
+        own = inline_notation.note_mark(note.id.partition(marks.OWN_MARK)[2])
         number += not own
-        yield note.id, own or inline.note_mark(str(number))
+        yield note.id, own or inline_notation.note_mark(str(number))
 
 
 def picture_gaps(blocks: Iterable[anydoc.Block], text: str) -> tuple[Phrase, ...]:

@@ -11,7 +11,7 @@ from struct import pack_into, unpack_from
 
 from olefile import OleFileIO
 
-from gatework.sources import inline, symbol_fonts
+from gatework.sources import inline_notation, symbol_fonts
 from gatework.sources.formats.office import field_codes, findings, headers, marks
 from gatework.sources.formats.office.findings import Findings
 from gatework.types import Phrase
@@ -114,7 +114,7 @@ class _Document:
                 shown = text.replace("(", field_codes.sign(_number(symbol[2:]), font))
             else:
                 shown = symbol_fonts.read(text, font)
-                shown = inline.underlined(shown) if underlined else shown
+                shown = inline_notation.underlined(shown) if underlined else shown
             patched = shown.encode(_encoding(wide), "ignore")
             if len(patched) == len(codes):
                 codes[:] = patched

@@ -14,19 +14,28 @@ from typing import TYPE_CHECKING
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
-from gatework.sources import coverage, details, failures, furniture, layout, limits, recognition
-from gatework.sources.composer import Composer
+from gatework.sources import (
+    coverage,
+    failures,
+    limits,
+    metadata,
+    print_layout,
+    recognition,
+    running_headers,
+)
+from gatework.sources.document_builder import DocumentBuilder
 from gatework.sources.formats.pdf import gaps, line_numbers, pages
 from gatework.sources.formats.pdf.pages import Page
-from gatework.sources.lines import Line
+from gatework.sources.printed_line import Line
 from gatework.sources.progress import progress
 from gatework.sources.recognition.failures import NEEDS_OCR, NO_WRITING
-from gatework.sources.recognition.order import BODY_POINTS
-from gatework.sources.recognition.pages import gaps as picture_gaps
-from gatework.types import Document, install_command
+from gatework.sources.recognition.page_gaps import gaps as picture_gaps
+from gatework.sources.recognition.reading_order import BODY_POINTS
+from gatework.system.install_command import install_command
+from gatework.types import Document
 
 if TYPE_CHECKING:
-    from gatework.sources.recognition.ocr import Reading
+    from gatework.sources.recognition.ocr import OcrResult
 
 _SCAN_DPI = 200
 _MAX_SCAN_PIXELS = 30_000_000
@@ -40,7 +49,7 @@ def read(data: bytes) -> Document:
         if form != raw.FORMTYPE_NONE:
             _load_fields(pdf)
         found = [_page(pdf, index) for index in range(len(pdf))]
-        title, author = (details.meant(pdf.get_metadata_value(k)) for k in ("Title", "Author"))
+        title, author = (metadata.meant(pdf.get_metadata_value(k)) for k in ("Title", "Author"))
         pictures = [index for index, page in enumerate(found) if page is None]
         scans = dict(_scans(pdf, pictures)) if pictures and recognition.has_ocr() else {}
     typed = [page for page in found if page]
@@ -62,12 +71,12 @@ def read(data: bytes) -> Document:
     body = median_low([line.size for lines in printed for line in lines] or [BODY_POINTS])
     for index, lines in recognised.items():
         printed[index] = [_scaled(line, body) for line in lines]
-    kept, dropped = furniture.sorted_out(printed)
+    kept, dropped = running_headers.sorted_out(printed)
     for line in dropped:
         left_out.setdefault(line.page, set()).update(line.pieces)
     expected = [[t for at, t in enumerate(p.pieces) if at not in left_out[p.number]] for p in typed]
-    out = Composer()
-    headline = layout.write(kept, out)
+    out = DocumentBuilder()
+    headline = print_layout.write(kept, out)
     return out.document(
         "pdf",
         title=title or headline,
@@ -109,7 +118,7 @@ def _page(pdf: pdfium.PdfDocument, index: int) -> Page | None:
         return None
 
 
-def _scans(pdf: pdfium.PdfDocument, indexes: list[int]) -> Iterator[tuple[int, "Reading"]]:
+def _scans(pdf: pdfium.PdfDocument, indexes: list[int]) -> Iterator[tuple[int, "OcrResult"]]:
     from gatework.sources.recognition import ocr
 
     for index in indexes:

@@ -17,7 +17,7 @@ _TICKS = {True: "☑", False: "☐"}
 
 
 @dataclass(frozen=True)
-class Entry:
+class FilledText:
     """Something that a person filled in or typed on. `name` is what the form calls it."""
 
     kind: Literal["field", "tick", "typed"]
@@ -28,7 +28,7 @@ class Entry:
 
 @dataclass
 class Annotations:
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[FilledText] = field(default_factory=list)
     strikes: list[Box] = field(default_factory=list)
     lines: list[Box] = field(default_factory=list)
     comments: list[str] = field(default_factory=list)
@@ -60,7 +60,7 @@ def _add(found: Annotations, annotation: Any, kind: int, form: Any, angle: int) 
         return
     text = _key(annotation, b"Contents")
     if kind == raw.FPDF_ANNOT_FREETEXT and text:
-        found.entries.append(Entry("typed", text, box))
+        found.entries.append(FilledText("typed", text, box))
     elif text := text or _key(annotation, b"RC"):
         found.comments.append(text)
     elif kind == raw.FPDF_ANNOT_STAMP and (name := _key(annotation, b"Name")):
@@ -81,7 +81,7 @@ def _quads(annotation: Any) -> list[Box]:
     ]
 
 
-def _field(widget: Any, form: Any, box: Box) -> Entry:
+def _field(widget: Any, form: Any, box: Box) -> FilledText:
     kind = raw.FPDFAnnot_GetFormFieldType(form, widget) if form else -1
     if kind < 0:
         return _orphan(widget, box)
@@ -89,14 +89,16 @@ def _field(widget: Any, form: Any, box: Box) -> Entry:
     name = name or _string(raw.FPDFAnnot_GetFormFieldName, form, widget)
     value = _string(raw.FPDFAnnot_GetFormFieldValue, form, widget)
     if kind in _BOXES:
-        return Entry("tick", _TICKS[_is_ticked(widget, form, kind)], box, name)
+        return FilledText("tick", _TICKS[_is_ticked(widget, form, kind)], box, name)
     if kind in _CHOICES:
         options = range(raw.FPDFAnnot_GetOptionCount(form, widget))
         chosen = [at for at in options if raw.FPDFAnnot_IsOptionSelected(form, widget, at)]
         labels = [_string(raw.FPDFAnnot_GetOptionLabel, form, widget, at) for at in chosen]
-        return Entry("field", ", ".join(labels) or value, box, name)
+        return FilledText("field", ", ".join(labels) or value, box, name)
     secret = raw.FPDFAnnot_GetFormFieldFlags(form, widget) & raw.FPDF_FORMFLAG_TEXT_PASSWORD
-    return Entry("field", value * (kind == raw.FPDF_FORMFIELD_TEXTFIELD and not secret), box, name)
+    return FilledText(
+        "field", value * (kind == raw.FPDF_FORMFIELD_TEXTFIELD and not secret), box, name
+    )
 
 
 def _is_ticked(widget: Any, form: Any, kind: int) -> bool:
@@ -107,15 +109,15 @@ def _is_ticked(widget: Any, form: Any, kind: int) -> bool:
     return bool(raw.FPDFAnnot_IsChecked(form, widget)) or _key(widget, b"AS") not in ("", "Off")
 
 
-def _orphan(widget: Any, box: Box) -> Entry:
+def _orphan(widget: Any, box: Box) -> FilledText:
     """Programs that merge PDFs keep the fields, and lose the form that they belonged to."""
     name, value, state = _key(widget, b"T"), _key(widget, b"V"), _key(widget, b"AS")
     if state or (value and _key(widget, b"FT") == "Btn"):
-        return Entry("tick", _TICKS[(state or value) != "Off"], box, name)
+        return FilledText("tick", _TICKS[(state or value) != "Off"], box, name)
     flags = ctypes.c_float()
     raw.FPDFAnnot_GetNumberValue(widget, b"Ff", flags)
     secret = int(flags.value) & raw.FPDF_FORMFLAG_TEXT_PASSWORD
-    return Entry("field", "" if secret else value, box, name)
+    return FilledText("field", "" if secret else value, box, name)
 
 
 def _key(annotation: Any, key: bytes) -> str:

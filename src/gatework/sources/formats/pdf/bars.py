@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 
-from gatework.sources import inline
+from gatework.sources import inline_notation
 from gatework.sources.formats.pdf import scripts
 from gatework.sources.formats.pdf.runs import Box, Heights, Run
 
@@ -62,8 +62,8 @@ class _Formulas:
             over = [run for run in limits if run.baseline > sign.baseline]
             under = [run for run in limits if run.baseline < sign.baseline]
             if (over or under) and all(_is_at(sign, part) for part in (over, under) if part):
-                lowered = inline.lowered(scripts.formula(under)) if under else ""
-                raised = inline.raised(scripts.formula(over)) if over else ""
+                lowered = inline_notation.lowered(scripts.formula(under)) if under else ""
+                raised = inline_notation.raised(scripts.formula(over)) if over else ""
                 self._put(limits, sign.text + lowered + raised, sign)
 
     def read(self, bar: Box) -> None:
@@ -99,7 +99,7 @@ class _Formulas:
             return
         text = scripts.formula(under)
         is_bare = (len(text) == 1 or text.isdecimal()) and not self._is_touched(parts, bar)
-        degree = inline.raised(scripts.formula(index)) if index else ""
+        degree = inline_notation.raised(scripts.formula(index)) if index else ""
         text = degree + sign.text + (text if is_bare else f"({text})")
         self._put(parts, text, scripts.main_run(under)).spacing = "gap" if index else "unknown"
 
@@ -144,7 +144,9 @@ class _Formulas:
         if not crossed or bar.right - bar.left > crossed[0].size * _MAX_OVERLINED * 0.6:
             return
         underlined = [run for run in crossed if -0.05 < (run.baseline - y) / run.size < 0.25]
-        if underlined and not any(c in run.text for run in underlined for c in inline.UNDERLINED):
+        if underlined and not any(
+            c in run.text for run in underlined for c in inline_notation.UNDERLINED
+        ):
             return
         own = underlined or [run for run in crossed if 0.5 < (y - run.baseline) / run.size < 1]
         parts = {run: self._glyphs(run) for run in own}
@@ -152,7 +154,9 @@ class _Formulas:
         if not covered or bar.right - bar.left - _width(covered) > covered[0].size * _FIT_EMS:
             return
         if underlined:
-            texts = [inline.underlined(glyph.text) for glyph in covered] * (len(covered) == 1)
+            texts = [inline_notation.underlined(glyph.text) for glyph in covered] * (
+                len(covered) == 1
+            )
         elif not self._is_frame(bar, covered) and any(
             not _is_within(run, bar) and 0 < y - run.baseline < run.size for run in near
         ):

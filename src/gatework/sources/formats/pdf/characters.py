@@ -17,7 +17,7 @@ from typing import Any
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
-from gatework.sources import wrapping
+from gatework.sources import line_wraps
 from gatework.sources.formats.pdf import glyphs, overlays
 from gatework.sources.formats.pdf.runs import CELL_GAP_EMS, Box, Run, Spacing, turned
 
@@ -219,7 +219,7 @@ class Characters:
 
     def _in_columns(self, runs: list[Run]) -> list[Run]:
         """If Chinese or Japanese runs down the page, return it as lines that are turned."""
-        wide = [run for run in runs if not run.angle and wrapping.is_wide(run.text[0])]
+        wide = [run for run in runs if not run.angle and line_wraps.is_wide(run.text[0])]
         tall = sum(len(r.text) for r in wide if len(r.text) > 2 and r.right - r.left < r.size * 1.5)
         stacked = sum(
             len(a.text) == 1

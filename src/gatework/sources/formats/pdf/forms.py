@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 
-from gatework.sources import wrapping
-from gatework.sources.formats.pdf.annotations import Entry
+from gatework.sources import line_wraps
+from gatework.sources.formats.pdf.annotations import FilledText
 from gatework.sources.formats.pdf.runs import Box, Heights, Run
 
 _BLANK = "_＿☐□○◯❏❑"
@@ -15,7 +15,7 @@ _LONE_POINTS = 10.0
 
 
 def placed(
-    runs: list[Run], entries: Sequence[Entry], glyphs: Callable[[Run], list[Run]], angle: int
+    runs: list[Run], entries: Sequence[FilledText], glyphs: Callable[[Run], list[Run]], angle: int
 ) -> tuple[list[Run], list[Run]]:
     """Return `runs` with the entries among them, and the entries that have no label."""
     if not entries:
@@ -50,7 +50,7 @@ def placed(
 
 
 def _opened(
-    runs: list[Run], entries: Sequence[Entry], glyphs: Callable[[Run], list[Run]]
+    runs: list[Run], entries: Sequence[FilledText], glyphs: Callable[[Run], list[Run]]
 ) -> list[Run]:
     """Take apart the runs that have a blank inside them."""
     heights = Heights(runs)
@@ -68,7 +68,7 @@ def _level(heights: Heights, box: Box) -> list[Run]:
     return [run for run in near if box.bottom <= run.baseline + run.size * 0.35 <= box.top]
 
 
-def _label(entry: Entry, level: list[Run], heights: Heights) -> tuple[Run | None, bool]:
+def _label(entry: FilledText, level: list[Run], heights: Heights) -> tuple[Run | None, bool]:
     """Return the run that the entry goes with, and whether that comes first."""
     box = entry.box
     left = [run for run in level if run.left < box.left]
@@ -92,5 +92,5 @@ def _answers(label: Run | None, level: list[Run], under: list[Run], box: Box) ->
         return all(not run.text.strip(_BLANK + ".…") for run in under)
     if label is None:
         return False
-    columns = sum(wrapping.width(run.text) for run in level if run.right <= box.left)
+    columns = sum(line_wraps.width(run.text) for run in level if run.right <= box.left)
     return label.text.endswith((":", "：")) or (label in level and 0 < columns < _MAX_LABEL_COLUMNS)

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from gatework.sources.failures import Failure
+from gatework.sources.failures import FailureKind
 from gatework.sources.formats.pdf.pages import Page
 from gatework.sources.symbol_fonts import UNKNOWN
 from gatework.types import Phrase
 
 _MAX_LISTED = 12
 
-XFA_FORM = Failure(
+XFA_FORM = FailureKind(
     "unsupported",
     "This is an XFA form, whose content only Adobe's programs show, and it was not read. Open it "
     "in Acrobat Reader, print it to a new PDF, and give that.",

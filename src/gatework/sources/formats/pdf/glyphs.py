@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from gatework.sources import symbol_fonts, wrapping
+from gatework.sources import line_wraps, symbol_fonts
 from gatework.sources.symbol_fonts import UNKNOWN
 
 TOLD_BY_SHAPE = "\0\xad"
@@ -204,4 +204,4 @@ def _is_icons(font: str) -> bool:
 
 
 def _is_han(character: str) -> bool:
-    return character >= "\u3000" and wrapping.is_wide(character)
+    return character >= "\u3000" and line_wraps.is_wide(character)

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from gatework.sources import wrapping
+from gatework.sources import line_wraps
 from gatework.sources.formats.pdf import rows
 from gatework.sources.formats.pdf.runs import Heights, Run, text_of
 
@@ -115,8 +115,8 @@ def _away(number: Run, row: list[Run]) -> float:
 
 def _runs_on(before: list[Run], row: list[Run], usual_width: float) -> bool:
     text, following, size = text_of(before), row[0].text, before[0].size
-    width, columns = before[-1].right - before[0].left, wrapping.width(text)
-    room = (wrapping.width(wrapping.first_word(following)) * 0.6 + 1.5) * size
+    width, columns = before[-1].right - before[0].left, line_wraps.width(text)
+    room = (line_wraps.width(line_wraps.first_word(following)) * 0.6 + 1.5) * size
     has_cells = width > columns * size * 0.7 or any(
         b.left - a.right > size * 1.5 for a, b in pairwise(before)
     )
@@ -124,6 +124,6 @@ def _runs_on(before: list[Run], row: list[Run], usual_width: float) -> bool:
         columns >= _MIN_PROSE_COLUMNS
         and width + room > usual_width
         and not has_cells
-        and not wrapping.ends_sentence(text)
-        and (following[0].islower() or wrapping.is_wide(following[0]))
+        and not line_wraps.ends_sentence(text)
+        and (following[0].islower() or line_wraps.is_wide(following[0]))
     )

@@ -8,7 +8,7 @@ import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from gatework.sources import coverage
-from gatework.sources.composer import clean
+from gatework.sources.document_builder import clean
 from gatework.sources.formats.pdf import (
     annotations,
     bars,
@@ -23,7 +23,7 @@ from gatework.sources.formats.pdf import (
 )
 from gatework.sources.formats.pdf.characters import Characters
 from gatework.sources.formats.pdf.runs import Box, Run, merged
-from gatework.sources.lines import Line, Role
+from gatework.sources.printed_line import Line, Role
 from gatework.sources.symbol_fonts import UNKNOWN
 
 # A scan often carries a stamp or a page number as real text.

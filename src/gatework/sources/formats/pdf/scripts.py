@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 from typing import Literal
 
-from gatework.sources import inline
+from gatework.sources import inline_notation
 from gatework.sources.formats.pdf.runs import WORD_GAP_EMS, Run, is_spaced, text_of
 
 Level = Literal["line", "raised", "lowered"]
@@ -196,7 +196,7 @@ def _plain_notes(
     for row, (span, *_) in zip(rows, lines, strict=True):
         found = _PLAIN_NOTE.match(span.text)
         if found and found[1] in marks and row[0].size <= body * 0.95 and row[0].baseline < foot:
-            span.text = f"{inline.note_mark(found[1])} {span.text[found.end() :]}"
+            span.text = f"{inline_notation.note_mark(found[1])} {span.text[found.end() :]}"
             labels.add(found[1])
     return labels
 
@@ -208,15 +208,17 @@ def _text(spans: list[_Span]) -> str:
     for struck, group in groupby(spans, lambda span: span.struck):
         words = []
         for span in group:
-            text = inline.unstruck(span.text)
+            text = inline_notation.unstruck(span.text)
             text = text if span.level == "line" else _AS_MEANT.get(text, text)
             if span.is_note:
-                text = inline.note_mark(text)
+                text = inline_notation.note_mark(text)
             elif span.level == "raised":
-                text = inline.raised(text, before + " " * span.spaced, following.get(span, ""))
+                text = inline_notation.raised(
+                    text, before + " " * span.spaced, following.get(span, "")
+                )
             elif span.level == "lowered":
-                text = inline.lowered(text)
+                text = inline_notation.lowered(text)
             words.append(" " * span.spaced + text)
             before = span.text
-        pieces.append(inline.struck("".join(words)) if struck else "".join(words))
+        pieces.append(inline_notation.struck("".join(words)) if struck else "".join(words))
     return "".join(pieces).strip()

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from statistics import median
 
-from gatework.sources import wrapping
+from gatework.sources import line_wraps
 from gatework.sources.formats.pdf import scripts
 from gatework.sources.formats.pdf.runs import CELL_GAP_EMS, Run, merged, text_of
 
@@ -251,7 +251,7 @@ def _are_columns(columns: list[list[Cell]], rows: int) -> bool:
         return False
     labels = [text for text in texts[0] if not _SECTION.fullmatch(text)]
     own = texts[bool(labels) and all(map(_MARKER.fullmatch, labels)) :]
-    short = [t for t in own if median(map(wrapping.width, t)) <= _MAX_SHORT_COLUMNS]
+    short = [t for t in own if median(map(line_wraps.width, t)) <= _MAX_SHORT_COLUMNS]
     if len(own) < 2 or not short:
         return False
     # A number before a sentence is that of a note or a heading.

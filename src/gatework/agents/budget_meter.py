@@ -1,0 +1,167 @@
+"""Holds a run to its budget while it works.
+
+Invariants:
+- A call is on the account before it is made, so neither concurrency nor a crash can hide one.
+- A call in flight holds the most that it could cost. Tokens and dollars are known only afterwards,
+  so they can be passed by about one call in each process.
+- The run halts for calls, tokens or dollars only with no call in flight: no answer is wasted.
+"""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from time import monotonic
+
+from gatework.agents import history
+from gatework.agents.budgets import Account, check_priced, cost
+from gatework.agents.messages import Backend, OnText, Request, Response
+from gatework.agents.prices import listing_of
+from gatework.agents.providers import ModelChoice
+from gatework.types import Halt, Refused
+
+# The working time that a killed process can leave uncounted.
+_TICK_SECONDS = 1
+
+
+class Meter:
+    """Serves one stretch of work on a run. Its clock starts with the first step."""
+
+    def __init__(self, account: Account, concurrency: int) -> None:
+        self._account = account
+        self._slots = asyncio.Semaphore(concurrency)
+        self._limits: dict[str, float] = {}
+        self._flying: list[tuple[str, int, int]] = []
+        self._landed = asyncio.Event()
+        self._clock: asyncio.Task[None] | None = None
+        self._counted = 0.0
+        self._deadline: float | None = None
+
+    def close(self) -> None:
+        if self._clock:
+            self._clock.cancel()
+            self._count_time()
+
+    @asynccontextmanager
+    async def step(self) -> AsyncIterator[None]:
+        """Charge every model call inside to the run, whichever agent or judge makes it."""
+        if self._clock is None:
+            self._begin()
+        if self._deadline is not None and asyncio.get_running_loop().time() >= self._deadline:
+            raise self._reached("seconds")
+        step, timeout = _Step(self), asyncio.timeout_at(self._deadline)
+        token = _STEP.set(step)
+        try:
+            async with timeout:
+                yield
+        except TimeoutError:
+            if not timeout.expired():
+                raise
+            step.halt = self._reached("seconds")
+        finally:
+            _STEP.reset(token)
+            # A step that caught the halt would otherwise be recorded with part of its work missing.
+            if step.halt:
+                raise step.halt
+
+    async def call(
+        self, thinker: Backend, model: ModelChoice, request: Request, on_text: OnText | None
+    ) -> Response:
+        try:
+            check_priced(self._limits, [model])
+        except Refused as error:
+            raise BudgetReached(str(error), code=error.code) from None
+        listing = listing_of(model)
+        most = (listing, history.tokens_read(request), request.output_tokens)
+        # Calls that only queue for the model must not be charged, as they may never be made.
+        async with self._slots:
+            while unit := self._charge(listing):
+                if not self._flying:
+                    raise self._reached(unit)
+                self._landed.clear()
+                await self._landed.wait()
+            self._flying.append(most)
+            try:
+                response = await thinker.answer(request, on_text)
+            except asyncio.CancelledError:
+                raise
+            except BaseException:
+                self._account.add(listing, -1)
+                raise
+            finally:
+                self._flying.remove(most)
+                self._landed.set()
+            self._account.add(listing, 0, *history.tokens_used(request, response))
+            return response
+
+    def _charge(self, listing: str) -> str:
+        """Put a call on the account, or name the unit that is spent. Workers take turns at it."""
+        with self._account.turn():
+            if not (unit := self._exhausted()):
+                self._account.add(listing, 1)
+        return unit
+
+    def _exhausted(self) -> str:
+        for unit in ("calls", "tokens", "dollars"):
+            if unit in self._limits:
+                held = sum(cost(unit, listing, 0, *tokens) for listing, *tokens in self._flying)
+                if self._account.spent(unit) + held >= self._limits[unit]:
+                    return unit
+        return ""
+
+    def _reached(self, unit: str) -> "BudgetReached":
+        limit = f"{self._limits[unit]:f}".rstrip("0").rstrip(".")
+        return BudgetReached(
+            f"The run has reached its budget of {unit}={limit}. Finished work is kept; to go on, "
+            f"raise the total: `gatework resume {self._account.run} --budget {unit}=N`."
+        )
+
+    def _begin(self) -> None:
+        self._limits, self._counted = self._account.limits(), monotonic()
+        if "seconds" in self._limits:
+            left = self._limits["seconds"] - self._account.spent("seconds")
+            self._deadline = asyncio.get_running_loop().time() + left
+        self._clock = asyncio.create_task(self._tick())
+
+    async def _tick(self) -> None:
+        while True:
+            await asyncio.sleep(_TICK_SECONDS)
+            self._count_time()
+
+    def _count_time(self) -> None:
+        since, self._counted = self._counted, monotonic()
+        self._account.add_seconds(self._counted - since)
+
+
+class BudgetReached(Halt):
+    code = "budget"
+
+
+@dataclass
+class _Step:
+    meter: Meter
+    halt: BudgetReached | None = None
+
+
+_STEP: ContextVar[_Step | None] = ContextVar("step", default=None)
+
+
+@dataclass(frozen=True)
+class Metered:
+    """A `Backend` whose calls are charged to the run whose step makes them, if there is one."""
+
+    thinker: Backend
+    model: ModelChoice
+
+    async def answer(self, request: Request, on_text: OnText | None = None) -> Response:
+        if (step := _STEP.get()) is None:
+            return await self.thinker.answer(request, on_text)
+        try:
+            return await step.meter.call(self.thinker, self.model, request, on_text)
+        except BudgetReached as halt:
+            step.halt = halt
+            raise
+
+    async def aclose(self) -> None:
+        await self.thinker.aclose()

@@ -1,0 +1,66 @@
+"""Plays a model's recorded choices from a file. The tools that it chooses really run."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from gatework.agents.conversations import TurnRef
+from gatework.agents.messages import OnText, Request, Response, ToolCall
+from gatework.agents.schemas import faults
+from gatework.types import GateworkError, Halt, Json
+
+_CALL = {"type": "object", "properties": {"name": {"type": "string"}}, "required": ["name"]}
+_REPLY = {
+    "type": "object",
+    "properties": {"calls": {"type": "array", "items": _CALL}, "answer": {}},
+    "minProperties": 1,
+    "additionalProperties": False,
+}
+_SCRIPT = {"type": "object", "additionalProperties": {"type": "array", "items": _REPLY}}
+
+
+@dataclass(frozen=True)
+class ScriptedModel:
+    """A `Thinker` for one turn."""
+
+    file: str
+    seat: TurnRef
+
+    async def answer(self, request: Request, on_text: OnText | None = None) -> Response:
+        agent, turn = self.seat.agent, self.seat.turn
+        replies = read_script(self.file).get(agent, [])
+        if turn > len(replies):
+            raise GateworkError(
+                f"{self.file} has no reply for turn {turn} of {agent}. Add one.", code="script"
+            )
+        reply = replies[turn - 1]
+        text = _text(reply.get("answer", ""))
+        if on_text and text:
+            on_text(text)
+        calls = (
+            ToolCall(f"call_{turn}_{index}", call["name"], _text(call.get("arguments", {})))
+            for index, call in enumerate(reply.get("calls", ()))
+        )
+        return Response(text, calls=tuple(calls))
+
+    async def aclose(self) -> None:
+        """It holds nothing open."""
+
+
+def read_script(file: str) -> dict[str, list[dict[str, Json]]]:
+    """Return each agent's replies, in the order of its turns."""
+    try:
+        script: dict[str, list[dict[str, Json]]] = json.loads(Path(file).read_bytes())
+        wrong = "; ".join(faults(script, _SCRIPT))
+    except (OSError, ValueError, RecursionError) as error:
+        wrong = str(error)
+    if wrong:
+        raise Halt(
+            f"The script {file} cannot be used: {wrong}. Mend it, or choose another --model.",
+            code="script",
+        )
+    return script
+
+
+def _text(value: Json) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

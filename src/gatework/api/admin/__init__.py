@@ -1,0 +1,1 @@
+"""Looking after a home: setting it up, checking it, freeing space, serving a cluster."""

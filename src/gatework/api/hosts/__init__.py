@@ -1,0 +1,1 @@
+"""Working inside the user's own agent or chat window."""

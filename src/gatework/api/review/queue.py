@@ -1,0 +1,205 @@
+"""What waits, as a reviewer sees it: a list, and one item beside its sources."""
+
+import asyncio
+from collections import Counter
+from dataclasses import dataclass, field
+
+from gatework.api.runs.control import Base
+from gatework.effects import Heading, Proposal
+from gatework.runtime.runner import Runner, same_question
+from gatework.types import Document, Editable, Json, Phrase, Point, Refused, Wait, WaitKind
+
+_MOST_DECIDED = 10
+_DUPLICATES = ("duplicate", "noted")
+_UNKNOWN = Phrase(
+    "Nothing waits as {id!r}. `gatework review` lists what waits.",
+    "没有编号为 {id!r} 的待办。`gatework review` 会列出所有待办。",
+)
+
+
+@dataclass(frozen=True)
+class Queued:
+    """`effect` is empty for a question. `counts` has the verified points by verdict.
+
+    `doubts` counts the points that would land with a doubt.
+    """
+
+    id: str
+    run: str
+    workflow: str
+    kind: WaitKind
+    effect: str
+    title: str
+    category: str
+    counts: dict[str, int]
+    doubts: int = 0
+
+
+@dataclass(frozen=True)
+class SkippedSource:
+    """A source that its run left out."""
+
+    run: str
+    source: str
+    reason: str
+    duplicate: bool
+
+
+@dataclass(frozen=True)
+class Decided:
+    """A proposal that has landed, for `undo`."""
+
+    id: str
+    run: str
+    effect: str
+    title: str
+    decided: str
+
+
+@dataclass(frozen=True)
+class Queue:
+    """`total` counts what passes every filter, of which `items` is one page.
+
+    `categories` and `verdicts` count items whatever category and verdict were asked for, and
+    `labels` names the categories. Briefs are for agents, and are only counted.
+    """
+
+    items: list[Queued]
+    total: int
+    categories: dict[str, int]
+    verdicts: dict[str, int]
+    aside: list[SkippedSource]
+    decided: list[Decided]
+    briefs: int = 0
+    labels: dict[str, Phrase] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Examined:
+    """`wait` is None once it is decided, and `proposal` is None for a question.
+
+    `text` is what an edit starts from, if `editable` is `text`.
+    """
+
+    wait: Wait | None
+    proposal: Proposal | None
+    points: list[Point]
+    sources: list[Document]
+    category: str
+    categories: dict[str, Phrase]
+    editable: Editable
+    title: str = ""
+    text: str = ""
+
+
+class Reviewing(Base):
+    async def queue(
+        self,
+        *,
+        run: str | None = None,
+        kind: str | None = None,
+        category: str | None = None,
+        verdict: str | None = None,
+        limit: int = 50,
+        offset: int = 0,
+    ) -> Queue:
+        """List what waits, in the order of `waits`. `kind` is a kind of wait or of effect."""
+        runner = self._runner
+        run = runner.find(run).id if run else None
+        waiting, labels, briefs = await asyncio.to_thread(_waiting, runner, run)
+        waiting = [one for one in waiting if not kind or kind in (one.kind, one.effect)]
+        chosen = [
+            one
+            for one in waiting
+            if (not category or one.category == category) and (not verdict or verdict in one.counts)
+        ]
+        items = chosen[max(offset, 0) :][: max(limit, 0)]
+        in_view = [run] if run else dict.fromkeys(one.run for one in items)
+        return Queue(
+            items=items,
+            total=len(chosen),
+            categories=dict(Counter(one.category for one in waiting if one.category)),
+            verdicts=dict(Counter(name for one in waiting for name in one.counts)),
+            aside=[aside for id in in_view for aside in self._aside(id)],
+            decided=self._decided(run),
+            briefs=briefs,
+            labels=labels,
+        )
+
+    async def examine(self, id: str) -> Examined:
+        """Return a wait or a proposal, by its full id, with its points and their sources."""
+        proposals = self._runner.services.proposals
+        record, proposal = self._runner.waits.get(id), proposals.get(id)
+        wait = record.wait if record and record.state == "open" else None
+        if not (named := wait or (proposal and proposal.draft)):
+            raise Refused(_UNKNOWN.say(self.settings.lang or "en", id=id), code="unknown-wait")
+        if wait:
+            [wait] = await asyncio.to_thread(self._runner.cautions.added, [wait])
+        review = proposals.reviews.get(id)
+        return Examined(
+            wait=wait,
+            proposal=proposal,
+            points=list(review.points),
+            sources=list(review.sources),
+            category=review.category,
+            categories=review.categories,
+            editable=review.editable if wait else "",
+            title=review.title or named.title,
+            text=review.text,
+        )
+
+    def _aside(self, run: str) -> list[SkippedSource]:
+        outputs = self._runner.views.published(run, ("skipped", "unread"))
+        listed = (one for value in outputs.values() if isinstance(value, list) for one in value)
+        return [self._left_out(run, one) for one in listed]
+
+    def _left_out(self, run: str, entry: Json) -> SkippedSource:
+        """Any workflow may have such an output, so nothing about its shape is taken on trust."""
+        if not isinstance(entry, dict):
+            return SkippedSource(run, str(entry), "", duplicate=False)
+        reason = entry.get("reason") or ""
+        if isinstance(reason, dict):
+            reason = reason.get(self.settings.lang or "en", "")
+        source = str(entry.get("source") or "")
+        return SkippedSource(run, source, str(reason), entry.get("code") in _DUPLICATES)
+
+    def _decided(self, run: str | None) -> list[Decided]:
+        proposals = self._runner.services.proposals
+        return [
+            Decided(id, of, heading.effect, heading.title, when)
+            for id, of, when in proposals.lately_landed(run, _MOST_DECIDED)
+            if (heading := proposals.reviews.heading(id))
+        ]
+
+
+def _waiting(runner: Runner, run: str | None) -> tuple[list[Queued], dict[str, Phrase], int]:
+    """Return the approvals and questions, the labels of their categories, and how many briefs."""
+    proposals = runner.services.proposals
+    waits, headings = runner.waits.listed(run), proposals.reviews.pending()
+    # An unknown outcome fails its run, and so is not among the waits.
+    unknown = [one for one in proposals.unknown() if run in (None, one.run)]
+    workflows = runner.runs.workflow_names([*{w.run for w in waits}, *{p.run for p in unknown}])
+    queued: dict[object, Queued] = {
+        p.id: Queued(
+            p.id, p.run, workflows.get(p.run, ""), "approval", "unknown", p.draft.title, "", {}
+        )
+        for p in unknown
+    }
+    labels: dict[str, Phrase] = {}
+    for wait in waits:
+        if wait.kind == "brief":
+            continue
+        heading = headings.get(wait.id)
+        if heading is None:
+            proposal = proposals.get(wait.id)
+            heading = Heading(proposal.draft.kind if proposal else "", wait.title, "", None, {})
+        if heading.label:
+            labels[heading.category] = heading.label
+        item = Queued(
+            *(wait.id, wait.run, workflows.get(wait.run, ""), wait.kind),
+            *(heading.effect, heading.title, heading.category, heading.counts),
+            doubts=len(heading.doubts),
+        )
+        queued.setdefault(same_question(wait), item)
+    ordered = sorted(queued.values(), key=lambda one: not one.doubts)
+    return ordered, labels, sum(wait.kind == "brief" for wait in waits)

@@ -1,0 +1,1 @@
+"""Starting runs, steering them and looking at them."""

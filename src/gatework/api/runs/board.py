@@ -1,0 +1,152 @@
+"""The work of every skill by stage. It is read off the runs, so nobody keeps it up to date."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, replace
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import Literal, TypeAlias
+
+from gatework.api.runs.control import Base
+from gatework.flow import RunRecord, WaitRecord
+from gatework.runtime.runner import Runner, same_question
+from gatework.types import Json
+
+BoardStage: TypeAlias = Literal["working", "agent", "answer", "approval", "failed", "done"]
+STAGES: tuple[BoardStage, ...] = ("working", "agent", "answer", "approval", "failed", "done")
+_RECENT = timedelta(days=7)
+_MOST_FAILED = 20
+_MOST_DONE = 10
+
+
+@dataclass(frozen=True)
+class Task:
+    """A run, or a step of one that waits or failed.
+
+    `owner` is an agent's name if `role` is `agent`, the skill's name for `rules`, and else `user`.
+    `waits_for` is the wait's title or the failure. `command` follows `gatework` and moves it on.
+    """
+
+    stage: BoardStage
+    run: str
+    skill: str
+    workflow: str
+    title: str
+    step: str
+    owner: str
+    role: Literal["user", "agent", "rules"]
+    waits_for: str
+    command: str
+    updated: str
+
+
+@dataclass(frozen=True)
+class Board:
+    """`older` counts the failed and finished runs that were left off."""
+
+    tasks: list[Task]
+    older: int
+
+    def stage(self, name: BoardStage) -> list[Task]:
+        return [task for task in self.tasks if task.stage == name]
+
+    def as_json(self) -> dict[str, Json]:
+        stages = {name: list(map(asdict, self.stage(name))) for name in STAGES}
+        return {"stages": stages, "older": self.older}
+
+
+class Boarding(Base):
+    async def board(self, *, all: bool = False) -> Board:
+        """Return what is under way or waits, with the latest runs that ended, or `all` of them."""
+        return await asyncio.to_thread(_board, self._runner, all)
+
+
+def _board(runner: Runner, everything: bool) -> Board:
+    runs = runner.runs
+    since = "" if everything else (datetime.now(UTC) - _RECENT).isoformat()
+    ended = [
+        *runs.with_status("failed", limit=None if everything else _MOST_FAILED),
+        *runs.with_status("done", since=since, limit=None if everything else _MOST_DONE),
+    ]
+    records = [*runs.with_status("running"), *runs.with_status("waiting"), *ended]
+    # A run that moves on between two of these queries is seen twice.
+    latest = {record.id: record for record in records}
+    waits: defaultdict[str, list[WaitRecord]] = defaultdict(list)
+    for one in runner.waits.open_records():
+        waits[one.wait.run].append(one)
+    troubled = runs.ever_failed(list(latest))
+    tasks = [
+        task
+        for record in latest.values()
+        for task in _tasks(runner, record, waits[record.id], record.id in troubled)
+    ]
+    tasks.sort(key=lambda task: STAGES.index(task.stage))
+    return Board(tasks, max(0, runs.count("failed") + runs.count("done") - len(ended)))
+
+
+def _tasks(
+    runner: Runner, record: RunRecord, waits: list[WaitRecord], troubled: bool
+) -> Iterator[Task]:
+    whole = Task(
+        stage="done",
+        run=record.id,
+        skill=Path(record.settings["skill"]).name,
+        workflow=record.workflow,
+        title=Path(record.folder).name,
+        step="",
+        owner="user",
+        role="user",
+        waits_for="",
+        command=f"show {record.id}",
+        updated=record.updated,
+    )
+    to_resume = replace(whole, command=f"resume {record.id}")
+    failed = list(_failed(runner, to_resume)) if troubled else []
+    yield from _waiting(whole, waits)
+    yield from failed
+    if record.status == "running" or (record.status == "waiting" and not waits):
+        step = next(iter(runner.runs.journal(record.id).running()), "")
+        yield _of_step(runner, replace(to_resume, stage="working"), step)
+    elif record.status == "failed" and not failed:
+        yield replace(to_resume, stage="failed", waits_for=record.error)
+    elif record.status == "done":
+        yield whole
+
+
+def _waiting(whole: Task, waits: list[WaitRecord]) -> Iterator[Task]:
+    """A question that many steps ask is one task, as are a step's briefs for one agent."""
+    questions: dict[object, WaitRecord] = {}
+    for one in waits:
+        questions.setdefault(same_question(one.wait), one)
+    tasks: dict[object, Task] = {}
+    for one in questions.values():
+        wait = one.wait
+        task = replace(whole, step=one.key, waits_for=wait.title)
+        if wait.kind == "brief":
+            task = replace(task, stage="agent", owner=wait.detail["agent"], role="agent")
+            tasks.setdefault((one.key, task.owner), replace(task, command=f"briefs {wait.run}"))
+        elif wait.kind == "question":
+            tasks[wait.id] = replace(task, stage="answer", command=f"answer {wait.id} ANSWER")
+        else:
+            tasks[wait.id] = replace(task, stage="approval", command=f"review {wait.run}")
+    yield from tasks.values()
+
+
+def _failed(runner: Runner, whole: Task) -> Iterator[Task]:
+    failures = runner.runs.failures(whole.run)
+    proposals = runner.services.proposals.of_run(whole.run) if failures else []
+    unknown = {one.step: one.id for one in proposals if one.state == "unknown"}
+    for failure in failures:
+        task = replace(whole, stage="failed", step=failure.key, waits_for=failure.message)
+        if id := unknown.get(failure.key):
+            # Only a person can say what became of it, and either way needs its own flag.
+            yield replace(task, command=f"resolve {id} --happened|--not-happened")
+        else:
+            yield _of_step(runner, task, failure.key)
+
+
+def _of_step(runner: Runner, task: Task, key: str) -> Task:
+    if key and (owner := runner.runs.workflow(task.run).step_at(key).owner):
+        return replace(task, step=key, owner=owner, role="agent")
+    return replace(task, step=key, owner=task.skill, role="rules")

@@ -1,0 +1,203 @@
+"""A request in words: which workflow it asks for, and starting that workflow."""
+
+import asyncio
+import os
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
+from pathlib import Path
+from time import monotonic
+
+from gatework.agents import Budget
+from gatework.api.runs.control import Base
+from gatework.api.runs.run import Run
+from gatework.flow import parse_workflow
+from gatework.plugins.registry.plugins import BUILT_IN, installed_skills, read_text
+from gatework.router import Candidate, Decision, Disk, Router
+from gatework.runtime.runner import OnProgress
+from gatework.runtime.start.protocol import Exists
+from gatework.text import language_of
+from gatework.types import Json, Language, Phrase, Refused
+
+UNRELATED = Path(__file__).parents[2] / "router" / "unrelated.requests.txt"
+_LONGEST = 2000
+_TOO_LONG = Phrase(
+    "A request has at most {most} characters. Put long text in a file, and name the file.",
+    "请求最多 {most} 个字符。请把长文本存成文件，再写出文件名。",
+)
+_UNKNOWN = Phrase(
+    "{name!r} is not on offer. Name one of: {names}.", "没有工作流 {name!r}。可选：{names}。"
+)
+_CHOSEN = Phrase("{name} was chosen by name.", "已指定 {name}。")
+_AHEAD = Phrase("{name}: {reasons}.", "{name}：{reasons}。")
+_CLOSE = Phrase("More than one workflow fits this request.", "不止一个工作流符合这个请求。")
+_NONE = Phrase("No workflow clearly fits this request.", "没有明确符合这个请求的工作流。")
+_REMEDY = Phrase(
+    "Say it another way, or choose one with --workflow NAME:",
+    "请换一种说法，或用 --workflow 名称 指定：",
+)
+_UNUSED = Phrase(
+    "{name} has no input for {unused}. Leave that out, or write KEY=VALUE with one of: {keys}.",
+    "{name} 没有可以接收 {unused} 的输入。请去掉它，或写成 KEY=VALUE，KEY 可选：{keys}。",
+)
+
+
+@dataclass(frozen=True)
+class Route:
+    """With no `workflow`, `choices` describes those to choose from, the likeliest first.
+
+    `problem` is why the workflow would not start as asked, such as a path that does not exist.
+    """
+
+    workflow: str | None
+    candidates: list[Candidate]
+    inputs: dict[str, Json]
+    missing: list[str]
+    why: Phrase
+    choices: dict[str, str]
+    problem: str = ""
+
+    def as_json(self, language: Language = "en") -> dict[str, Json]:
+        return {
+            "workflow": self.workflow,
+            "candidates": [candidate.workflow for candidate in self.candidates],
+            "scores": {candidate.workflow: candidate.score for candidate in self.candidates},
+            "inputs": self.inputs,
+            "missing": self.missing,
+            "why": self.why.say(language),
+            "problem": self.problem or None,
+        }
+
+    def refusal(self, language: Language) -> Refused:
+        lines = [f"  {name}  {description}" for name, description in self.choices.items()]
+        head = f"{self.why.say(language)} {_REMEDY.say(language)}"
+        return Refused("\n".join([head, *lines]), code="not-routed")
+
+
+class Routing(Base):
+    async def route(self, request: str, *, workflow: str | None = None, look: bool = True) -> Route:
+        """Say which workflow a request asks for, with what, and why. Nothing is started.
+
+        Without `look`, only the words count: none of the user's files is looked at, and no input
+        is inferred.
+        """
+        route = self._route(request, workflow, _disk() if look else Disk())
+        if not (route.workflow and look):
+            return route
+        try:
+            inputs, missing = self._runner.starter.preview(route.workflow, route.inputs)
+        except Refused as error:
+            return replace(route, problem=route.problem or str(error))
+        known = {name: value for name, value in inputs.items() if value is not None}
+        return replace(route, inputs=known, missing=missing)
+
+    async def do(
+        self,
+        request: str,
+        *,
+        workflow: str | None = None,
+        again: bool = False,
+        budget: Budget | None = None,
+        override: str = "",
+        on_progress: OnProgress | None = None,
+    ) -> Run:
+        """Start the workflow that a request asks for. Inputs that it lacks become questions."""
+        route = self._route(request, workflow, _disk())
+        if route.workflow is None:
+            raise route.refusal(self.settings.lang or language_of(request))
+        if route.problem:
+            raise Refused(route.problem)
+        create = partial(
+            self._runner.create,
+            route.workflow,
+            route.inputs,
+            again=again,
+            budget=budget,
+            ask=True,
+            override=override,
+            routed={"request": request, **route.as_json()},
+        )
+        try:
+            record = await asyncio.to_thread(create)
+        except Exists as found:
+            return await self._existing(found)
+        await self._drive(record, on_progress=on_progress)
+        return await self.show(record.id)
+
+    def _route(self, request: str, chosen: str | None, disk: Disk) -> Route:
+        language = self.settings.lang or language_of(request[:_LONGEST])
+        if len(request) > _LONGEST:
+            raise Refused(_TOO_LONG.say(language, most=_LONGEST))
+        router = installed_router(self.settings.home)
+        offered = router.workflows
+        if chosen and chosen not in offered:
+            message = _UNKNOWN.say(language, name=chosen, names=", ".join(offered))
+            raise Refused(message, code="unknown-workflow")
+        decision = router.route(request, disk, chosen)
+        name, ranked = decision.workflow, decision.candidates
+        if name is None:
+            names = [*(one.workflow for one in ranked), *(() if decision.close else offered)]
+            choices = {one: offered[one].description for one in names}
+            return Route(None, ranked, {}, [], _CLOSE if decision.close else _NONE, choices)
+        declared, unused = offered[name].inputs, ", ".join(decision.unused)
+        missing = [k for k, one in declared.items() if one.required and k not in decision.inputs]
+        why = _CHOSEN.fill(name=name) if chosen else _why(decision)
+        problem = unused and _UNUSED.say(
+            language, name=name, unused=unused, keys=", ".join(declared)
+        )
+        return Route(name, ranked, decision.inputs, missing, why, {}, problem)
+
+
+def _why(decision: Decision) -> Phrase:
+    reasons = decision.candidates[0].reasons
+    joined = Phrase("; ".join(one.en for one in reasons), "；".join(one.zh for one in reasons))
+    return _AHEAD.fill(name=decision.workflow, reasons=joined)
+
+
+def installed_router(home: Path) -> Router:
+    """A skill that is added or removed counts at once, and an edited file within a second."""
+    names = tuple(entry.name for entry in _entries(str(home / "skills")))
+    return _look(home, (names, int(monotonic())))
+
+
+@lru_cache(maxsize=4)
+def _look(home: Path, _when: object) -> Router:
+    stamps = []
+    for root in (home / "skills", BUILT_IN):
+        for skill in _entries(str(root)):
+            for entry in (skill, *_entries(f"{skill.path}/workflows")):
+                try:
+                    status = entry.stat()
+                except OSError:
+                    continue
+                stamps.append((entry.path, status.st_mtime_ns, status.st_size))
+    return _router(home, tuple(stamps))
+
+
+def _entries(folder: str) -> list[os.DirEntry[str]]:
+    try:
+        return list(os.scandir(folder))
+    except OSError:
+        return []
+
+
+@lru_cache(maxsize=4)
+def _router(home: Path, _stamps: object) -> Router:
+    """Workflow files are parsed, not checked: checking would import every skill's Python."""
+    skills = reversed(installed_skills(home))
+    files = {file.stem: file for skill in skills for file in skill.workflows()}
+    workflows, requests = {}, {"": read_text(UNRELATED)}
+    for name, file in sorted(files.items()):
+        with suppress(Refused):
+            workflows[name] = parse_workflow(read_text(file), str(file))
+            requests[name] = read_text(file.with_suffix(".requests.txt"))
+    return Router(workflows, requests)
+
+
+def _disk() -> Disk:
+    try:
+        names = [path.name for path in Path().iterdir()]
+    except OSError:
+        names = []
+    # Unlike Path's, these never raise for an unknown `~name` or an impossible name.
+    return Disk(names, lambda path: os.path.exists(os.path.expanduser(path)))  # noqa: PTH110, PTH111

@@ -1,0 +1,213 @@
+"""Checking anyone's claims."""
+
+import asyncio
+import json
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from gatework.agents import Budget
+from gatework.api.runs.control import Base
+from gatework.api.runs.report_path import report_path
+from gatework.api.runs.run import Run
+from gatework.plugins.registry.plugins import read_text
+from gatework.runtime.runner import OnProgress
+from gatework.runtime.settings import absolute
+from gatework.store import write_atomically
+from gatework.types import GateworkError, Json, Language, Phrase, Refused, Verdict
+
+_ROW = 'Write each row as {"id": 1, "source": "text", "claim": "text"}.'
+_UNFINISHED = Phrase("Not passed: the check is not finished.", "未通过：核查尚未完成。")
+_NO_CLAIM = Phrase("Not passed: there was nothing to check.", "未通过：没有可核查的论断。")
+_UNSUPPORTED = Phrase(
+    "Not passed: claims not supported: {count}.", "未通过：{count} 条论断未获支持。"
+)
+_DOUBTED = Phrase(
+    "Not passed: claims supported with doubts, which need a look: {count}.",
+    "未通过：{count} 条论断虽有依据但有疑点，需要人工查看。",
+)
+_INCOMPLETE = Phrase(
+    "Not passed: what was not read may hold other claims, or say otherwise.",
+    "未通过：未能读取的部分可能还有其他论断，或有不同的说法。",
+)
+_RESUME = Phrase("{cause} To go on: {resume}", "{cause} 继续运行：{resume}")
+_JUDGE_FAILED = "judge-failed"
+
+
+class Unfinished(GateworkError):
+    """A step of a check failed. With it missing, the verdicts would not line up with the claims."""
+
+    def __init__(self, run: Run, language: Language, resume: str = "") -> None:
+        cause, resume = run.error or run.failures[0].message, resume or f"gatework resume {run.id}"
+        # At its budget, a run's error names the command that lets it go on.
+        named = f"resume {run.id}" in cause
+        judged = any(failure.code == _JUDGE_FAILED for failure in run.failures)
+        super().__init__(
+            cause if named else _RESUME.say(language, cause=cause, resume=resume),
+            code=_JUDGE_FAILED if judged else None,
+        )
+        self.run = run
+
+
+@dataclass(frozen=True)
+class Verification:
+    """A check's verdicts, in order. There are none yet while its `run` waits."""
+
+    run: Run
+
+    @property
+    def verdicts(self) -> list[Verdict]:
+        """Here every id is text; `as_json` keeps a batch's ids as they were given."""
+        return [
+            Verdict(
+                **one
+                | {
+                    "id": str(one["id"]),
+                    "layers": tuple(one["layers"]),
+                    "doubts": tuple(one.get("doubts", ())),
+                }
+            )
+            for one in self.as_json()
+        ]
+
+    @property
+    def unread(self) -> list[dict[str, str]]:
+        """Each `source` that could not be read, with its `reason`."""
+        return list(self.run.outputs.get("unread", ()))
+
+    @property
+    def gaps(self) -> list[dict[str, str]]:
+        """Each `source`, or the text, of which a part was not read, with the `reason`."""
+        return list(self.run.outputs.get("gaps", ()))
+
+    @property
+    def notices(self) -> list[Phrase]:
+        """What limited the check, and then the judge and the count."""
+        outputs = self.run.outputs
+        return [Phrase(**line) for line in (*outputs.get("notices", ()), *outputs["summary"])]
+
+    @property
+    def report(self) -> Path | None:
+        """The HTML report in the run's folder. A batch has none, nor has a run that waits."""
+        page = self.run.outputs.get("page")
+        return Path(page) if page else None
+
+    @property
+    def passed(self) -> bool:
+        """Whether there are claims, all are supported with no doubt, and all was read whole."""
+        return not self.objections
+
+    @property
+    def objections(self) -> list[Phrase]:
+        """Why the check has not `passed`."""
+        if self.run.status != "done" or self.run.failures:
+            return [_UNFINISHED]
+        verdicts = self.verdicts
+        refused = sum(one.verdict != "supported" for one in verdicts)
+        doubted = sum(one.verdict == "supported" and bool(one.doubts) for one in verdicts)
+        return [
+            *[_NO_CLAIM] * (not verdicts),
+            *[_UNSUPPORTED.fill(count=refused)] * bool(refused),
+            *[_DOUBTED.fill(count=doubted)] * bool(doubted),
+            *[_INCOMPLETE] * bool(self.unread or self.gaps),
+        ]
+
+    def as_json(self) -> list[Json]:
+        return list(self.run.outputs["verdicts"])
+
+
+class Verifying(Base):
+    async def verify(
+        self,
+        file: str | Path,
+        against: str | Path | Sequence[str | Path],
+        *,
+        report: str | Path | None = None,
+        again: bool = False,
+        budget: Budget | None = None,
+        override: str = "",
+        on_progress: OnProgress | None = None,
+    ) -> Verification:
+        """Split a text into claims, and hold each against files, folders and links.
+
+        `report` names an HTML file for the text with its verdicts. If the run waits, only the
+        run's folder gets the report, once there are verdicts.
+        """
+        if "://" not in os.fspath(file) and not absolute(file).is_file():
+            raise Refused(f"{file} is not a file. Name the text to check.", code="missing")
+        target = None
+        if report is not None:
+            sources = [against] if isinstance(against, str | Path) else against
+            language = self.settings.lang or "en"
+            target = await asyncio.to_thread(report_path, report, [file, *sources], language)
+        result = await self._verify(
+            "verify", {"file": file, "against": against}, again, budget, override, on_progress
+        )
+        if target and result.report:
+            await asyncio.to_thread(write_atomically, target, result.report.read_bytes())
+        return result
+
+    async def verify_batch(
+        self,
+        rows: str | Path | Iterable[Mapping[str, Json]],
+        *,
+        again: bool = False,
+        budget: Budget | None = None,
+        override: str = "",
+        on_progress: OnProgress | None = None,
+    ) -> Verification:
+        """Check rows of `id`, `source` (as text) and `claim`, or a JSON Lines file of them."""
+        if isinstance(rows, str | Path):
+            checked = list(_read_rows(absolute(rows)))
+        else:
+            checked = [_row(row, number, f"Row {number}") for number, row in enumerate(rows, 1)]
+        return await self._verify(
+            "verify-batch", {"rows": checked}, again, budget, override, on_progress
+        )
+
+    async def _verify(
+        self,
+        workflow: str,
+        inputs: Mapping[str, Json],
+        again: bool,
+        budget: Budget | None,
+        override: str,
+        on_progress: OnProgress | None,
+    ) -> Verification:
+        record = await asyncio.to_thread(
+            self._runner.create, workflow, inputs, again=again, budget=budget, override=override
+        )
+        await self._drive(record, on_progress=on_progress)
+        run = await self.show(record.id)
+        if run.error or run.failures:
+            raise Unfinished(run, self.settings.lang or "en")
+        return Verification(run)
+
+
+def _read_rows(path: Path) -> Iterator[dict[str, Json]]:
+    # Not `splitlines`: a JSON string may hold U+2028 as it is.
+    for number, line in enumerate(read_text(path).split("\n"), 1):
+        if not line.strip():
+            continue
+        where = f"{path}, line {number},"
+        try:
+            row = json.loads(line)
+        except (ValueError, RecursionError) as error:
+            raise Refused(f"{where} is not JSON. {_ROW}", code="bad-row") from error
+        yield _row(row, number, where)
+
+
+def _row(row: Json, number: int, where: str) -> dict[str, Json]:
+    if not isinstance(row, Mapping):
+        raise Refused(f"{where} is not an object. {_ROW}", code="bad-row")
+    for name in ("source", "claim"):
+        if not isinstance(row.get(name), str) or (name == "claim" and not row[name].strip()):
+            raise Refused(f"{where} has no text as its {name}. {_ROW}", code="bad-row")
+    kept = {"id": row.get("id", number), "source": row["source"], "claim": row["claim"]}
+    try:
+        json.dumps(kept, ensure_ascii=False, allow_nan=False).encode()
+    except (ValueError, TypeError) as error:
+        message = f"{where} holds half a character, or an id that JSON cannot hold. {_ROW}"
+        raise Refused(message, code="bad-row") from error
+    return kept

@@ -1,0 +1,1 @@
+"""Where a result came from, as a tree and as OpenTelemetry spans."""

@@ -1,0 +1,230 @@
+"""Commands by which a person decides."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gatework.cli import completion
+from gatework.cli.cautions import show_cautions, tell_host
+from gatework.cli.interactive_review import walk_through
+from gatework.cli.jobs import finish_decision
+from gatework.cli.session import Session
+from gatework.cli.verify import conclude, has_verdicts
+from gatework.types import Phrase, Refused, Wait
+
+_NOTHING = Phrase("Nothing waits.", "没有待确认的事项。")
+_TAKEN = Phrase(
+    "Replies: {accepted} accepted, {refused} to mend.",
+    "回答：已接受 {accepted} 份，需修改 {refused} 份。",
+)
+_WORDS = Phrase('"the user\'s own words"', '"用户的原话"')
+_UNDONE = Phrase("{id} is undone.", "已撤销 {id}。")
+_NOT_REDONE = Phrase(
+    "The redo failed, and the earlier version waits again: {review}",
+    "重做失败，原先的版本仍在等待确认：{review}",
+)
+_HOW = Phrase(
+    'Decide with `{approve}` or `{reject} --why "…"`. `{review}` shows one in full.',
+    '用 `{approve}` 或 `{reject} --why "…"` 作决定。`{review}` 可查看全文。',
+)
+
+
+def review(
+    session: Session,
+    only: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="ID", autocompletion=completion.runs, help="Only this run, or this proposal."
+        ),
+    ] = None,
+    full: Annotated[bool, typer.Option("--full", help="Print every proposal in full.")] = False,
+) -> None:
+    """List what waits; on a terminal, decide item by item."""
+    from gatework.api import wait_json
+
+    out, gatework = session.out, session.gatework
+    named = [wait for wait in gatework.waits() if only and wait.id.startswith(only)]
+    waits = named or gatework.waits(only)
+    if out.as_json:
+        out.json([wait_json(wait) for wait in waits])
+    elif not waits:
+        out.say(_NOTHING)
+    elif session.interactive and not full:
+        walk_through(session, waits)
+    else:
+        for wait in waits:
+            if wait.kind != "brief" or named:
+                _list(session, wait, full=full or bool(named))
+        # Said once for each list of steps: a run's notes all have the same.
+        approvals = (wait for wait in waits if wait.kind == "approval")
+        for wait in {str(wait.detail.get("redone")): wait for wait in approvals}.values():
+            out.redone(wait)
+        if runs := {wait.run for wait in waits if wait.kind == "approval"}:
+            how = {name: out.command(f"{name} ID") for name in ("approve", "reject", "review")}
+            if not session.terminal and any(gatework.show(run).model == "host" for run in runs):
+                how["approve"] = out.command(f"approve ID --relayed {_WORDS.say(out.language)}")
+                tell_host(out, waits)
+            out.say(_HOW, **how)
+        if not named:
+            out.briefs(waits)
+
+
+def _list(session: Session, wait: Wait, *, full: bool) -> None:
+    out = session.out
+    out.say(f"{wait.id}  {wait.title}")
+    out.about(wait)
+    if wait.kind == "brief":
+        out.say(wait.detail["prompt"])
+        out.say(f"    {out.command(f'answer {wait.id} --file', wait.detail['answer_file'])}")
+    elif wait.kind == "question":
+        choices = "|".join(wait.detail["choices"]) or "TEXT"
+        out.say(f"    {out.command(f'answer {wait.id} {choices}')}")
+    else:
+        if full:
+            out.say(wait.detail["preview"])
+        show_cautions(out, wait.detail)
+        for remark in wait.detail["remarks"]:
+            if remark not in wait.detail.get("upstream", ()):
+                out.say(f"    {remark}")
+        for key, title in wait.detail["options"].items():
+            out.say(f"    --keep {key}: {title}")
+
+
+def approve(
+    session: Session,
+    ids: Annotated[
+        list[str] | None,
+        typer.Argument(autocompletion=completion.approvals, help="Proposals' ids."),
+    ] = None,
+    all: Annotated[
+        str | None,
+        typer.Option(
+            "--all",
+            metavar="RUN",
+            autocompletion=completion.runs,
+            help="All that waits in this run.",
+        ),
+    ] = None,
+    keep: Annotated[
+        list[str] | None,
+        typer.Option(metavar="POINT", help="Keep this refused point, marked as unconfirmed."),
+    ] = None,
+    relayed: Annotated[
+        str, typer.Option(metavar="WORDS", help="For an agent: the user's own words of approval.")
+    ] = "",
+) -> None:
+    """Let proposals land, and go on with their run."""
+    if all and (ids or keep):
+        raise Refused("--all takes one run, and no ids or --keep. Use one or the other.")
+    gatework, by = session.gatework, replace(session.decider, relayed=relayed.strip())
+    with session.out.progress():
+        if all:
+            run = gatework.approve_all(all, by=by)
+        else:
+            run = gatework.approve(*ids or (), keep=keep or (), by=by)
+    finish_decision(session, run)
+
+
+def reject(
+    session: Session,
+    ids: Annotated[
+        list[str], typer.Argument(autocompletion=completion.approvals, help="Proposals' ids.")
+    ],
+    why: Annotated[
+        str, typer.Option(metavar="TEXT", help="Feedback: each is made again with it.")
+    ] = "",
+) -> None:
+    """Drop proposals, or with --why have them redone."""
+    before = {wait.id for wait in session.gatework.waits()} if why else set()
+    with session.out.progress():
+        run = session.gatework.reject(*ids, why=why, by=session.decider)
+    finish_decision(session, run)
+    waits = session.gatework.waits() if why else []
+    if failed := [w.id for w in waits if "failed_redo" in w.detail and w.id not in before]:
+        for id in failed:
+            review = session.out.command(f"review {id}")
+            session.out.warn(_NOT_REDONE.say(session.out.language, review=review))
+        raise typer.Exit(1)
+
+
+def answer(
+    session: Session,
+    id: Annotated[
+        str | None,
+        typer.Argument(autocompletion=completion.questions, help="A question's or a brief's id."),
+    ] = None,
+    text: Annotated[str | None, typer.Argument(help="The answer.")] = None,
+    file: Annotated[Path | None, typer.Option(help="A file that holds the answer.")] = None,
+    all: Annotated[
+        str | None,
+        typer.Option(
+            "--all",
+            metavar="RUN",
+            autocompletion=completion.runs,
+            help="Every reply written for this run's briefs.",
+        ),
+    ] = None,
+) -> None:
+    """Answer a question or briefs, and go on with the run."""
+    from gatework.api.hosts.briefs import read_answer_file
+
+    if all and not (id or file):
+        _answer_all(session, all)
+        return
+    if all or not id or (text is None) == (file is None):
+        raise Refused(
+            "Give an ID and the answer, either as TEXT or with --file; or only --all RUN."
+        )
+    with session.out.progress():
+        run = session.gatework.answer(id, read_answer_file(file) if file else text or "")
+    conclude(session, run)
+
+
+def _answer_all(session: Session, run: str) -> None:
+    out = session.out
+    with out.progress():
+        done = session.gatework.answer_all(run)
+    if has_verdicts(done.run) and not done.refused:
+        conclude(session, done.run)
+        return
+    if out.as_json:
+        out.json(done.run.as_json() | {"accepted": done.accepted, "refused": done.refused})
+    else:
+        out.say(_TAKEN, accepted=len(done.accepted), refused=len(done.refused))
+        out.run(done.run)
+    for why in done.refused.values():
+        out.warn(why)
+    if done.refused or done.run.error:
+        raise typer.Exit(2 if done.refused else 1)
+
+
+def undo(
+    session: Session, id: Annotated[str, typer.Argument(help="A proposal's or a note's id.")]
+) -> None:
+    """Take back what a proposal landed."""
+    if run := session.gatework.undo(id, by=session.decider):
+        session.out.run(run)
+    elif session.out.as_json:
+        session.out.json({"undone": id})
+    else:
+        session.out.say(_UNDONE, id=id)
+
+
+def resolve(
+    session: Session,
+    id: Annotated[str, typer.Argument(help="A proposal whose outcome is unknown.")],
+    happened: Annotated[bool, typer.Option("--happened", help="It took place.")] = False,
+    not_happened: Annotated[
+        bool, typer.Option("--not-happened", help="It did not: offer it again.")
+    ] = False,
+    relayed: Annotated[
+        str, typer.Option(metavar="WORDS", help="For an agent: the user's own words.")
+    ] = "",
+) -> None:
+    """Say whether an effect of unknown outcome took place, and go on with its run."""
+    if happened == not_happened:
+        raise Refused("Look at its target, then give either --happened or --not-happened.")
+    by = replace(session.decider, relayed=relayed.strip())
+    finish_decision(session, session.gatework.resolve(id, happened=happened, by=by))

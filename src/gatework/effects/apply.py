@@ -1,0 +1,166 @@
+"""Applies approved proposals, once, and takes them back.
+
+Invariants:
+- Only an approved proposal is applied, and only while its target is as the reviewer saw it.
+- `applying` is on disk before the act. Whoever finds it there asks the target before acting.
+- `applied` means that the change was read back, or that a person vouched for an `unknown` one.
+- On the machine that owns a run, one process at a time acts on a kind of target, under a lock
+  that dies with it.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+
+from gatework.effects.proposals import Proposals
+from gatework.effects.types import Decider, Effect, Proposal, State
+from gatework.store import Database
+from gatework.types import Draft, GateworkError, Json, Refused
+
+
+class Effects:
+    """These methods block, so call them in a thread.
+
+    `find` is given a run and a kind that is not among `kinds`, when that kind is needed.
+    """
+
+    def __init__(
+        self,
+        db: Database,
+        kinds: Mapping[str, Effect],
+        find: Callable[[str, str], Effect | None] = lambda run, kind: None,
+    ) -> None:
+        self._find = find
+        self._db = db
+        self._kinds = kinds
+        self._proposals = Proposals(db)
+
+    def offer(self, run: str, step: str, slot: str, draft: Draft) -> Proposal:
+        """Record a draft, bound to the present state of its target."""
+        effect = self._effect(run, draft)
+        found = effect.observe(draft)
+        if admit := getattr(effect, "admit", None):
+            admit(draft)
+        return self._proposals.offer(run, step, slot, draft, found)
+
+    def preview(self, proposal: Proposal) -> str:
+        return self._effect(proposal.run, proposal.draft).preview(proposal)
+
+    def land(self, proposal: Proposal) -> Proposal:
+        """Take an approved or interrupted proposal as far as it can go; leave any other alone."""
+        if proposal.state not in ("approved", "applying", "unknown"):
+            return proposal
+        with self._db.lock_here(f"effect-{proposal.draft.kind}", wait=True):
+            proposal = self._proposals.get(proposal.id) or proposal
+            if proposal.state == "approved":
+                return self._apply(proposal)
+            if proposal.state == "applying":
+                return self._ask(proposal) or self._recover(proposal)
+            if proposal.state == "unknown":
+                return self._ask(proposal) or self._to(proposal, "failed", reason=_NOT_THERE)
+            return proposal
+
+    def resolve(self, proposal: Proposal, happened: bool, by: Decider) -> Proposal:
+        """Settle an `unknown` proposal on a person's word. Nothing is sent.
+
+        If it happened, it is `applied` with no receipt. If not, it is `failed`, and so needs a new
+        approval before it is tried again.
+        """
+        with self._db.lock_here(f"effect-{proposal.draft.kind}", wait=True):
+            proposal = self._proposals.get(proposal.id) or proposal
+            if proposal.state != "unknown":
+                raise Refused(
+                    f"{proposal.id} is {proposal.state}, so its outcome is not in doubt. "
+                    f"`gatework show {proposal.run}` says where its run stands.",
+                    code="not-unknown",
+                )
+            words = f"{by.person} said that it {'happened' if happened else 'did not happen'}."
+            self._proposals.decide(proposal, "applied" if happened else "failed", by, words)
+            return self._proposals.get(proposal.id) or proposal
+
+    def undo(self, proposal: Proposal, by: Decider) -> None:
+        with self._db.lock_here(f"effect-{proposal.draft.kind}", wait=True):
+            proposal = self._proposals.get(proposal.id) or proposal
+            if proposal.state == "undone":
+                return
+            if proposal.state != "applied":
+                raise Refused(f"{proposal.id} is {proposal.state}, so there is nothing to undo.")
+            self._proposals.remark(proposal, _UNDOING)
+            try:
+                self._take_back(proposal)
+            except (GateworkError, OSError) as error:
+                self._proposals.remark(proposal, proposal.reason)
+                if isinstance(error, GateworkError):
+                    raise
+                raise GateworkError(f"{proposal.id} was not undone. {_explain(error)}") from error
+            self._proposals.decide(proposal, "undone", by)
+
+    def _take_back(self, proposal: Proposal) -> None:
+        effect = self._effect(proposal.run, proposal.draft)
+        try:
+            effect.undo(self._this_try(proposal))
+        except GateworkError as error:
+            # An interrupted undo leaves what looks like the user's own removal.
+            interrupted = proposal.reason == _UNDOING and error.code == "edited"
+            if not (interrupted and effect.observe(proposal.draft) == proposal.found):
+                raise
+
+    def _apply(self, proposal: Proposal) -> Proposal:
+        effect = self._effect(proposal.run, proposal.draft)
+        try:
+            moved = effect.observe(proposal.draft) != proposal.found
+        except (GateworkError, OSError) as error:
+            return self._to(proposal, "failed", reason=_explain(error))
+        if moved:
+            return self._to(proposal, "stale", reason=_MOVED)
+        proposal = self._to(proposal, "applying")
+        reason = _NOT_THERE
+        try:
+            effect.apply(self._this_try(proposal))
+        except (GateworkError, OSError) as error:
+            # An error does not prove that nothing happened: the reply may be what was lost.
+            reason = _explain(error)
+        return self._ask(proposal) or self._to(proposal, "failed", reason=reason)
+
+    def _recover(self, proposal: Proposal) -> Proposal:
+        """Go on with an interrupted proposal whose change is not there."""
+        if getattr(self._effect(proposal.run, proposal.draft), "all_or_nothing", False):
+            return self._apply(proposal)
+        # It may have been tried and have failed halfway, and one approval is for one try.
+        return self._to(proposal, "failed", reason=_INTERRUPTED)
+
+    def _ask(self, proposal: Proposal) -> Proposal | None:
+        """Ask the target what happened. None means that the change is surely not there."""
+        try:
+            receipt = self._effect(proposal.run, proposal.draft).read_back(self._this_try(proposal))
+        except (GateworkError, OSError) as error:
+            again = " Resume to ask again." if isinstance(error, OSError) else ""
+            return self._to(proposal, "unknown", reason=_explain(error) + again)
+        if receipt is None:
+            return None
+        return self._to(proposal, "applied", receipt=receipt, reason="")
+
+    def _this_try(self, proposal: Proposal) -> Proposal:
+        """Give the try after a lost one its own id, since effects record what they sent by id."""
+        lost = sum(one.decision == "failed" for one in self._proposals.decisions(proposal.id))
+        return replace(proposal, id=f"{proposal.id}-{lost + 1}") if lost else proposal
+
+    def _to(self, proposal: Proposal, state: State, **changes: Json) -> Proposal:
+        return self._proposals.move(proposal, state, **changes) or proposal
+
+    def _effect(self, run: str, draft: Draft) -> Effect:
+        if (effect := self._kinds.get(draft.kind) or self._find(run, draft.kind)) is None:
+            known = ", ".join(self._kinds)
+            raise GateworkError(f"There is no effect {draft.kind!r}. Use one of: {known}.")
+        return effect
+
+
+_MOVED = "Its target changed after it was proposed."
+_INTERRUPTED = "It was interrupted and did not finish. Look before you approve it again."
+_UNDOING = "An undo was begun. Undo it again to finish."
+_NOT_THERE = "The change was not there when it was read back."
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}. Check the folder's permissions and free space."
+    return str(error)

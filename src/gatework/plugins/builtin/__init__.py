@@ -1,0 +1,1 @@
+"""The plugins that come with Gatework and with no skill."""

@@ -1,0 +1,1 @@
+"""The `catalogue.*` plugins, with which a workflow writes another."""

@@ -1,1 +1,0 @@
-"""The plugins that reach files, servers, databases, programs and the user."""

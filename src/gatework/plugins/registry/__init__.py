@@ -1,0 +1,1 @@
+"""What is installed: skills, and the workflows, cards and plugins in them."""

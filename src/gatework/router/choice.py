@@ -1,0 +1,138 @@
+"""Weighs what speaks for each workflow, and chooses one only if it is clearly ahead."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from gatework.flow import Workflow
+from gatework.router.fill_inputs import captured, fill
+from gatework.router.grammar import Tokens, Wording, tokens
+from gatework.router.naive_bayes import Counts
+from gatework.router.paths_and_links import Disk, find_places
+from gatework.types import Json, Phrase
+
+# A plain keyword is worth 1. The best score must be `_ENOUGH`, and `_AHEAD` of the next.
+_ENOUGH, _AHEAD, _HEARD = 0.9, 0.5, 0.5
+_PART, _FURTHER, _LIKENESS, _FILES, _STRANGE, _UNTAUGHT = 0.5, 0.25, 0.8, 0.2, 0.35, 1.5
+_KEYWORD = Phrase("the words “{it}”", "关键词“{it}”")
+_ALIKE = Phrase("resembles its example requests", "与它的示例请求相似")
+_NAMES = Phrase("names a file or link of the kind {it}", "提到了 {it} 类的文件或链接")
+_SHAPE = Phrase("names as many files as it takes", "文件个数相符")
+
+_Evidence = tuple[float, Phrase]
+_Kinds = list[set[str]]
+
+
+@dataclass(frozen=True)
+class Candidate:
+    workflow: str
+    score: float
+    reasons: tuple[Phrase, ...]
+
+
+@dataclass(frozen=True)
+class Decision:
+    """`workflow` is None if nothing fits or several are `close`. `unused` fits no input."""
+
+    workflow: str | None
+    candidates: list[Candidate]
+    close: bool
+    inputs: dict[str, Json]
+    unused: list[str]
+
+
+class Router:
+    """`requests` holds example requests by workflow, and under "" those that are for none."""
+
+    def __init__(self, workflows: Mapping[str, Workflow], requests: Mapping[str, str]) -> None:
+        self.workflows = {name: one for name, one in workflows.items() if not one.internal}
+        self._keywords: dict[str, list[list[set[Tokens]]]] = {}
+        self._phrases: dict[str, set[Tokens]] = defaultdict(set)
+        self._owners: dict[Tokens, set[str]] = defaultdict(set)
+        self._taught, texts, spellings = set(requests), {"": requests.get("", "")}, set()
+        for name, one in self.workflows.items():
+            self._keywords[name] = [_parts(keyword) for keyword in one.triggers.keywords]
+            for phrase in (p for parts in self._keywords[name] for part in parts for p in part):
+                self._phrases[phrase[0]].add(phrase)
+                self._owners[phrase].add(name)
+            words = {w.strip() for k in one.triggers.keywords for w in re.split("[|+]", k)}
+            examples = (find_places(example, Disk())[0] for example in one.triggers.examples)
+            said = re.sub(r"\{\w+}", "", "\n".join((*words, *examples)))
+            spellings |= set(re.findall("[a-z]+", said.lower()))
+            if said or name in requests:
+                texts[name] = "\n".join((said, one.description, requests.get(name, "")))
+        self._spellings, self._counts = sorted(spellings), Counts(texts)
+
+    def route(self, request: str, disk: Disk, chosen: str | None = None) -> Decision:
+        """Decide, or with `chosen` only fill in that workflow's inputs."""
+        text, places = find_places(request, disk)
+        wording = Wording(text, self._spellings, self._phrases)
+        files = [place.kinds() for place in places if not place.bare and not place.destination]
+        named = {name for phrase in wording.found for name in self._owners[phrase]}
+        keyed = {name: _by_keyword(self._keywords[name], wording) for name in named}
+        likeness = self._counts.likeness(wording.asked)
+        unrelated, weighed = max(0, likeness.pop("")), []
+        for name, alike in likeness.items():
+            if name in named or alike > unrelated:
+                worth = _LIKENESS * (alike - unrelated * (name in self._taught))
+                weighed.append(self._weigh(name, keyed.get(name, []), worth, files, bool(places)))
+        ranked = sorted((c for c in weighed if c.score >= _HEARD), key=lambda c: -c.score)[:5]
+        fits = bool(ranked) and ranked[0].score >= _ENOUGH
+        # A rival is close by its score, or because the keywords speak more for it than the leader.
+        said = [sum(worth for worth, _ in keyed.get(c.workflow, ())) for c in ranked]
+        near = bool(ranked[1:]) and ranked[0].score - ranked[1].score < _AHEAD
+        close = fits and (near or max(said[1:], default=0) > said[0] + _PART)
+        chosen = chosen or (ranked[0].workflow if fits and not close else None)
+        if chosen is None:
+            return Decision(None, ranked, close, {}, [])
+        one = self.workflows[chosen]
+        groups = captured(one.triggers, text, wording.denies)
+        inputs, unused = fill(one.inputs, groups, places, one.triggers.keywords)
+        return Decision(chosen, ranked, close, inputs, unused)
+
+    def _weigh(
+        self, name: str, evidence: list[_Evidence], alike: float, files: _Kinds, placed: bool
+    ) -> Candidate:
+        workflow = self.workflows[name]
+        takes = [i.type for i in workflow.inputs.values() if i.required and "path" in i.type]
+        scale = 1 if name in self._taught else _UNTAUGHT
+        if takes and not placed and evidence and evidence[0][0] <= 1:
+            # It works on files and none is named: the request may be about something else.
+            scale *= _STRANGE
+        evidence = [*((worth * scale, why) for worth, why in evidence), (alike, _ALIKE)]
+        evidence += _by_files(workflow.triggers.kinds, takes, files)
+        score = sum(worth for worth, _ in evidence)
+        return Candidate(name, round(score, 2), tuple(why for worth, why in evidence if worth > 0))
+
+
+def _parts(keyword: str) -> list[set[Tokens]]:
+    """`a|b + c d` has two parts: one of the words a and b, and the phrase "c d"."""
+    return [
+        {phrase for one in part.split("|") if (phrase := tuple(token for token, _ in tokens(one)))}
+        for part in keyword.split(" + ")
+    ]
+
+
+def _by_keyword(keywords: list[list[set[Tokens]]], wording: Wording) -> list[_Evidence]:
+    """Return the best keyword, and up to two more that bring new words."""
+    held = ((hit, len(parts)) for parts in keywords if (hit := wording.holds(parts)))
+    hits = sorted(((worth + _PART * (n - 1), span) for (worth, span), n in held), reverse=True)
+    evidence: list[_Evidence] = []
+    used: set[int] = set()
+    for worth, span in hits:
+        if len(evidence) < 3 and not used.issuperset(span):
+            reason = _KEYWORD.fill(it=wording.quote(span))
+            evidence.append((worth * (_FURTHER if evidence else 1), reason))
+            used.update(span)
+    return evidence
+
+
+def _by_files(kinds: Sequence[str], takes: Sequence[str], files: _Kinds) -> Iterator[_Evidence]:
+    if files and kinds:
+        shared = sorted(set(kinds) & set().union(*files))
+        yield (_FILES, _NAMES.fill(it=shared[0])) if shared else (-_FILES, _NAMES)
+    if len(takes) == len(files) > 1:
+        yield _FILES, _SHAPE
+    elif set(takes) == {"path"} and len(files) > len(takes) > 1:
+        yield -_FILES, _SHAPE

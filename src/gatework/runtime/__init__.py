@@ -1,0 +1,1 @@
+"""An opened home: its settings and record, starting runs, and driving them."""

@@ -1,0 +1,36 @@
+"""Offers each edited repository as one commit on a new branch."""
+
+from dataclasses import replace
+from itertools import count
+
+from gatework import Context, Refused, plugin
+
+from .state import Work
+
+
+@plugin("column.propose")
+async def propose(ctx: Context, work: Work, branch: str, message: str) -> dict[str, str]:
+    """Wait for a decision on each repository. Returns the id of the proposal that stands for it."""
+    if (passed := work.passed) is None:
+        raise Refused("These edits have not been checked together. Put column.agree before this.")
+
+    async def offer(name: str) -> str:
+        if decided := await ctx.decided(name):
+            return decided.id
+        space = work.workspaces[name]
+        remarks = tuple(f"Passed: {command}" for command in passed[name])
+        # An earlier round may have landed. The same commit stands; another needs another branch.
+        numbers = count(2)
+        free = branch
+        while True:
+            draft = ctx.workspaces.commit(space, branch=free, message=message, name=name)
+            landed = ctx.landed(draft.subject)
+            if not landed:
+                break
+            if landed[-1].draft.change == draft.change and not ctx.again:
+                return landed[-1].id
+            free = f"{branch}-{next(numbers)}"
+        return (await ctx.propose(replace(draft, remarks=remarks))).id
+
+    edited = [name for name, space in work.workspaces.items() if space.changes]
+    return dict(zip(edited, await ctx.map(offer, edited), strict=True))

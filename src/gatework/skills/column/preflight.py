@@ -1,0 +1,108 @@
+"""Finds out what need not be asked, and refuses what cannot be done, before any model is called."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable
+from difflib import get_close_matches
+from pathlib import PurePosixPath
+from typing import Any
+
+from gatework import Context, Refused, plugin
+
+from .declarations import Job, columns_in, declared, filled, source_in
+from .pipeline import Pipeline, load
+from .state import Work, declaring_texts, text_of
+
+
+@plugin("column.find_source")
+def find_source(
+    settings: dict[str, Any],
+    dataset: str | None,
+    column: str | None = None,
+    type: str | None = None,
+    move_to: str | None = None,
+) -> str | None:
+    """Return the dataset's present source, from the files on disk. Refuses a hopeless request."""
+    pipeline = load(settings)
+    if dataset is None:
+        return None
+    leader = pipeline.repositories[pipeline.datasets.repository]
+    paths = leader.path.glob(re.sub(r"\*+", "*", filled(leader.declares, "*", "*")))
+    file = _file_of(pipeline, dataset, (path.relative_to(leader.path).as_posix() for path in paths))
+    text = (leader.path / file).read_text("utf-8-sig", errors="replace")
+    return _admit(pipeline, dataset, text, column or "", type or "", move_to or "")
+
+
+@plugin("column.survey")
+async def survey(
+    ctx: Context, dataset: str, column: str = "", type: str = "", move_to: str = ""
+) -> Work:
+    """Open each repository at its last commit, and state the job: a new column, or a new source."""
+    pipeline = load(ctx.settings)
+    spaces = {name: await ctx.workspaces.open(r.path) for name, r in pipeline.repositories.items()}
+    files = {name: await ctx.workspaces.files(space) for name, space in spaces.items()}
+    leader = pipeline.datasets.repository
+    text = await text_of(ctx, spaces[leader], _file_of(pipeline, dataset, files[leader]))
+    source = _admit(pipeline, dataset, text, column, type, move_to)
+    before = declared(pipeline, await declaring_texts(ctx, pipeline, spaces, dataset, source))
+    for name, repository in pipeline.repositories.items():
+        if not before[name]:
+            raise Refused(
+                f"No column of {dataset} was found in {name}'s committed "
+                f"{filled(repository.declares, dataset, source)}. Commit that file, or mend "
+                f"`declares` and `column` under [repositories.{name}].",
+                code="no-declarations",
+            )
+    kinds = {name: _kind(paths) for name, paths in files.items()}
+    return Work(Job(dataset, move_to or source, column, type, before, kinds), spaces)
+
+
+def _file_of(pipeline: Pipeline, dataset: str, paths: Iterable[str]) -> str:
+    template = pipeline.repositories[pipeline.datasets.repository].declares
+    pattern = re.escape(template).replace(r"\{dataset\}", "([^/]+)").replace(r"\{source\}", "[^/]+")
+    files = {found[1]: path for path in paths if (found := re.fullmatch(pattern, path))}
+    _must_know("dataset", dataset, files)
+    return files[dataset]
+
+
+def _admit(
+    pipeline: Pipeline, dataset: str, text: str, column: str, type: str, move_to: str
+) -> str:
+    """Return the source that `text` names, unless the request is refused."""
+    source = source_in(text, pipeline)
+    if not (move_to or source in pipeline.sources):
+        raise Refused(
+            f"The source of {dataset} is {source or 'not named'}, and [sources] has no entry for "
+            "it. Add one to the pipeline's settings.",
+            code="unknown-source",
+        )
+    if move_to:
+        _must_know("source", move_to, pipeline.sources)
+        if move_to == source:
+            raise Refused(f"{dataset} already comes from {source}. Name another source.")
+    if type:
+        _must_know("type", type, pipeline.types)
+    if column and not re.fullmatch("[A-Za-z_][A-Za-z0-9_]*", column):
+        raise Refused(f"{column!r} cannot name a column. Use letters a to z, digits and _.")
+    leader = pipeline.repositories[pipeline.datasets.repository]
+    for name, its_type in columns_in(text, leader.column).items():
+        if name.casefold() == column.casefold():
+            raise Refused(
+                f"{dataset} already has the column {name} ({its_type}). Choose another name.",
+                code="column-exists",
+            )
+    return source
+
+
+def _must_know(what: str, name: str, known: Collection[str]) -> None:
+    if name in known:
+        return
+    near = get_close_matches(name.casefold(), known)
+    names = ", ".join(near or sorted(known)[:20]) or "none"
+    hint = f"Did you mean {names}?" if near else f"Choose from: {names}."
+    raise Refused(f"There is no {what} {name!r}. {hint}", code=f"unknown-{what}")
+
+
+def _kind(paths: Iterable[str]) -> str:
+    counts = Counter(filter(None, (PurePosixPath(path).suffix for path in paths)))
+    return max(counts, key=counts.__getitem__, default="")

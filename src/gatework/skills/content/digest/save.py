@@ -1,0 +1,60 @@
+"""Records the digest. Only this last step marks anything as seen."""
+
+from dataclasses import asdict
+from itertools import count
+from typing import Any
+
+from gatework import Context, plugin
+
+from .archive import RECENT
+from .seen import SeenStories
+from .values import Chosen, Edited, Gathered
+
+
+@plugin("content.record_digest")
+def record(ctx: Context, gathered: Gathered, edited: Edited) -> dict[str, Any]:
+    """Keep the digest in the ledger and return it. One without items takes no key."""
+    own = (one for one in ctx.ledger.entries("digests", limit=RECENT) if one.run == ctx.run_id)
+    if entry := next(own, None):
+        issue = dict(entry.value)
+    else:
+        # Another digest may have been made while this one waited for its editor.
+        memory = SeenStories(ctx.ledger)
+        chosen = [one for one in edited.chosen if not memory.knows(one.story)]
+        key = _free_key(ctx, gathered.date) if chosen else ""
+        issue = {
+            "key": key,
+            "date": gathered.date,
+            "language": gathered.language,
+            "by_rules": edited.by_rules,
+            "items": [_item(key, number, one) for number, one in enumerate(chosen, 1)],
+            "others": [asdict(one) for one in edited.others],
+            "backlog": gathered.backlog,
+            "dropped": sum(one.dropped for one in chosen),
+            "skipped": [asdict(one) for one in gathered.skipped],
+            "evaluation": gathered.evaluation,
+        }
+        if chosen:
+            ctx.ledger.add("digests", key, issue)
+    ctx.ledger.add("seen", ctx.run_id, gathered.keys)
+    items = [{name: item[name] for name in item if name != "document"} for item in issue["items"]]
+    return issue | {"items": items}
+
+
+def _free_key(ctx: Context, day: str) -> str:
+    keys = (day if number == 1 else f"{day}-{number}" for number in count(1))
+    return next(key for key in keys if ctx.ledger.get("digests", key) is None)
+
+
+def _item(key: str, number: int, chosen: Chosen) -> dict[str, Any]:
+    story = chosen.story
+    return {
+        "digest": key,
+        "number": number,
+        **asdict(story.mention),
+        "date": story.document.date[:10],
+        "also": [asdict(one) for one in story.also],
+        "points": [asdict(point) for point in chosen.points],
+        "headline_only": not story.document.text,
+        "document": asdict(story.document),
+    }

@@ -1,0 +1,111 @@
+"""A note in the vault, and what it says of its source and of itself."""
+
+import hashlib
+import json
+import os
+import re
+import unicodedata
+from dataclasses import dataclass
+from pathlib import Path
+
+from gatework.text import split_front_matter
+
+from .quotes import QUOTE, probe
+
+# Editors and sync tools requote and reorder front matter, so match the line, not the layout.
+_FIELD = re.compile(r"^(\w+):[ \t]*(.*(?:\n[ \t]+[^\s-].*)*)", re.M)
+_ID = re.compile(r"gw-[0-9a-f]{12}\b")
+_CHECKSUM = re.compile(r"^checksum: .*\n", re.M)
+_HEAD_CHARS = 8192
+_FIRST_EXTRACT = re.compile(
+    r"---\nid: .*\ntitle:.*\nsource:.*\nauthor:.*\nlink:.*\ndate:.*\ncategory: (\w+)\n"
+    r'tags: \["gatework", "\1"(?P<tags>.*)\]\nkind: extract\norigin: \w+\nmodel: "offline"\n---\n'
+    r"\n# .*\n(?:\n\*.*\*\n|\n> \[!warning\].*\n(?:> .*\n)*)*"
+    r"(?:\n> (?:\\.|(?!==|\[\[|%%)[^\\*`\n])+\n>\n> — .*\n)+"
+)
+
+
+@dataclass(frozen=True)
+class SavedNote:
+    """A note in the vault. An `extract` was made without a model.
+
+    `source` is None in a survey that 0.1.0 recorded. That release's notes have no `release`,
+    `sha256` or `text_id`, so a survey takes `probes` from them: the openings of their quotes.
+    """
+
+    path: str
+    extract: bool
+    source: str | None = None
+    link: str = ""
+    release: str = ""
+    sha256: str = ""
+    text_id: str = ""
+    probes: tuple[str, ...] = ()
+
+
+def text_id(text: str) -> str:
+    """The same text has the same id, wherever it was saved and however it is wrapped."""
+    text = "".join(unicodedata.normalize("NFKC", text).split())
+    return "gw-" + hashlib.sha256(text.encode(errors="replace")).hexdigest()[:12]
+
+
+def identify(path: Path) -> tuple[str, SavedNote] | None:
+    """Return the id of the note at `path` and what it says, if it is one of Gatework's."""
+    head = text_of(path, _HEAD_CHARS)
+    fields = fields_of(head)
+    if not (id := _ID.match(fields.get("id", ""))):
+        return None
+    release = fields.get("gatework", "")
+    probes = [] if release else [*map(probe, QUOTE.findall(head)[:2])]
+    return id[0], SavedNote(
+        str(path),
+        extract=fields.get("kind") == "extract",
+        source=fields.get("source", ""),
+        link=fields.get("link", ""),
+        release=release,
+        sha256=fields.get("source_sha256", ""),
+        text_id=fields.get("text_id", ""),
+        probes=tuple(probes),
+    )
+
+
+def text_of(path: str | os.PathLike[str], most_chars: int = -1) -> str:
+    try:
+        with Path(path).open(encoding="utf-8", errors="replace") as file:
+            return file.read(most_chars)
+    except OSError:
+        return ""
+
+
+def fields_of(note: str) -> dict[str, str]:
+    # A note's head may end inside the front matter.
+    front, _ = split_front_matter(note + "\n---")
+    return {key: _unquoted(value) for key, value in _FIELD.findall(front or "")}
+
+
+def sealed(note: str) -> str:
+    """Add a checksum to the front matter, by which any home can tell that the note is unedited."""
+    checksum = hashlib.sha256(note.encode(errors="backslashreplace")).hexdigest()[:12]
+    return note.replace("\n---\n", f'\nchecksum: "{checksum}"\n---\n', 1)
+
+
+def is_sealed(note: str) -> bool:
+    return sealed(_CHECKSUM.sub("", note, count=1)) == note
+
+
+def is_bare_extract(note: str, tags: int) -> bool:
+    """Whether this is an extract by 0.1.0, with its source's `tags` and nothing of the user's."""
+    shape = _FIRST_EXTRACT.fullmatch(note)
+    return shape is not None and shape["tags"].count(', "') <= tags
+
+
+def _unquoted(value: str) -> str:
+    value = re.sub(r"\s*\n\s+", " ", value).strip()
+    if value.startswith("'"):
+        return value[1:-1].replace("''", "'")
+    if not value.startswith('"'):
+        return "" if value in ("null", "~") else value
+    try:
+        return str(json.loads(value))
+    except ValueError:
+        return value.strip('"')

@@ -1,6 +1,0 @@
-"""Holds everything that a site says against the confirmed facts."""
-
-from .checking import check_page
-from .rules import Untrue
-
-__all__ = ["Untrue", "check_page"]

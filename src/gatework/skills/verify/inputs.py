@@ -1,0 +1,134 @@
+"""Reading the text to be checked, and the sources that it is held against."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from gatework import (
+    Claim,
+    Collection,
+    Context,
+    Document,
+    Extraction,
+    Halt,
+    Phrase,
+    Source,
+    plugin,
+)
+
+from .claims import Written, link_words, split_claims, split_note
+from .subjects import with_subject
+
+_NOTHING = "No source could be read, so nothing was checked."
+_SUBJECT_REACH_CHARS = 300
+
+
+@dataclass(frozen=True)
+class Text:
+    """Runs that release 0.1.0 began have no `written` and no `document`."""
+
+    location: str
+    claims: list[Claim]
+    passed_over: list[str]
+    gaps: tuple[Phrase, ...]
+    written: list[Written] = field(default_factory=list)
+    document: Document | None = None
+
+
+@dataclass(frozen=True)
+class Read:
+    document: Document | None
+    reason: Phrase | None
+
+
+@dataclass(frozen=True)
+class ReadStep:
+    item: Source
+    read: Read | None = None
+
+
+@dataclass(frozen=True)
+class Unread:
+    source: str
+    reason: Phrase
+
+
+@dataclass(frozen=True)
+class Sources:
+    documents: list[Document]
+    unread: list[Unread]
+
+
+@plugin("verify.claims")
+async def claims(ctx: Context, file: str) -> Text:
+    """Read a text in any format, and split it into claims."""
+    found = await ctx.read(file)
+    if (document := found.document) is None:
+        raise Halt(f"{file}: {found.reason.en if found.reason else found.code}", code=found.code)
+    markdown = ""
+    if document.method == "markdown" and "://" not in file:
+        # Only the file itself still shows its links, and which quote belongs to which point.
+        markdown = Path(file).read_text(encoding="utf-8", errors="replace")
+    if note := split_note(markdown):
+        split = replace(note, written=list(_placed(note.written, document.text)))
+    else:
+        split = split_claims(document, link_words(markdown))
+    return Text(file, split.claims, split.passed_over, document.gaps, split.written, document)
+
+
+def _placed(points: list[Written], text: str) -> Iterator[Written]:
+    at = 0
+    for point in points:
+        start = text.find(point.words, at)
+        at = at if start < 0 else start + len(point.words)
+        yield Written(point.words) if start < 0 else Written(point.words, start, at)
+
+
+@plugin("verify.give_subjects", anywhere=True)
+def give_subjects(text: Text, documents: list[Document]) -> Text:
+    """Put its subject in place of the pronoun that opens a sentence, within one paragraph."""
+    claims, written = list(text.claims), list(text.written)
+    whole = text.document.text if text.document else ""
+    before = ""
+    for n, (claim, own) in enumerate(zip(text.claims, text.written, strict=True)):
+        follows = n and own.end and not whole[written[n - 1].end : own.start].strip(" ")
+        found = with_subject(claim.claim, before) if follows and not claim.quote else None
+        before = found.sentence if found else claim.claim
+        if found and not any(_copies(claim.claim, found.subject, one.text) for one in documents):
+            claims[n] = replace(claim, claim=found.sentence)
+            written[n] = replace(own, subject=found.subject)
+    return replace(text, claims=claims, written=written)
+
+
+def _copies(sentence: str, subject: str, source: str) -> bool:
+    """Say whether the source has this very sentence about this subject, which rules can confirm."""
+    at = source.find(sentence)
+    near = source[max(0, at - _SUBJECT_REACH_CHARS) : max(0, at)]
+    return subject.removeprefix("The ").casefold() in near.casefold()
+
+
+@plugin("verify.others")
+async def others(ctx: Context, paths: list[str], file: str) -> Collection:
+    """List the sources. A text that lies in a folder of them is no evidence for itself."""
+    found = await ctx.collect(paths)
+
+    def wanted(source: Source) -> bool:
+        return file in paths or Path(source.location).resolve() != Path(file).resolve()
+
+    skipped = [one for one in found.skipped if wanted(one.source)]
+    return Collection([*filter(wanted, found.sources)], skipped)
+
+
+@plugin("verify.gather", anywhere=True)
+def gather(skipped: list[Extraction], reading: list[ReadStep]) -> Sources:
+    """Part the sources that were read from those that were not."""
+    documents = [one.read.document for one in reading if one.read and one.read.document]
+    unread = [Unread(one.source.location, one.reason) for one in skipped if one.reason]
+    for one in reading:
+        if not (one.read and one.read.document):
+            reason = (one.read and one.read.reason) or Phrase("Reading failed.", "读取失败。")
+            unread.append(Unread(one.item.location, reason))
+    if not documents:
+        cause = f"{unread[0].source}: {unread[0].reason.en}" if unread else "Name another source."
+        raise Halt(f"{_NOTHING} {cause}", code="no-source")
+    return Sources(documents, unread)

@@ -1,5 +1,0 @@
-"""Opens a page from files in memory, photographs it, and says what is wrong with it."""
-
-from gatework.sources.browser.looking.viewing import look_at
-
-__all__ = ["look_at"]

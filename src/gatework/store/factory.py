@@ -1,0 +1,22 @@
+"""Chooses where a home keeps its record."""
+
+from importlib.util import find_spec
+from pathlib import Path
+
+from gatework.store.database import Database
+from gatework.system.install_command import install_command
+from gatework.types import Refused
+
+
+def open_database(home: Path, url: str) -> Database:
+    """Open the PostgreSQL database at `url`, or without one the SQLite file in `home`."""
+    if not url:
+        return Database(home / "gatework.db")
+    if not find_spec("psycopg"):
+        raise Refused(
+            f"PostgreSQL needs the cluster extra: {install_command('cluster')}",
+            code="missing-extra",
+        )
+    from gatework.store.postgres import Postgres
+
+    return Postgres(url, home)

@@ -1,0 +1,1 @@
+"""What any program needs of its machine: processes, HTTP, addresses and the user's name."""

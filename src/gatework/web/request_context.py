@@ -1,0 +1,67 @@
+"""What a request may use: the API, who is asking, and the folders that may be read."""
+
+import asyncio
+import logging
+from collections.abc import Coroutine, Sequence
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+from fastapi import Depends, Request
+
+from gatework.api import AsyncGatework, Decider
+from gatework.web.allowed_places import Places
+from gatework.web.previews import Previews
+
+_log = logging.getLogger(__name__)
+_T = TypeVar("_T")
+
+
+class Shared:
+    """What outlives a request."""
+
+    def __init__(self, gatework: AsyncGatework, folders: Sequence[Path]) -> None:
+        self.gatework = gatework
+        self.places = Places(folders, gatework.settings)
+        self.previews = Previews()
+        self.stopping = False
+        self._tasks: set[asyncio.Task[Any]] = set()
+
+    def background(self, work: Coroutine[Any, Any, _T]) -> asyncio.Task[_T]:
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._ended)
+        return task
+
+    def _ended(self, task: asyncio.Task[Any]) -> None:
+        self._tasks.discard(task)
+        if not task.cancelled() and (error := task.exception()):
+            _log.warning("A run could not go on: %s", error)
+
+    async def stop(self) -> None:
+        """Cut off the runs under way. They go on at the next start."""
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+
+
+class Visit:
+    """One request. `background` keeps work going after the response."""
+
+    def __init__(self, shared: Shared, person: str, face: str) -> None:
+        self.shared = shared
+        self.gatework = shared.gatework
+        self.places = shared.places
+        self.previews = shared.previews
+        self.background = shared.background
+        self.decider = Decider(person, face)
+
+    def readable(self, path: str | Path) -> Path:
+        """Return where `path` really is. Refuses what is no upload and in no configured folder."""
+        return Path(self.places.admit("folder", str(path)))
+
+
+async def _visit(request: Request) -> Visit:
+    return Visit(request.app.state.shared, request.state.holder.name, request.state.face)
+
+
+Console = Annotated[Visit, Depends(_visit)]

@@ -1,0 +1,25 @@
+import runpy
+import shutil
+from pathlib import Path
+
+import pytest
+
+EXAMPLE = Path(__file__).parents[3] / "examples" / "pipeline"
+
+
+@pytest.fixture(scope="session")
+def prepared(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("pipeline")
+    runpy.run_path(str(EXAMPLE / "prepare.py"))["prepare"](folder)
+    return folder
+
+
+@pytest.fixture
+def team(prepared, tmp_path):
+    """A copy of the example, to which the test's home points."""
+    folder = shutil.copytree(prepared, tmp_path / "team")
+    home = (folder / "home").rename(tmp_path / "home")
+    settings = (home / "gatework.toml").read_text("utf-8")
+    moved = settings.replace(prepared.as_posix(), folder.as_posix())
+    (home / "gatework.toml").write_text(moved, "utf-8")
+    return folder

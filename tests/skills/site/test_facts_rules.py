@@ -1,0 +1,249 @@
+import json
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+from gatework import Document, Refused
+from gatework.skills.site.facts import public_view, read_by_rules
+from gatework.skills.site.facts.amendments import amend
+from gatework.skills.site.facts.by_rules import fill
+from gatework.skills.site.facts.doubts import Doubt, doubts_about
+from gatework.skills.site.facts.job_requirements import rows
+from gatework.skills.site.facts.materials import weigh
+from gatework.skills.site.facts.personal_details import without_personal
+from gatework.skills.site.pictures import published
+
+EXAMPLES = Path(__file__).parents[3] / "examples" / "resumes"
+HEAD = "Ann Lee\nann@lee.example\nEXPERIENCE\n"
+ZH_HEAD = "姓名：王芳\n邮箱：wf@wang.example\n一、工作经历\n"
+
+
+def example(name):
+    return Document(name, (EXAMPLES / name).read_text(encoding="utf-8"))
+
+
+def read(text):
+    return read_by_rules(Document("cv.txt", text))
+
+
+def jobs(profile):
+    return [
+        (
+            profile.text("title", e.id),
+            profile.text("organisation", e.id),
+            profile.text("point", e.id),
+        )
+        for e in profile.entries
+    ]
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "{when} {role}, {body}",
+        "{when}\n{body}\n{role}",
+        "{role} at {body} ({when})",
+        "{role}\n{body} | Austin, TX | {when}",
+        "{body} — {role}\n{when}",
+        "{body}\n{role} {when}",
+        "Company: {body}\nRole: {role}\nDates: {when}",
+    ],
+)
+@pytest.mark.parametrize("bullet", ["- ", "\uf0b7 ", ""])
+def test_an_english_entry_is_read_in_any_order(opening, bullet):
+    wanted = [("Nurse", "Oakfield", "Ran the night ward"), ("Tutor", "Elm Tree", "Trained ten")]
+    text = "".join(
+        opening.format(role=role, body=body, when="03/2019 to Jun 2020") + f"\n{bullet}{point}\n"
+        for role, body, point in wanted
+    )
+    assert jobs(read(HEAD + text)) == wanted
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "{body} | {role} | {when}",
+        "公司 | 职位 | 时间\n{body} | {role} | {when}",
+        "{when} {body} {role}",
+        "{body}（{when}）\n{role}",
+        "时间：{when} 单位：{body} 职位：{role}",
+    ],
+)
+@pytest.mark.parametrize("bullet", ["1、", "● ", ""])
+def test_a_chinese_entry_is_read_in_any_order(opening, bullet):
+    wanted = [("语文教师", "育才中学", "负责两个班的教学"), ("产品经理", "星河", "完成三次改版")]
+    text = "".join(
+        opening.format(role=role, body=body, when="2019年3月—至今") + f"\n{bullet}{point}\n"
+        for role, body, point in wanted
+    )
+    profile = read(ZH_HEAD + text)
+    assert (profile.text("name"), jobs(profile)) == ("王芳", wanted)
+
+
+def test_a_wrapped_bullet_is_one_fact():
+    first = "Moved the records of every ward in the county to one system and"
+    profile = read(f"{HEAD}Nurse, Oakfield 2019-2020\n- {first}\ntrained its users\n")
+    assert jobs(profile)[0][2] == f"{first} trained its users"
+
+
+@pytest.mark.parametrize(
+    ("line", "secret"),
+    [
+        ("Date of birth: 4 May 1990", "1990"),
+        ("Female | 31 years old | Married", "Female|31|Married"),
+        ("女 | 28岁 | 中共党员", "女|28|党员"),
+        ("本人今年28岁，已婚，热爱教学。", "28|已婚"),
+        ("身份证号：110101199003071234", "1101"),
+        ("Expected salary: $90,000", "90,000"),
+        ("Led sales; call (212) 555-0100", "555"),
+        ("Lives at 12 Mill Road, Leeds", "Mill"),
+        ("证明人：李明 13900139000", "李明|139"),
+        ("References\nDr Bo Chan, bo@chan.example", "Chan|chan"),
+    ],
+)
+@pytest.mark.parametrize("after", ["ann@lee.example\n", "- Ran the ward\n"])
+def test_private_details_reach_no_builder(line, secret, after):
+    text = f"{HEAD}Nurse, Oakfield 2019-2020\n- Ran the ward\n".replace(after, f"{after}{line}\n")
+    seen = json.dumps(public_view(read(text)), ensure_ascii=False)
+    assert "Ran the ward" in seen
+    assert not [word for word in secret.split("|") if word in seen]
+
+
+@pytest.mark.parametrize(
+    "point",
+    [
+        "Served 1 200 000 000 requests in 2019-2020",
+        "Studied the gender pay gap and salary bands",
+        "为3-6岁儿童设计课程，服务群众2000人",
+    ],
+)
+def test_ordinary_points_are_left_whole(point):
+    assert jobs(read(f"{HEAD}Nurse, Oakfield 2019-2020\n- {point}\n"))[0][2] == point
+
+
+def test_a_line_that_fits_nowhere_is_listed():
+    text = "Ann Lee\nNurse\nCat person\nSKILLS\nTriage\n"
+    assert fill(Document("cv", text), "en", {}).left_out == ["Cat person (could not be placed)"]
+
+
+@pytest.mark.parametrize("text", ["", "Buses\n\nRidership rose in 2020.", '{"a": 1}', '{"basics"'])
+def test_what_is_no_resume_is_refused(text):
+    with pytest.raises(Refused, match=r"cv\.txt"):
+        read(text)
+
+
+@pytest.mark.parametrize(
+    ("periods", "asked"),
+    [
+        (["2019-2020", ""], "When was"),
+        (["May 2021 - Jan 2021"], "ends before"),
+        (["2010-2012", "2016-2018"], "48 months"),
+        (["2015-Present", "2016-2018"], "overlap"),
+        (["2015-2018", "2018-Present"], None),
+    ],
+)
+def test_dates_raise_doubts(periods, asked):
+    profile = read(HEAD + "".join(f"Nurse, Oak Ltd {when}\n- Ran it\n" for when in periods))
+    questions = [doubt.question for doubt in doubts_about(profile, "en")]
+    assert [asked in question for question in questions] == ([True] if asked else [])
+
+
+def test_a_material_supports_one_point_and_disputes_another():
+    notes = (
+        "We cut the p99 latency of card authorisation from 480 ms to 150 ms.\n\n"
+        "Our route planner in Go saved 11% of fuel across 300 vans."
+    )
+    profile, [doubt] = weigh(read_by_rules(example("mara-okafor.md")), Document("n", notes), "en")
+    assert "130 ms" in doubt.question and "150 ms" in doubt.question
+    assert [f.text[:13] for f in profile.facts if len(f.evidence) > 1] == ["Built a route"]
+
+
+def test_each_requirement_has_one_row_whatever_the_model_offers():
+    profile, job = read_by_rules(example("mara-okafor.md")), example("job-platform-engineer.md")
+    row = {"kind": "bonus_signal", "match": "strong_match", "reason": "model", "facts": ["F2"]}
+    offered = [
+        row | {"quote": "Open-source work on a ledger"},
+        row | {"quote": "work on a ledger", "match": "transferable"},
+        row | {"quote": "Fluent Japanese", "facts": []},
+        row | {"quote": "Experience running Kubernetes in production", "facts": ["F999"]},
+        row | {"quote": "Plays the oboe"},
+    ]
+    found = rows(job, profile, "en", offered)
+    assert [one.kind[:4] for one in found] == ["core"] * 2 + ["hard"] * 2 + ["bonu"] * 2
+    assert [one.id for one in found if one.reason == "model"] == ["R5"]
+    assert [one.id for one in found if one.match == "unmatched"] == ["R4", "R6"]
+    assert all(one.evidence for one in found if one.match != "unmatched")
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "Drop f5, F6; F2: Engineer; show my phone\nhide email; OK.",
+        "删除F5-F6；F2：Engineer；显示电话；隐藏邮箱，确认",
+    ],
+)
+def test_amendments_are_understood_in_both_languages(answer):
+    amended = amend(read_by_rules(example("mara-okafor.md")), [], answer)
+    profile = amended.profile
+    assert amended.done
+    assert not {"F5", "F6"} & {fact.id for fact in profile.facts}
+    assert (profile.text("headline"), profile.evidence[-1].by) == ("Engineer", "user")
+    assert [one.kind for one in profile.contacts if one.public] == ["phone", "link", "city"]
+
+
+@pytest.mark.parametrize("line", ["hide emial", "drop F999", "drop F1", "not ok", "Q7: yes"])
+def test_a_line_that_is_not_understood_holds_back_the_ok(line):
+    profile = read_by_rules(example("mara-okafor.md"))
+    amended = amend(profile, [], f"{line}; ok")
+    assert (amended.done, amended.profile, len(amended.faults)) == (False, profile, 1)
+
+
+def test_an_answer_gives_a_date_but_a_reason_for_a_gap_stays_off_the_site():
+    doubts = [Doubt("Q1", "When?", "N1", wants="period"), Doubt("Q2", "Gap?", "N1")]
+    profile = read(f"{HEAD}Nurse, Oak Ltd\n- Ran it\n")
+    amended = amend(profile, doubts, "Q1: it was 2019-2021; Q2: illness")
+    assert (amended.profile.text("period", "N1"), amended.doubts) == ("2019-2021", [])
+    assert "illness" not in str(public_view(amended.profile))
+
+
+def test_a_photo_is_published_upright_and_without_its_position(tmp_path):
+    exif = Image.Exif()
+    exif[0x0112], exif[0x8825] = 6, {1: "N", 2: (51.0, 30.0, 0.0)}
+    Image.new("RGB", (40, 30)).save(tmp_path / "me.jpg", exif=exif)
+    (tmp_path / "broken.jpg").write_bytes(b"no picture")
+
+    picture = published(tmp_path / "me.jpg")
+
+    assert (picture.width, picture.height) == (30, 40)
+    assert Image.open(tmp_path / "me.jpg").getexif().get_ifd(0x8825)
+    assert b"Exif" not in picture.data
+    with pytest.raises(OSError, match="broken"):
+        published(tmp_path / "broken.jpg")
+
+
+def test_a_point_that_begins_with_a_colon_is_read():
+    profile = read(HEAD + "Engineer, Acme Ltd 2019 - 2021\n- : cut costs")
+    assert any("cut costs" in fact.text for fact in profile.facts)
+
+
+def test_json_keeps_figures_as_typed_and_survives_half_an_emoji():
+    text = r'{"basics": {"name": "Ann \ud83d"}, "education": [{"score": 3.50}]}'
+    facts = fill(Document("cv.json", text), "en", {}).facts
+    assert [fact.text for fact in facts] == ["Ann ?", "Score: 3.50"]
+
+
+def test_json_that_is_nested_without_end_is_refused():
+    with pytest.raises(Refused, match="nested too deeply"):
+        read('{"basics":' + "[" * 20_000 + "]" * 20_000 + "}")
+
+
+def test_an_endless_word_is_no_place():
+    # Looking for one in it took quadratic time.
+    profile = read(f"{HEAD}Engineer, Acme Ltd 2019 - 2021 | A{'a' * 50}, TX")
+    assert "location" not in {fact.kind for fact in profile.facts}
+
+
+def test_only_the_separators_before_a_private_detail_go_with_it():
+    kept = "Wrote" + " " * 20_000 + "it"
+    assert without_personal(f"{kept}, | ann@lee.example") == (kept, [("email", "ann@lee.example")])

@@ -1,0 +1,363 @@
+"""The site skill from resume to folder. Only one test pays for a browser."""
+
+import json
+import re
+import subprocess
+from html import unescape
+
+import pytest
+
+from gatework import Context, Look, NotLanded, Phrase, Refused
+from gatework.skills.site.changes import changed_sections
+from gatework.skills.site.messages import stage_after
+
+from support import need
+from support.chat_server import calls
+from support.doubts import DOUBT, Flaky, doubt
+
+RESUME = {
+    "basics": {
+        "name": "Mara Lind",
+        "label": "Ferry engineer",
+        "email": "mara@example.org",
+        "phone": "+47 555 01 234",
+    },
+    "work": [
+        {
+            "name": "Fjord Works",
+            "position": "Engineer",
+            "startDate": "2019-03",
+            "highlights": ["Cut charging time by 40% on 6 ferries"],
+        }
+    ],
+    "education": [{"institution": "Bergen College", "studyType": "BSc", "area": "Physics"}],
+}
+POINT = RESUME["work"][0]["highlights"][0]
+LIE = "Won 12 national awards"
+
+
+def page(main=f'<section id="work"><h2>Fjord Works</h2><p>{POINT}</p></section>'):
+    return (
+        '<!doctype html><html lang="en"><head><meta charset="utf-8"><title>Mara Lind</title>'
+        '<link rel="stylesheet" href="style.css"></head>'
+        f'<body><header id="top"><h1>Mara Lind</h1></header><main>{main}</main></body></html>'
+    )
+
+
+def write(**files):
+    paths = {"page": "index.html", "style": "style.css"}
+    return [("workspace_write", {"path": paths[name], "text": t}) for name, t in files.items()]
+
+
+def edit(path, old, new):
+    return [("workspace_edit", {"path": path, "old": old, "new": new})]
+
+
+def files_in(folder):
+    return {path.name: path.read_text("utf-8") for path in folder.iterdir() if path.is_file()}
+
+
+def text_in(folder):
+    return unescape(re.sub("<[^>]*>", "", files_in(folder)["index.html"]))
+
+
+def remarks(run):
+    return "\n".join(run.waits[0].detail["remarks"])
+
+
+@pytest.fixture(autouse=True)
+def no_browser(request, monkeypatch):
+    if "browser" in request.fixturenames:
+        return
+
+    async def look(*_):
+        return Look([], [], [], [], Phrase("Chromium is missing.", "缺少 Chromium。"))
+
+    monkeypatch.setattr(Context, "look", look)
+
+
+@pytest.fixture
+def browser():
+    """Leaves the real browser in place."""
+
+
+@pytest.fixture
+def resume(save):
+    return save("resume.json", json.dumps(RESUME))
+
+
+@pytest.fixture
+def to(tmp_path):
+    return tmp_path / "site"
+
+
+@pytest.fixture
+def studio(serve, opened):
+    """A home whose builder makes the edits that `build(fields)` returns."""
+
+    def studio(build, review=lambda fields: []):
+        def respond(request):
+            if request.tools:
+                return {"summary": "Done."} if request.results else calls(*build(request.fields))
+            if "problems" in request.schema["properties"]:
+                return {"problems": review(request.fields)}
+            # The matcher and the designer offer nothing, so their rules decide.
+            return {"rows": []} if "rows" in request.schema["properties"] else {}
+
+        server = serve(respond)
+        return opened(server, verifier_model="offline"), server
+
+    return studio
+
+
+def test_the_usual_path_has_three_stops_and_saves_nothing_before_the_last(opened, resume, to):
+    gatework = opened()
+    run = gatework.site(resume, to=to)
+    for number in (1, 2):
+        assert f"Step {number} of 3" in run.waits[0].detail["body"]
+        run = gatework.answer(run.waits[0].id, "ok")
+    assert "Step 3 of 3" in remarks(run)
+    assert "No browser looked" in remarks(run)
+    assert not to.exists()
+
+    run = gatework.approve(run.waits[0].id)
+
+    assert (run.status, run.outputs["method"]) == ("done", "rules")
+    assert run.outputs["page"] == str(to / "index.html")
+    assert POINT in text_in(to)
+    assert "555" not in files_in(to)["index.html"]
+
+
+def test_the_user_can_go_back_from_each_later_stop(opened, resume, to):
+    gatework = opened()
+    run = gatework.site(resume, to=to, defaults=True)
+    assert "Public contacts: mara@example.org. Kept private: +47 555 01 234" in remarks(run)
+
+    run = gatework.reject(run.waits[0].id, why="design")
+    assert "Step 2 of 3" in run.waits[0].detail["body"]
+    run = gatework.answer(run.waits[0].id, "back")
+    assert "Step 1 of 3" in run.waits[0].detail["body"]
+    for _ in range(2):
+        run = gatework.answer(run.waits[0].id, "ok")
+    assert "Nothing changed" in remarks(run)
+    assert "not reviewed" not in remarks(run)
+
+
+@pytest.mark.corpus
+def test_real_resumes_give_sites_with_their_names_and_schools(opened, corpus, tmp_path):
+    gatework = opened()
+    for line in (corpus / "resumes" / "expected.jsonl").read_text("utf-8").splitlines():
+        expected = json.loads(line)
+        to = tmp_path / expected["name"]
+        run = gatework.site(corpus / "resumes" / expected["file"], to=to, defaults=True)
+        assert run.waits, run.error
+        gatework.approve(run.waits[0].id)
+        for words in (expected["name"], *expected["organisations"], *expected["schools"]):
+            assert words in text_in(to)
+
+
+def test_a_browser_looks_at_the_page_and_resume_text_stays_text(browser, opened, save, to):
+    hostile = "Wrote <script>alert(1)</script> and {{ 7 * 7 }} filters"
+    work = [RESUME["work"][0] | {"highlights": [hostile]}]
+    gatework = opened()
+    run = gatework.site(save("cv.json", json.dumps(RESUME | {"work": work})), to=to, defaults=True)
+    run = gatework.approve(run.waits[0].id)
+
+    assert "<script>alert" not in files_in(to)["index.html"]
+    assert hostile in text_in(to)
+    need(not run.outputs["checks"]["no_browser"], "no Chromium")
+    assert len(list((run.folder / "screenshots").iterdir())) >= 3
+
+
+def test_versions_are_revised_listed_and_restored(opened, resume, to):
+    gatework = opened()
+
+    def accept(run):
+        gatework.approve(run.waits[0].id)
+        return files_in(to)
+
+    first = accept(gatework.site(resume, to=to, defaults=True))
+    resume.unlink()
+    run = gatework.run("site-revise", {"to": to, "feedback": "more like a sonnet"})
+    assert "rules cannot follow" in remarks(run)
+    run = gatework.reject(run.waits[0].id, why="make it green")
+    assert "style.css" in remarks(run)
+    assert accept(run) != first
+    assert accept(gatework.run("site-restore", {"to": to, "version": 1})) == first
+
+    versions = gatework.run("site-versions", {"to": to}).outputs["versions"]
+    assert [one["number"] for one in versions] == [1, 2, 3]
+    assert "one of: 1, 2, 3" in gatework.run("site-restore", {"to": to, "version": 9}).error
+
+
+def test_edits_by_hand_are_named_before_they_are_replaced_or_else_kept(opened, resume, to):
+    gatework = opened()
+    run = gatework.site(resume, to=to, defaults=True)
+    run = gatework.reject(run.waits[0].id, why="more like a sonnet")
+    assert "outside Gatework" not in remarks(run)
+    assert gatework.approve(run.waits[0].id).outputs["versions"][0]["feedback"] == ""
+
+    run = gatework.run("site-revise", {"to": to, "feedback": "make it green"})
+    assert "outside Gatework" not in remarks(run)
+    (to / "index.html").write_text(page(), "utf-8")
+    with pytest.raises(NotLanded):
+        gatework.approve(run.waits[0].id)
+    run = gatework.show(run.id)
+    assert "outside Gatework: index.html." in remarks(run)
+    gatework.reject(run.waits[0].id)
+
+    run = gatework.run("site-revise", {"to": to, "feedback": "mine", "builders": "self"})
+    run = gatework.answer(run.waits[0].id, "done")
+    assert "outside Gatework" not in remarks(run)
+    assert gatework.approve(run.waits[0].id).status == "done"
+    assert files_in(to)["index.html"] == page()
+
+
+def test_the_branch_is_a_second_proposal(opened, resume, to, tmp_path):
+    repository = tmp_path / "pages"
+    git = ["git", "-C", str(repository)]
+    subprocess.run(["git", "init", "-q", str(repository)], check=True)
+    gatework = opened()
+    with pytest.raises(Refused, match="repository"):
+        gatework.site(resume, to=to, branch="pages")
+
+    run = gatework.site(resume, to=to, defaults=True, branch="pages", repository=repository)
+    run = gatework.approve(run.waits[0].id)
+    assert not subprocess.check_output([*git, "branch"])
+    gatework.approve(run.waits[0].id)
+
+    shown = subprocess.check_output([*git, "show", "pages:index.html"])
+    assert shown == (to / "index.html").read_bytes()
+
+
+def test_a_lie_is_repaired_and_feedback_changes_only_what_it_concerns(studio, resume, to):
+    def build(fields):
+        if "feedback" in fields:
+            return edit("style.css", "2rem", "6rem")
+        if "faults" in fields:
+            assert LIE in fields["faults"][0]
+            return edit("index.html", LIE, POINT)
+        return write(page=page().replace(POINT, LIE), style="h1{font-size:2rem}")
+
+    gatework, _ = studio(build)
+    run = gatework.site(resume, to=to, defaults=True)
+    assert "could not see screenshots" in remarks(run)
+    run = gatework.reject(run.waits[0].id, why="the first screen is dull")
+    assert "Files changed: style.css." in remarks(run)
+    run = gatework.approve(run.waits[0].id)
+
+    assert run.outputs["method"] == "model"
+    assert files_in(to) == {"index.html": page(), "style.css": "h1{font-size:6rem}"}
+
+
+def test_a_builder_that_keeps_lying_gives_way_to_rules_and_never_sees_the_job(
+    studio, resume, save, to
+):
+    job = save("job.md", "# Requirements\n\n- Must know Kubernetes\n- Experience with ferries\n")
+    gatework, server = studio(lambda _: write(page=page(f"<p>{LIE}</p>"), style="p{margin:0}"))
+    run = gatework.site(resume, job=job, to=to, defaults=True)
+    assert "Laid out by rules, because" in remarks(run)
+    run = gatework.approve(run.waits[0].id)
+
+    assert run.outputs["method"] == "rules"
+    unmatched = [one["quote"] for one in run.outputs["requirements"] if one["match"] == "unmatched"]
+    assert "Kubernetes" in " ".join(unmatched)
+    asked = [one for one in server.requests if one.tools and not one.results]
+    assert len(asked) == 3
+    for secret in ("Kubernetes", "555 01"):
+        assert secret not in json.dumps(asked) + json.dumps(files_in(to))
+    assert LIE not in files_in(to)["index.html"]
+
+
+def test_a_repair_that_breaks_the_site_leaves_the_last_good_version(studio, resume, to):
+    def build(fields):
+        return write(page=page(f"<p>{LIE}</p>") if "faults" in fields else page(), style="p{top:0}")
+
+    problem = {"where": "#top", "problem": "It is flat.", "remedy": "Enlarge the name."}
+    gatework, _ = studio(build, review=lambda _: [problem])
+    run = gatework.site(resume, to=to, defaults=True)
+    assert "It is flat." in remarks(run)
+    gatework.approve(run.waits[0].id)
+
+    assert files_in(to)["index.html"] == page()
+
+
+def test_several_builders_each_fill_only_their_own_slot(studio, resume, to):
+    def build(fields):
+        if "files" not in fields:
+            return write(page=page("<!-- education --><!-- work -->"), style="/* plan: x */")
+        id, text = ("work", POINT) if "#work" in fields["task"] else ("education", "Bergen College")
+        markup = f'<section id="{id}"><p>{text}</p></section>'
+        return [
+            ("workspace_write", {"path": f"parts/{id}.html", "text": markup}),
+            ("workspace_write", {"path": f"parts/{id}.css", "text": f"#{id}{{top:0}}"}),
+            *write(style="discarded"),
+        ]
+
+    gatework, _ = studio(build)
+    run = gatework.site(resume, to=to, defaults=True, builders="several")
+    gatework.approve(run.waits[0].id)
+
+    files = files_in(to)
+    assert files["index.html"].index("Bergen College") < files["index.html"].index(POINT)
+    assert files["style.css"].split() == ["#work{top:0}", "#education{top:0}"]
+    assert not (to / "parts").exists()
+
+
+def test_a_host_edits_a_lent_folder_until_it_passes(opened, resume, to):
+    gatework = opened()
+    run = gatework.site(resume, to=to, defaults=True, builders="self")
+    draft = run.folder / "draft" / "index.html"
+    assert "555" not in (run.folder / "guide" / "person.json").read_text("utf-8")
+
+    run = gatework.answer(run.waits[0].id, "done")
+    assert "missing" in run.waits[0].detail["body"]
+    draft.with_name("style.css").write_text("p{top:0}", "utf-8")
+    draft.write_text(page(f"<p>{LIE}</p>"), "utf-8")
+    run = gatework.answer(run.waits[0].id, "done")
+    assert LIE in run.waits[0].detail["body"]
+    draft.write_text(page(), "utf-8")
+    run = gatework.answer(run.waits[0].id, "done")
+    draft.write_text(page(f"<p>{LIE}</p>"), "utf-8")
+    run = gatework.approve(run.waits[0].id)
+
+    assert run.outputs["method"] == "self"
+    assert files_in(to)["index.html"] == page()
+
+
+def test_only_a_bare_name_of_a_stop_goes_back():
+    said = ["Facts", "back to the design.", "返回设计", "the design is dull"]
+    assert list(map(stage_after, said)) == ["facts", "design", "design", "revise"]
+
+
+def test_a_change_is_placed_in_its_section():
+    assert changed_sections(page(), page().replace("<p>", '<p class="big">')) == ["work"]
+
+
+def test_a_failed_judge_fails_the_build_or_keeps_the_last_version_and_doubts_are_shown(
+    serve, opened, resume, to, monkeypatch
+):
+    reworded = "Made charging 40% shorter on 6 ferries"
+
+    def respond(request):
+        if "claims" in request.fields:
+            claims = request.field("claims")
+            return {"verdicts": [{"id": one["id"], "verdict": "supported"} for one in claims]}
+        if not request.tools:
+            return {"problems": []} if "problems" in request.schema["properties"] else {}
+        said = "Sped up charging" if "feedback" in request.fields else reworded
+        written = write(page=page().replace(POINT, said), style="")
+        return {"summary": "Done."} if request.results else calls(*written)
+
+    doubt(monkeypatch, reworded)
+    judge = Flaky(respond, fails_on="")
+    gatework = opened(serve(judge))
+    run = gatework.site(resume, to=to, defaults=True)
+    assert (run.waits, [one.code for one in run.failures]) == ([], ["judge-failed"])
+    judge.fails_on = "Sped up"
+    run = gatework.reject(gatework.resume(run.id).waits[0], why="shorter")
+
+    assert "this is the last good version" in remarks(run)
+    assert run.waits[0].detail["doubts"] == [{"point": "1", "claim": reworded, "doubts": [DOUBT]}]
+    gatework.approve(run.waits[0])
+    assert reworded in text_in(to)

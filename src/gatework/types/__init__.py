@@ -4,13 +4,30 @@ from gatework.types.claims import Claim, Verdict, VerdictName
 from gatework.types.documents import Block, Document, Extraction, Mark, Media, Origin, Source
 from gatework.types.drafts import Draft
 from gatework.types.errors import GateworkError, Halt, Problem, Refused
+from gatework.types.language import (
+    LANGUAGE_NAMES,
+    NEW_LINE,
+    SEMICOLON,
+    SPACE,
+    Language,
+    Phrase,
+    chosen_language,
+    joined,
+    phrase_of,
+    say,
+    speaking,
+    spoken_language,
+)
 from gatework.types.looks import FaultKind, Look, PageFault, PageText, Picture
 from gatework.types.reviews import Edit, Editable, FailedRedo, Point, Review
-from gatework.types.values import LANGUAGE_NAMES, Json, Language, Phrase, derive_id
+from gatework.types.values import Json, derive_id
 from gatework.types.waits import SentBack, Wait, Waiting, WaitKind
 
 __all__ = [
     "LANGUAGE_NAMES",
+    "NEW_LINE",
+    "SEMICOLON",
+    "SPACE",
     "Block",
     "Claim",
     "Document",
@@ -43,5 +60,11 @@ __all__ = [
     "Wait",
     "WaitKind",
     "Waiting",
+    "chosen_language",
     "derive_id",
+    "joined",
+    "phrase_of",
+    "say",
+    "speaking",
+    "spoken_language",
 ]

@@ -2,14 +2,20 @@
 
 from dataclasses import dataclass
 
+from gatework.types.language import Phrase, phrase_of, say
+
 
 class GateworkError(Exception):
-    """Something failed. `code` is stable, for programs to match."""
+    """Something failed. `code` is stable, for programs to match.
+
+    `words` has the message in both languages. As text, it is in the one spoken when it was raised.
+    """
 
     code = "failed"
 
-    def __init__(self, message: str, *, code: str | None = None) -> None:
-        super().__init__(message)
+    def __init__(self, message: Phrase | str, *, code: str | None = None) -> None:
+        self.words = phrase_of(message)
+        super().__init__(say(message))
         if code is not None:
             self.code = code
 

@@ -6,7 +6,8 @@ from typing import Literal, Self, TypeAlias
 
 from gatework.types.claims import Verdict, VerdictName
 from gatework.types.documents import Document
-from gatework.types.values import Json, Phrase
+from gatework.types.language import Phrase
+from gatework.types.values import Json
 
 Editable: TypeAlias = Literal["points", "text", ""]
 

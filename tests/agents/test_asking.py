@@ -181,3 +181,15 @@ def test_the_input_budget_follows_the_context(agents, card):
     )
     with pytest.raises(ContextTooSmall, match="context_tokens"):
         agents.input_budget(card, ModelChoice("deepseek", context_tokens=200))
+
+
+async def test_one_steps_conversations_are_found_oldest_first(ask, agents):
+    with ChatServer(lambda _: RED) as server:
+        first = await ask(server, "one", step="a")
+        other = await ask(server, "two", step="b")
+        second = await ask(server, "three", step="a")
+        await ask(server, "four", run="run-2", step="a")
+    ids = [reply.conversation for reply in (first, other, second)]
+    assert [one.id for one in agents.conversations("run-1")] == ids
+    assert [one.id for one in agents.conversations("run-1", "a")] == ids[::2]
+    assert agents.conversations("run-1", "") == []

@@ -166,9 +166,9 @@ class Agents:
                 on_text=on_text,
             ).run()
 
-    def conversations(self, run: str) -> list[ConversationRecord]:
-        """Return the run's conversations, oldest first."""
-        return self._records.conversations(run)
+    def conversations(self, run: str, step: str | None = None) -> list[ConversationRecord]:
+        """Return the run's conversations, or load only those of one step, oldest first."""
+        return self._records.conversations(run, step)
 
     def conversation(self, id: str) -> ConversationRecord | None:
         return self._records.conversation(id)

@@ -14,9 +14,10 @@ class Records:
         self._db = db
         self._values = Values(db)
 
-    def conversations(self, run: str) -> list[ConversationRecord]:
+    def conversations(self, run: str, step: str | None = None) -> list[ConversationRecord]:
+        where, given = ("run = ?", [run]) if step is None else ("run = ? AND step = ?", [run, step])
         rows = self._db.query(
-            "SELECT * FROM conversations WHERE run = ? ORDER BY created, id", (run,)
+            f"SELECT * FROM conversations WHERE {where} ORDER BY created, id", given
         )
         return [self._conversation(row) for row in rows]
 

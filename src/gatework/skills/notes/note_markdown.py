@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from gatework import Document, Language, Phrase, Verdict
 from gatework.text import printable
 from gatework.text.markdown import escape, escape_prose
-from gatework.text.verdicts import DOUBTS
+from gatework.text.verdicts import markdown_doubt_line
 
 from .agent_steps import MOST_POINTS
 from .saved_note import sealed, text_id
@@ -21,7 +21,6 @@ QUOTED = Phrase(
     "An extract: quoted word for word, not a verified claim.", "摘录：逐字引用，未作核查。"
 )
 _KEPT = Phrase("**Unconfirmed**, kept by you: {reason}", "**未证实**，由你保留：{reason}")
-_DOUBT = Phrase("**{label}**: {doubt}", "**{label}**：{doubt}")
 _VOICE = Phrase("{voice}: ", "{voice}：")
 ORIGINS = {
     "ocr": Phrase(
@@ -90,8 +89,7 @@ def _landing(verdicts: Sequence[Verdict]) -> list[Verdict]:
 def doubts_under(verdict: Verdict, language: Language, indent: str, reason: str = "") -> list[str]:
     """Return the lines that set each doubt under its point, unless `reason` has said it."""
     doubts = (escape(doubt) for doubt in verdict.doubts if doubt not in reason)
-    said = (indent + _DOUBT.say(language, label=DOUBTS["label"], doubt=doubt) for doubt in doubts)
-    return [line for one in said for line in ("", one)]
+    return [line for one in doubts for line in ("", markdown_doubt_line(one, language, indent))]
 
 
 def quoted(quote: str, place: str, indent: str = "") -> str:

@@ -29,12 +29,10 @@ _PASSED_ON = Phrase(
     "When: as soon as you approve, marked for publishing at {at}",
     "时间：批准后立即交付，并注明计划于 {at} 发布",
 )
-_TITLE = Phrase("--- Title (length {length}) ---", "--- 标题（长度 {length}）---")
-_TEXT = Phrase("--- Text (length {length}) ---", "--- 正文（长度 {length}）---")
-_PART = Phrase(
-    "--- Part {number} of {total} (length {length}) ---",
-    "--- 第 {number} 条，共 {total} 条（长度 {length}）---",
-)
+_TITLE = Phrase("Title", "标题")
+_TEXT = Phrase("Text", "正文")
+_PART = Phrase("Part {number} of {total}", "第 {number} 条，共 {total} 条")
+_HEADING = Phrase("--- {heading} (length {length}) ---", "--- {heading}（长度 {length}）---")
 _CHANGED = Phrase(
     "[skills.content.targets.{platform}] no longer names {url} as it did when this was approved. "
     "Put it back, then try again.",
@@ -44,6 +42,8 @@ _CHANGED = Phrase(
 
 @effect(KIND, owner="writer")
 class PostEffect:
+    label = Phrase("Post", "帖子")
+
     def __init__(self, tools: EffectTools) -> None:
         self._tools = tools
 
@@ -62,11 +62,7 @@ class PostEffect:
 
     def preview(self, proposal: Proposal) -> str:
         change = proposal.draft.change
-        language, target, total = (
-            change["reviewer_language"],
-            change["target"],
-            len(change["parts"]),
-        )
+        language, target = change["reviewer_language"], change["target"]
         scheduled = target["kind"] == "mastodon"
         name = proposal.found["target"]["name"] if scheduled else ""
         when = _NOW if not change["at"] else _AT if scheduled else _PASSED_ON
@@ -74,12 +70,20 @@ class PostEffect:
             _WHERE[target["kind"]].say(language, path=change.get("path"), name=name, **target),
             when.say(language, at=change["at"]),
         ]
-        if change["title"]:
-            lines += ["", _TITLE.say(language, length=change["title_length"]), change["title"]]
-        heading = _PART if total > 1 else _TEXT
-        for n, (part, length) in enumerate(zip(change["parts"], change["lengths"], strict=True), 1):
-            lines += ["", heading.say(language, number=n, total=total, length=length), part]
+        for heading, length, text in self.sections(proposal):
+            lines += ["", _HEADING.say(language, heading=heading, length=length), text]
         return "\n".join(lines)
+
+    def sections(self, proposal: Proposal) -> list[tuple[Phrase, str, str]]:
+        """Return the heading, the length and the text of the title and of each part."""
+        change = proposal.draft.change
+        total = len(change["parts"])
+        title = [(_TITLE, change["title_length"], change["title"])] if change["title"] else []
+        parts = zip(change["lengths"], change["parts"], strict=True)
+        return title + [
+            (_PART.fill(number=number, total=total) if total > 1 else _TEXT, length, text)
+            for number, (length, text) in enumerate(parts, 1)
+        ]
 
     def apply(self, proposal: Proposal) -> None:
         self._target(proposal.draft).apply(proposal)

@@ -1,9 +1,20 @@
 """Copies a SQLite record into an empty database."""
 
 from gatework.store.database import Database
-from gatework.types import GateworkError, Refused
+from gatework.types import GateworkError, Phrase, Refused
 
 _ROWS_AT_ONCE = 200
+
+_NOT_EMPTY = Phrase(
+    "{database} already holds a record. Give an empty database or schema.",
+    "{database} 中已有记录。请指定一个空的数据库或 schema。",
+)
+_ROWS_LOST = Phrase(
+    "{database} kept {copied} of the {count} rows of {table}, so nothing was moved. "
+    "Give a database that nothing else changes.",
+    "表 {table} 共 {count} 行，{database} 中却是 {copied} 行，因此没有迁移任何数据。"
+    "请指定一个不会被其他程序改动的数据库。",
+)
 
 
 def copy_record(source: Database, target: Database) -> dict[str, int]:
@@ -11,18 +22,14 @@ def copy_record(source: Database, target: Database) -> dict[str, int]:
     tables = [table for table in source.tables() if table != "migrations"]
     with target.transaction():
         if any(target.one(f"SELECT 1 AS found FROM {table} LIMIT 1") for table in tables):
-            raise Refused(
-                f"{target.name} already holds a record. Give an empty database or schema.",
-                code="not-empty",
-            )
+            raise Refused(_NOT_EMPTY.fill(database=target.name), code="not-empty")
         for table in tables:
             _copy_rows(source, target, table)
         counts = {table: _count(source, table) for table in tables}
         for table, count in counts.items():
             if (copied := _count(target, table)) != count:
                 raise GateworkError(
-                    f"{target.name} kept {copied} of the {count} rows of {table}, so nothing was "
-                    "moved. Give a database that nothing else changes.",
+                    _ROWS_LOST.fill(database=target.name, copied=copied, count=count, table=table),
                     code="store",
                 )
     return counts

@@ -17,13 +17,55 @@ from urllib.parse import quote
 from filelock import FileLock, Timeout
 
 from gatework.store.migrate import migrate
-from gatework.types import GateworkError
+from gatework.types import SPACE, GateworkError, Phrase, joined
 
 Row: TypeAlias = dict[str, Any]
 
 _BUSY_TIMEOUT_SECONDS = 30
 # The first with `ON CONFLICT`.
 _OLDEST_SQLITE = (3, 24)
+
+STORE_FAILED = Phrase("{database}: {cause}. {remedy}", "{database} 出错：{cause}。{remedy}")
+_OLD_SQLITE = Phrase(
+    "This Python has SQLite {found}, and Gatework needs {oldest} or later. "
+    "Use a Python that brings its own, such as one from `uv python install`.",
+    "当前 Python 的 SQLite 版本是 {found}，而 Gatework 需要 {oldest} 或更高版本。"
+    "请改用自带 SQLite 的 Python，例如用 `uv python install` 安装的版本。",
+)
+_NOT_LOCAL = Phrase(
+    "The home must be on a local disk, in a folder that is neither shared nor synced.",
+    "主目录必须位于本地磁盘，且不能放在共享或同步的文件夹中。",
+)
+_DAMAGED = Phrase(
+    "Restore it from a backup, or choose another home with --home.",
+    "请从备份恢复，或用 --home 另选一个主目录。",
+)
+_UNWRITABLE = Phrase(
+    "Check that you may write there, or choose another home with --home.",
+    "请确认对该位置有写入权限，或用 --home 另选一个主目录。",
+)
+_FULL = Phrase(
+    "Free some space, then resume the run; finished steps are kept.",
+    "请腾出一些空间后恢复运行；已完成的步骤会保留。",
+)
+_CHECK_DISK = Phrase(
+    "Check the disk and its free space, then resume the run.",
+    "请检查磁盘及其剩余空间，然后恢复运行。",
+)
+_HELD = Phrase(
+    "Another program holds it. Close that program and try again.",
+    "它正被另一个程序占用。请关闭该程序后重试。",
+)
+_REMEDIES = {
+    sqlite3.SQLITE_FULL: _FULL,
+    sqlite3.SQLITE_IOERR: joined([_CHECK_DISK, _NOT_LOCAL], SPACE),
+    sqlite3.SQLITE_PROTOCOL: _NOT_LOCAL,
+    sqlite3.SQLITE_BUSY: _HELD,
+    sqlite3.SQLITE_CANTOPEN: _UNWRITABLE,
+    sqlite3.SQLITE_READONLY: _UNWRITABLE,
+    sqlite3.SQLITE_CORRUPT: joined([_DAMAGED, _NOT_LOCAL], SPACE),
+    sqlite3.SQLITE_NOTADB: _DAMAGED,
+}
 
 
 def now() -> str:
@@ -51,11 +93,9 @@ class Database:
 
     def __init__(self, path: Path) -> None:
         if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+            oldest = ".".join(map(str, _OLDEST_SQLITE))
             raise GateworkError(
-                f"This Python has SQLite {sqlite3.sqlite_version}, and Gatework needs "
-                f"{'.'.join(map(str, _OLDEST_SQLITE))} or later. "
-                "Use a Python that brings its own, such as one from `uv python install`.",
-                code="store",
+                _OLD_SQLITE.fill(found=sqlite3.sqlite_version, oldest=oldest), code="store"
             )
         self.path = path
         self.name = str(path)
@@ -155,19 +195,5 @@ class Database:
             remedy = _REMEDIES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
             if remedy is None:
                 raise
-            raise GateworkError(f"{self.path}: {error}. {remedy}", code="store") from error
-
-
-_NOT_LOCAL = "The home must be on a local disk, in a folder that is neither shared nor synced."
-_DAMAGED = "Restore it from a backup, or choose another home with --home."
-_UNWRITABLE = "Check that you may write there, or choose another home with --home."
-_REMEDIES = {
-    sqlite3.SQLITE_FULL: "Free some space, then resume the run; finished steps are kept.",
-    sqlite3.SQLITE_IOERR: f"Check the disk and its free space, then resume the run. {_NOT_LOCAL}",
-    sqlite3.SQLITE_PROTOCOL: _NOT_LOCAL,
-    sqlite3.SQLITE_BUSY: "Another program holds it. Close that program and try again.",
-    sqlite3.SQLITE_CANTOPEN: _UNWRITABLE,
-    sqlite3.SQLITE_READONLY: _UNWRITABLE,
-    sqlite3.SQLITE_CORRUPT: f"{_DAMAGED} {_NOT_LOCAL}",
-    sqlite3.SQLITE_NOTADB: _DAMAGED,
-}
+            message = STORE_FAILED.fill(database=self.path, cause=error, remedy=remedy)
+            raise GateworkError(message, code="store") from error

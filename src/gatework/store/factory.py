@@ -5,7 +5,12 @@ from pathlib import Path
 
 from gatework.store.database import Database
 from gatework.system.install_command import install_command
-from gatework.types import Refused
+from gatework.types import Phrase, Refused
+
+_NO_EXTRA = Phrase(
+    "PostgreSQL needs the cluster extra: {command}",
+    "使用 PostgreSQL 需要安装 cluster 扩展：{command}",
+)
 
 
 def open_database(home: Path, url: str) -> Database:
@@ -13,10 +18,7 @@ def open_database(home: Path, url: str) -> Database:
     if not url:
         return Database(home / "gatework.db")
     if not find_spec("psycopg"):
-        raise Refused(
-            f"PostgreSQL needs the cluster extra: {install_command('cluster')}",
-            code="missing-extra",
-        )
+        raise Refused(_NO_EXTRA.fill(command=install_command("cluster")), code="missing-extra")
     from gatework.store.postgres import Postgres
 
     return Postgres(url, home)

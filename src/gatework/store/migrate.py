@@ -6,21 +6,23 @@ One sequence serves both databases: `dialect.definition` translates it for Postg
 import sqlite3
 from pathlib import Path
 
-from gatework.types import Refused
+from gatework.types import Phrase, Refused
 
 TABLE = "CREATE TABLE IF NOT EXISTS migrations (number INTEGER PRIMARY KEY)"
 _MIGRATIONS = Path(__file__).with_name("migrations")
+
+_NEWER = Phrase(
+    "{database} was written by a newer Gatework. "
+    "Upgrade Gatework, or choose another home with --home.",
+    "{database} 是由更新版本的 Gatework 写入的。请升级 Gatework，或用 --home 另选一个主目录。",
+)
 
 
 def missing(applied: set[int], name: str) -> dict[int, str]:
     """Return the scripts still to apply, in order. Refuses a newer database."""
     known = {int(file.name.split("_")[0]): file for file in sorted(_MIGRATIONS.glob("*.sql"))}
     if applied - known.keys():
-        raise Refused(
-            f"{name} was written by a newer Gatework. "
-            "Upgrade Gatework, or choose another home with --home.",
-            code="newer-database",
-        )
+        raise Refused(_NEWER.fill(database=name), code="newer-database")
     return {n: file.read_text(encoding="utf-8") for n, file in known.items() if n not in applied}
 
 

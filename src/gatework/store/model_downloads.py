@@ -6,22 +6,28 @@ import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from gatework.types import GateworkError
+from gatework.types import GateworkError, Phrase
 
 _PATIENCE_SECONDS = 5.0
 # Long enough that a run waits once, short enough that a server recovers without a restart.
 _REST_SECONDS = 600.0
 _failed: dict[tuple[str, str], tuple[float, str]] = {}
 
+_UNAVAILABLE = Phrase(
+    "The model {model} is not available ({cause}). Set HF_ENDPOINT to a mirror of the Hugging "
+    "Face hub, or give a folder with the model's files in place of its name.",
+    "模型 {model} 不可用（{cause}）。"
+    "请把 HF_ENDPOINT 设为 Hugging Face 的镜像地址，或把模型名换成存有模型文件的文件夹。",
+)
+_LACKS = Phrase("the folder lacks {files}", "文件夹中缺少 {files}")
+_NO_FOLDER = Phrase("there is no such folder", "没有这个文件夹")
+
 
 class ModelUnavailable(GateworkError):
     code = "model-unavailable"
 
-    def __init__(self, model: str, cause: str) -> None:
-        super().__init__(
-            f"The model {model} is not available ({cause}). Set HF_ENDPOINT to a mirror of the "
-            "Hugging Face hub, or give a folder with the model's files in place of its name."
-        )
+    def __init__(self, model: str, cause: Phrase | str) -> None:
+        super().__init__(_UNAVAILABLE.fill(model=model, cause=cause))
         self.cause = cause
 
 
@@ -35,14 +41,14 @@ def model_folder(
     folder = Path(name_or_folder).expanduser()
     if folder.is_dir():
         if missing := [file for file in files if not (folder / file).is_file()]:
-            raise ModelUnavailable(name_or_folder, f"the folder lacks {', '.join(missing)}")
+            raise ModelUnavailable(name_or_folder, _LACKS.fill(files=", ".join(missing)))
         return folder
     from huggingface_hub import constants, try_to_load_from_cache
 
     try:
         cached = [try_to_load_from_cache(name_or_folder, file) for file in files]
     except ValueError as error:
-        raise ModelUnavailable(name_or_folder, "there is no such folder") from error
+        raise ModelUnavailable(name_or_folder, _NO_FOLDER) from error
     if all(isinstance(path, str) for path in cached):
         return _root(str(cached[0]), files[0])
     endpoint = os.environ.get("HF_ENDPOINT", "").rstrip("/") or constants.ENDPOINT

@@ -18,7 +18,8 @@ import psycopg
 from psycopg.pq import TransactionStatus
 
 from gatework.store import dialect, migrate
-from gatework.store.database import Database, LockLost, Row, Unavailable
+from gatework.store import postgres_messages as messages
+from gatework.store.database import STORE_FAILED, Database, LockLost, Row, Unavailable
 from gatework.store.postgres_url import Address
 from gatework.types import GateworkError, Refused
 
@@ -27,15 +28,6 @@ _T = TypeVar("_T")
 PATIENCE_SECONDS = 15.0
 _RETRY_SECONDS = 0.2
 _POLL_SECONDS = 0.02
-_REMEDIES = {
-    "25006": "Set database_url to the primary server, not a replica.",
-    "42501": "Grant this user the right to create and change tables in the schema.",
-    "42P07": "Give Gatework a database or a schema of its own.",
-    "53": "Free space or memory on the server, then resume the run; finished steps are kept.",
-    "54": "Use a shorter name or key: PostgreSQL indexes about 2,700 bytes.",
-    "55P03": "Try again, or raise the server's lock_timeout.",
-    "57014": "Try again, or raise the server's statement_timeout.",
-}
 
 
 @dataclass(eq=False)
@@ -118,8 +110,7 @@ class Postgres(Database):
                 # COMMIT would roll back, and say nothing.
                 if self._session.info.transaction_status == TransactionStatus.INERROR:
                     raise GateworkError(
-                        f"{self.name} refused a statement, so nothing was written. Try again.",
-                        code="store",
+                        messages.STATEMENT_REFUSED.fill(database=self.name), code="store"
                     )
                 with self._explained():
                     self._session.execute("COMMIT")
@@ -160,10 +151,7 @@ class Postgres(Database):
     def _require_locks(self) -> None:
         for hold in _under.get():
             if hold.lost and hold in self._holds.values():
-                raise LockLost(
-                    f"The connection to {self.name} broke, and another process has taken over "
-                    f"{hold.name}. `gatework runs` shows how it goes on."
-                )
+                raise LockLost(messages.LOCK_LOST.fill(database=self.name, lock=hold.name))
 
     def _tidy(self) -> None:
         """Leave the session outside any transaction, with only the locks that are in use."""
@@ -212,13 +200,10 @@ class Postgres(Database):
     def _checked_schema(self) -> str:
         (row,) = self.query("SELECT current_schema() AS name, getdatabaseencoding() AS encoding")
         if row["name"] is None:
-            raise Refused(
-                f"{self.name} has no schema by the name in search_path. Make it: CREATE SCHEMA.",
-                code="database-url",
-            )
+            raise Refused(messages.NO_SCHEMA.fill(database=self.name), code="database-url")
         if row["encoding"] != "UTF8":
             raise Refused(
-                f"{self.name} is encoded in {row['encoding']}. Use a database in UTF8.",
+                messages.NOT_UTF8.fill(database=self.name, encoding=row["encoding"]),
                 code="database-url",
             )
         return str(row["name"])
@@ -245,15 +230,13 @@ class Postgres(Database):
             if self._session.closed:
                 raise self._unavailable(error) from None
             state = error.sqlstate or ""
-            if not (remedy := _REMEDIES.get(state) or _REMEDIES.get(state[:2])):
+            if not (remedy := messages.REMEDIES.get(state) or messages.REMEDIES.get(state[:2])):
                 raise
-            raise GateworkError(f"{self.name}: {_cause(error)}. {remedy}", code="store") from error
+            message = STORE_FAILED.fill(database=self.name, cause=_cause(error), remedy=remedy)
+            raise GateworkError(message, code="store") from error
 
     def _unavailable(self, error: psycopg.Error) -> Unavailable:
-        return Unavailable(
-            f"{self.name} is not available: {_cause(error)}. "
-            "Check the server and the setting database_url, then try again."
-        )
+        return Unavailable(messages.UNAVAILABLE.fill(database=self.name, cause=_cause(error)))
 
 
 def _cause(error: psycopg.Error) -> str:

@@ -8,7 +8,7 @@ import psycopg
 from psycopg.conninfo import conninfo_to_dict
 from psycopg.types.numeric import IntLoader
 
-from gatework.types import Refused
+from gatework.types import Phrase, Refused
 
 # Each side notices within a minute that the other has vanished, and so its locks are freed.
 _DEFAULTS: dict[str, Any] = {
@@ -23,6 +23,13 @@ _SESSION = (
     "SET tcp_keepalives_idle = 20; SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 3;"
     # A snapshot taken before the writers' lock is granted would miss the last writer's rows.
     " SET default_transaction_isolation = 'read committed'"
+)
+
+_UNREADABLE = Phrase(
+    "The database URL cannot be read. Write postgresql://USER@HOST:PORT/DATABASE. "
+    "Give the password in PGPASSWORD, or percent-encoded after `USER:`.",
+    "无法解析数据库 URL。请写成 postgresql://USER@HOST:PORT/DATABASE。"
+    "密码可放在 PGPASSWORD 中，或经百分号编码后写在 `USER:` 之后。",
 )
 
 
@@ -44,11 +51,7 @@ class Address:
             or not re.fullmatch(r"postgres(ql)?://([^@/\0]*@)?[^@\0]*", url)
             or not re.fullmatch(r"[0-9,]*", str(parts.get("port", "")))
         ):
-            raise Refused(
-                "The database URL cannot be read. Write postgresql://USER@HOST:PORT/DATABASE. "
-                "Give the password in PGPASSWORD, or percent-encoded after `USER:`.",
-                code="database-url",
-            )
+            raise Refused(_UNREADABLE, code="database-url")
         return cls(parts)
 
     def __str__(self) -> str:

@@ -9,14 +9,13 @@ from typing import Any, TypeAlias
 import yaml
 from yaml.composer import Composer
 
-from gatework.types import Json
+from gatework.types import Json, Phrase, say
 
 _Where: TypeAlias = tuple[str | int, ...]
 
 # Aliases let a short file stand for an enormous one.
 _MOST_VALUES = 500_000
 _DEEPEST = 50
-_TOO_DEEP = f"Values are nested more than {_DEEPEST} deep. Flatten them."
 _TAG = "tag:yaml.org,2002:"
 _DIGITS = r"[0-9][0-9_]*"
 # In YAML 1.2, `no` and `1:30` are text. So here are dates, `.inf` and `.nan`, which JSON lacks.
@@ -35,10 +34,37 @@ _READERS: dict[str, Callable[[str], Json]] = {
 # where deep nesting raises an error; in C it ends the process.
 _BASES: Any = (Composer, yaml.CBaseLoader) if yaml.__with_libyaml__ else (yaml.BaseLoader,)
 
+_TOO_DEEP = Phrase(
+    "Values are nested more than {most} deep. Flatten them.",
+    "值的嵌套超过了 {most} 层。请减少层级。",
+)
+_NOT_UNICODE = Phrase(
+    "This is not valid Unicode. Save it as UTF-8.", "内容不是有效的 Unicode。请以 UTF-8 编码保存。"
+)
+_NOT_YAML = Phrase(
+    "This is not valid YAML: {cause}. Check indentation, quotes and brackets.",
+    "内容不是有效的 YAML：{cause}。请检查缩进、引号和括号。",
+)
+_TOO_MANY = Phrase(
+    "The file holds over {most:,} values. Pass data as inputs.",
+    "文件中的值超过了 {most:,} 个。请把数据作为输入传入。",
+)
+_UNREADABLE = Phrase(
+    "{value!r} cannot be read. Put quotes around it.", "无法解析 {value!r}。请给它加上引号。"
+)
+_KEY_NOT_TEXT = Phrase(
+    'A key must be plain text. Put quotes around an expression, as in "{{ step.result }}".',
+    '键必须是纯文本。表达式要加上引号，例如 "{{ step.result }}"。',
+)
+_TWICE = Phrase(
+    "{key!r} appears twice. Rename or remove one.", "{key!r} 出现了两次。请将其中一个改名或删除。"
+)
+
 
 class BadYaml(ValueError):
-    def __init__(self, line: int, message: str) -> None:
-        super().__init__(message)
+    def __init__(self, line: int, words: Phrase) -> None:
+        super().__init__(say(words))
+        self.words = words
         self.line = line
 
 
@@ -47,15 +73,14 @@ def read(text: str) -> tuple[Json, dict[_Where, int]]:
     try:
         root = _Loader(text).get_single_node()
     except RecursionError:
-        raise BadYaml(1, _TOO_DEEP) from None
+        raise BadYaml(1, _TOO_DEEP.fill(most=_DEEPEST)) from None
     except UnicodeError:
-        raise BadYaml(1, "This is not valid Unicode. Save it as UTF-8.") from None
+        raise BadYaml(1, _NOT_UNICODE) from None
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         line = mark.line if mark else text.encode().count(b"\n", 0, getattr(error, "position", 0))
         cause = getattr(error, "problem", None) or str(error).splitlines()[0]
-        message = f"This is not valid YAML: {cause}. Check indentation, quotes and brackets."
-        raise BadYaml(line + 1, message) from None
+        raise BadYaml(line + 1, _NOT_YAML.fill(cause=cause)) from None
     lines: dict[_Where, int] = {}
     return (None if root is None else _value(root, (), lines)), lines
 
@@ -73,9 +98,9 @@ class _Loader(*_BASES):  # type: ignore[misc]
 def _value(node: Any, where: _Where, lines: dict[_Where, int]) -> Json:
     line = lines.setdefault(where, node.start_mark.line + 1)
     if len(where) > _DEEPEST:
-        raise BadYaml(line, _TOO_DEEP)
+        raise BadYaml(line, _TOO_DEEP.fill(most=_DEEPEST))
     if len(lines) > _MOST_VALUES:
-        raise BadYaml(line, f"The file holds over {_MOST_VALUES:,} values. Pass data as inputs.")
+        raise BadYaml(line, _TOO_MANY.fill(most=_MOST_VALUES))
     if node.id == "mapping":
         return _mapping(node, where, lines)
     if node.id == "sequence":
@@ -84,7 +109,7 @@ def _value(node: Any, where: _Where, lines: dict[_Where, int]) -> Json:
         value = _READERS.get(node.tag, str)(node.value)
         if not isinstance(value, int | float) or math.isfinite(value):
             return value
-    raise BadYaml(line, f"{node.value[:60]!r} cannot be read. Put quotes around it.")
+    raise BadYaml(line, _UNREADABLE.fill(value=node.value[:60]))
 
 
 def _mapping(node: Any, where: _Where, lines: dict[_Where, int]) -> dict[str, Json]:
@@ -92,10 +117,9 @@ def _mapping(node: Any, where: _Where, lines: dict[_Where, int]) -> dict[str, Js
     for key, part in node.value:
         line = key.start_mark.line + 1
         if key.id != "scalar":
-            remedy = 'Put quotes around an expression, as in "{{ step.result }}".'
-            raise BadYaml(line, f"A key must be plain text. {remedy}")
+            raise BadYaml(line, _KEY_NOT_TEXT)
         if key.value in mapping:
-            raise BadYaml(line, f"{key.value!r} appears twice. Rename or remove one.")
+            raise BadYaml(line, _TWICE.fill(key=key.value))
         lines[(*where, key.value)] = line
         mapping[key.value] = _value(part, (*where, key.value), lines)
     return mapping

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from gatework.flow import InvalidWorkflow, check, evaluate, link, parse_workflow
-from gatework.flow.expressions import BadExpression
+from gatework.flow.expression_types import BadExpression
 
 STEP = "steps: {a: {uses: core.value}}"
 

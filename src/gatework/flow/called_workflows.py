@@ -7,12 +7,17 @@ from typing import TypeAlias
 
 from gatework.flow.parse import parse_workflow
 from gatework.flow.workflow import InvalidWorkflow, Step, Workflow, line_of
-from gatework.types import Problem, Refused
+from gatework.types import Phrase, Problem, Refused, say
 
 # Given what a step names and the file that it is in, returns that workflow or raises `Refused`.
 Find: TypeAlias = Callable[[str, str], Workflow]
 # The calling file, the name that it uses, and the called workflow's text and file.
 Call: TypeAlias = tuple[str, ...]
+
+_CYCLE = Phrase(
+    "Workflows call each other: {ring}. Use 'repeat' for a loop.",
+    "工作流互相调用：{ring}。如需循环，请使用 'repeat'。",
+)
 
 
 def link(workflow: Workflow, find: Find) -> Workflow:
@@ -71,10 +76,10 @@ class _Linker:
         except InvalidWorkflow:
             raise
         except Refused as error:
-            raise InvalidWorkflow([Problem(caller.file, line, error.code, str(error))]) from error
+            raise InvalidWorkflow([Problem(caller.file, line, error.code, say(error))]) from error
         files = [one.file for one in self._callers]
         if called.file in files:
             ring = (one.name for one in (*self._callers[files.index(called.file) :], called))
-            message = f"Workflows call each other: {' -> '.join(ring)}. Use 'repeat' for a loop."
+            message = say(_CYCLE, ring=" -> ".join(ring))
             raise InvalidWorkflow([Problem(caller.file, line, "cycle", message)])
         return self.workflow(called)

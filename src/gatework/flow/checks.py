@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 from weakref import WeakSet
 
-from gatework.flow.expressions import BadExpression, Reference, references, templates_in
+from gatework.flow import checks_messages as messages
+from gatework.flow.expression_types import BadExpression, Reference
+from gatework.flow.expressions import references, templates_in
 from gatework.flow.graph import Graph, given_outputs, graph_of
 from gatework.flow.workflow import (
     Computed,
@@ -14,18 +16,19 @@ from gatework.flow.workflow import (
     Where,
     Workflow,
     line_of,
+    nearest,
     suggest,
 )
-from gatework.types import Json, Problem
+from gatework.types import Json, Phrase, Problem, Refused, say
 
 _ELSEWHERE = {
-    "item": "It exists only in the steps of an 'each'.",
-    "previous": "It exists only in the steps of a 'repeat'.",
-    "round": "It exists only in the steps of a 'repeat'.",
-    "feedback": "It exists only in steps.",
-    "edited": "It exists only in steps.",
-    "today": "It exists only in key.",
-    "run": "It exists only in title, outputs and views.",
+    "item": messages.ONLY_IN_EACH,
+    "previous": messages.ONLY_IN_REPEAT,
+    "round": messages.ONLY_IN_REPEAT,
+    "feedback": messages.ONLY_IN_STEPS,
+    "edited": messages.ONLY_IN_STEPS,
+    "today": messages.ONLY_IN_KEY,
+    "run": messages.ONLY_IN_RESULTS,
 }
 _IN_INFER = {"inputs", "settings", "home"}
 _IN_REPEAT = {"previous", "round"}
@@ -78,21 +81,20 @@ class _Checker:
         self._repeats: list[Step] = []
         self.problems: list[Problem] = []
 
-    def _fault(self, where: Where, code: str, message: str) -> None:
+    def _fault(self, where: Where, code: str, message: Phrase) -> None:
         line = line_of(self._workflow.lines, where)
-        self.problems.append(Problem(self._workflow.file, line, code, message))
+        self.problems.append(Problem(self._workflow.file, line, code, say(message)))
 
     def graph(self, graph: Graph, outer: dict[str, Step], names: set[str]) -> None:
         steps = outer | {name: node.step for name, node in graph.nodes.items()}
         for name, node in graph.nodes.items():
             step = node.step
             if name in outer:
-                message = f"A step outside these 'steps' is also called {name!r}. Rename one."
-                self._fault(step.where, "bad-name", message)
+                self._fault(step.where, "bad-name", messages.NAME_TAKEN.fill(name=name))
             for index, need in enumerate(step.needs):
                 if need not in steps:
-                    remedy = suggest(need, steps.keys() - {name}, "Add it, or remove the need.")
-                    message = f"{name!r} needs {need!r}, which is not a step here. {remedy}"
+                    remedy = suggest(need, steps.keys() - {name}, messages.ADD_STEP)
+                    message = messages.UNKNOWN_NEED.fill(name=name, need=need, remedy=remedy)
                     self._fault((*step.where, "needs", index), "bad-reference", message)
             self.expressions(step.templates(), step.where, steps, names)
             if step.uses:
@@ -111,7 +113,7 @@ class _Checker:
         assert step.repeat is not None
         visible = outer | step.steps
         for name in sorted(_IN_REPEAT & visible.keys() | _OF_REPEAT & step.steps.keys()):
-            message = f"{name!r} has a meaning of its own in a 'repeat'. Rename the step."
+            message = messages.RESERVED_IN_REPEAT.fill(name=name)
             self._fault(visible[name].where, "bad-name", message)
         self._repeats.append(step)
         self.graph(inner, outer, names)
@@ -120,9 +122,7 @@ class _Checker:
 
     def _workflow_call(self, step: Step) -> None:
         if step.called is None:
-            message = (
-                f"The workflow {step.workflow!r} has not been loaded. Pass this one to link()."
-            )
+            message = messages.NOT_LINKED.fill(name=step.workflow)
             self._fault((*step.where, "workflow"), "unknown-workflow", message)
             return
         inputs = step.called.inputs
@@ -133,19 +133,18 @@ class _Checker:
             if name in inputs and not any(templates_in(value)):
                 try:
                     inputs[name].passed(value)
-                except ValueError as error:
-                    message = f"The input {name!r} of {step.called.name} {error}. Change it."
+                except Refused as error:
+                    message = messages.WRONG_INPUT.fill(
+                        name=name, workflow=step.called.name, fault=error
+                    )
                     self._fault((*step.where, "with", name), "wrong-input", message)
 
     def _back_to(self, graph: Graph, step: Step, target: str) -> None:
         if target not in graph.nodes:
-            remedy = suggest(target, graph.nodes, "Name a step in the same list.")
-            message = f"There is no step {target!r} beside {step.name!r} to go back to. {remedy}"
+            remedy = suggest(target, graph.nodes, messages.SAME_LIST)
+            message = messages.NO_STEP_BACK.fill(target=target, name=step.name, remedy=remedy)
         elif target != step.name and step.name not in graph.downstream([target]):
-            message = (
-                f"{step.name!r} does not depend on {target!r}, so going back would not change it. "
-                "Name a step whose result it uses."
-            )
+            message = messages.BACK_IN_VAIN.fill(name=step.name, target=target)
         else:
             return
         self._fault((*step.where, "on_reject", "back_to"), "bad-reference", message)
@@ -156,11 +155,8 @@ class _Checker:
             TopologicalSorter(edges).prepare()
         except CycleError as error:
             ring = error.args[1]
-            self._fault(
-                graph.nodes[ring[0]].step.where,
-                "cycle",
-                f"Steps wait for each other: {' -> '.join(ring)}. Remove one of these references.",
-            )
+            message = messages.CYCLE.fill(ring=" -> ".join(ring))
+            self._fault(graph.nodes[ring[0]].step.where, "cycle", message)
 
     def computed(
         self, computed: Computed, where: Where, steps: Mapping[str, Step], names: set[str]
@@ -175,8 +171,9 @@ class _Checker:
             return
         signature = self._signatures.get(uses)
         if signature is None:
-            remedy = suggest(uses, self._signatures, "Check that its skill is installed.")
-            self._fault((*where, "uses"), "unknown-plugin", f"Unknown plugin {uses!r}. {remedy}")
+            remedy = suggest(uses, self._signatures, messages.INSTALL_SKILL)
+            message = messages.UNKNOWN_PLUGIN.fill(name=uses, remedy=remedy)
+            self._fault((*where, "uses"), "unknown-plugin", message)
             return
         self._arguments(uses, signature, arguments, where)
 
@@ -184,15 +181,16 @@ class _Checker:
         self, uses: str, signature: Signature, arguments: Mapping[str, Json], where: Where
     ) -> None:
         unused = signature.parameters - arguments.keys()
-        remedies = []
+        meant = set()
         for name in () if signature.open else arguments:
             if name not in signature.parameters:
-                remedies.append(suggest(name, unused))
-                message = f"{uses} takes no argument {name!r}. {remedies[-1]}"
+                meant.add(nearest(name, unused))
+                remedy = suggest(name, unused)
+                message = messages.UNKNOWN_ARGUMENT.fill(uses=uses, name=name, remedy=remedy)
                 self._fault((*where, "with", name), "unknown-argument", message)
         for name in sorted(signature.required - arguments.keys()):
-            if not any(repr(name) in remedy for remedy in remedies):
-                message = f"{uses} needs the argument {name!r}. Add it under 'with'."
+            if name not in meant:
+                message = messages.MISSING_ARGUMENT.fill(uses=uses, name=name)
                 self._fault((*where, "with"), "missing-argument", message)
 
     def expressions(
@@ -203,32 +201,32 @@ class _Checker:
                 for reference in references(template):
                     self._reference(reference, place, steps, names)
             except BadExpression as error:
-                self._fault(place, error.code, str(error))
+                self._fault(place, error.code, error.words)
 
     def _reference(
         self, reference: Reference, where: Where, steps: Mapping[str, Step], names: set[str]
     ) -> None:
         name, key = reference.name, reference.key
         if name == "inputs" and key and key not in self._workflow.inputs:
-            remedy = suggest(key, self._workflow.inputs, "Declare it under 'inputs'.")
-            self._fault(where, "unknown-input", f"There is no input {key!r}. {remedy}")
+            remedy = suggest(key, self._workflow.inputs, messages.DECLARE_INPUT)
+            self._fault(
+                where, "unknown-input", messages.UNKNOWN_INPUT.fill(name=key, remedy=remedy)
+            )
         elif name not in steps and name not in names:
             remedy = _ELSEWHERE.get(name) or suggest(name, [*steps, *names])
-            self._fault(where, "bad-reference", f"Nothing here is called {name!r}. {remedy}")
+            self._fault(
+                where, "bad-reference", messages.UNKNOWN_NAME.fill(name=name, remedy=remedy)
+            )
         elif name == "previous" and self._repeats:
             if key and key not in (known := self._repeats[-1].steps):
-                message = f"The previous round has no step {key!r}. {suggest(key, known)}"
+                message = messages.NOT_IN_PREVIOUS.fill(key=key, remedy=suggest(key, known))
                 self._fault(where, "bad-reference", message)
         elif name in steps and key:
             self._result(steps[name], key, where)
 
     def _result(self, step: Step, key: str, where: Where) -> None:
         if step.each is not None:
-            message = (
-                f"{step.name!r} is a list with one entry for each item, and has no key {key!r}. "
-                f"Write {step.name} | map(attribute={key!r})."
-            )
-            self._fault(where, "bad-reference", message)
+            self._fault(where, "bad-reference", messages.IS_A_LIST.fill(name=step.name, key=key))
             return
         keys: Collection[str] | None = None
         if step.repeat:
@@ -241,6 +239,6 @@ class _Checker:
         if keys is not None and key not in keys:
             remedy = suggest(key, keys)
             if step.called and key in step.called.outputs:
-                remedy = f"That output reads 'run', so only a run of {step.called.name} has it."
-            message = f"The result of {step.name!r} has no key {key!r}. {remedy}"
+                remedy = messages.READS_RUN.fill(workflow=step.called.name)
+            message = messages.UNKNOWN_RESULT.fill(name=step.name, key=key, remedy=remedy)
             self._fault(where, "bad-reference", message)

@@ -14,7 +14,7 @@ from gatework.flow.runs import Runs
 from gatework.flow.step_runner import Outcome, RunStep, perform
 from gatework.flow.waits import Waits
 from gatework.store import Database
-from gatework.types import Halt
+from gatework.types import Halt, say
 
 _WATCH_SECONDS = 0.1
 
@@ -106,7 +106,7 @@ class _Execution:
             await self._stop_steps()
         self._commit(watch=False)
         with self._db.transaction():
-            self._recorder.rest(str(self._halt or ""))
+            self._recorder.rest(say(self._halt or ""))
 
     async def _drive(self) -> None:
         loop = asyncio.get_running_loop()

@@ -6,28 +6,15 @@ not looked at again.
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from functools import lru_cache
 
+from gatework.flow.expression_types import Reference
 from gatework.flow.workflow import Where, Workflow
-from gatework.types import GateworkError, Json
+from gatework.types import Json
 
 # Most expressions are no more than a path of keys, which needs no Jinja.
 _PATH = re.compile(r"\s*\{\{\s*([^\W\d]\w*(?:\.[^\W\d]\w*)*)\s*\}\}\s*")
 _LITERALS = {"true", "false", "none", "True", "False", "None"}
-
-
-class BadExpression(GateworkError):
-    code = "bad-expression"
-
-
-@dataclass(frozen=True)
-class Reference:
-    """A name that an expression reads, and the key that it takes from it ("" if none)."""
-
-    name: str
-    key: str = ""
-    optional: bool = False
 
 
 def is_template(value: Json) -> bool:

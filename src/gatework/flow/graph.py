@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from gatework.flow.expressions import BadExpression, Reference, references, templates_in
+from gatework.flow.expression_types import BadExpression, Reference
+from gatework.flow.expressions import references, templates_in
 from gatework.flow.workflow import Computed, Step, Workflow
 from gatework.types import Json
 

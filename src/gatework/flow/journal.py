@@ -17,10 +17,15 @@ from gatework.flow.step_runner import Outcome, failure
 from gatework.flow.upstream import Examine, Upstream
 from gatework.flow.workflow import Workflow
 from gatework.store import Database, Values, now
-from gatework.types import GateworkError, Json
+from gatework.types import GateworkError, Json, Phrase
 
 _T = TypeVar("_T")
 _SHOWN = {"queued": "pending", "open": "running"}
+
+_NOT_JSON = Phrase(
+    "The step's result is not JSON ({cause}). Return plain values.",
+    "该步骤的结果不是 JSON（{cause}）。请只返回普通的值。",
+)
 
 
 @dataclass(frozen=True)
@@ -112,7 +117,7 @@ class Journal:
         try:
             text = self._pack(outcome)
         except (TypeError, ValueError, RecursionError) as error:
-            message = f"The step's result is not JSON ({error}). Return plain values."
+            message = _NOT_JSON.fill(cause=error)
             return self.append(failure(outcome.key, GateworkError(message, code="not-json")), times)
         self._db.execute(
             "INSERT INTO run_events"

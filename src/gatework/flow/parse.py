@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import chain
 from typing import Any, cast
 
+from gatework.flow import parse_messages as messages
 from gatework.flow.expressions import is_template
 from gatework.flow.workflow import (
     FITS,
@@ -22,7 +23,7 @@ from gatework.flow.workflow import (
     suggest,
 )
 from gatework.flow.yaml_file import read_yaml
-from gatework.types import Json, Problem
+from gatework.types import Json, Phrase, Problem, joined, say
 
 TOP_KEYS = (
     "name",
@@ -63,7 +64,6 @@ _NAME = re.compile(r"[\w-]+")
 _FILE_NAME = re.compile(r'[^\0-\x1f/\\:*?"<>|]+(?<![. ])')
 _PLACES = ("path", "paths", "folder")
 _DEFAULT_MAX_SENT_BACK = 3
-_KINDS: dict[type, str] = {str: "text", list: "a list", dict: "a mapping", bool: "true or false"}
 
 
 @lru_cache(maxsize=32)
@@ -72,7 +72,7 @@ def parse_workflow(text: str, file: str) -> Workflow:
     data, lines = read_yaml(text, file)
     parser = _Parser(file, lines)
     if not isinstance(data, dict):
-        parser.fault((), "wrong-type", "A workflow is a mapping. Give it 'name' and 'steps'.")
+        parser.fault((), "wrong-type", messages.NOT_A_WORKFLOW)
         raise InvalidWorkflow(parser.problems)
     top = parser.mapping(data, (), TOP_KEYS)
     parser.require(top, (), "name")
@@ -115,41 +115,43 @@ class _Parser:
         self._misspelt: set[Where] = set()
         self.problems: list[Problem] = []
 
-    def fault(self, where: Where, code: str, message: str) -> None:
-        self.problems.append(Problem(self._file, line_of(self._lines, where), code, message))
+    def fault(self, where: Where, code: str, message: Phrase) -> None:
+        self.problems.append(Problem(self._file, line_of(self._lines, where), code, say(message)))
 
     def mapping(self, value: Json, where: Where, keys: Collection[str]) -> dict[str, Json]:
         if not isinstance(value, dict):
             if value is not None:
                 self._misspelt.add(where)
-                message = f"{where[-1]!r} must be a mapping. Its keys are: {', '.join(keys)}."
+                message = messages.NOT_A_MAPPING.fill(key=where[-1], keys=", ".join(keys))
                 self.fault(where, "wrong-type", message)
             return {}
         for key in value:
             if key not in keys:
                 self._misspelt.add(where)
-                message = f"Unknown key {key!r}. {suggest(key, keys)}"
+                message = messages.UNKNOWN_KEY.fill(key=key, remedy=suggest(key, keys))
                 self.fault((*where, key), "unknown-key", message)
         return value
 
     def require(self, body: dict[str, Json], where: Where, key: str) -> None:
         # A misspelt key is most likely the missing one, and has been reported.
         if body.get(key) in (None, "", {}) and where not in self._misspelt:
-            owner = repr(where[-1]) if where else "The workflow"
-            self.fault(where, "missing-key", f"{owner} has no {key!r}. Add it.")
+            if where:
+                self.fault(where, "missing-key", messages.LACKS.fill(owner=where[-1], key=key))
+            else:
+                self.fault(where, "missing-key", messages.WORKFLOW_LACKS.fill(key=key))
 
     def get(self, body: dict[str, Json], where: Where, key: str, kind: type) -> Any:
         value = body.get(key)
         if isinstance(value, kind):
             return value
         if value is not None:
-            self.fault((*where, key), "wrong-type", f"{key!r} must be {_KINDS[kind]}.")
+            self.fault((*where, key), "wrong-type", messages.MUST_BE[kind].fill(key=key))
         return kind()
 
     def words(self, body: dict[str, Json], where: Where, key: str) -> tuple[str, ...]:
         words = [body[key]] if isinstance(body.get(key), str) else self.get(body, where, key, list)
         if any(type(word) not in (str, int) for word in words):
-            self.fault((*where, key), "wrong-type", f"{key!r} must be a list of words.")
+            self.fault((*where, key), "wrong-type", messages.NOT_WORDS.fill(key=key))
         return tuple(map(str, words))
 
     def triggers(self, top: dict[str, Json]) -> Triggers:
@@ -159,8 +161,9 @@ class _Parser:
         triggers = Triggers(*(self.words(body, ("triggers",), key) for key in TRIGGER_KEYS))
         for index, kind in enumerate(triggers.kinds):
             if kind not in FILE_KINDS and not re.fullmatch(r"\.[a-z0-9]+", kind):
-                known = f"Use a lowercase suffix such as .pdf, or one of: {', '.join(FILE_KINDS)}."
-                message = f"Unknown kind {kind!r}. {suggest(kind, FILE_KINDS, known)}"
+                known = messages.KNOWN_KINDS.fill(kinds=", ".join(FILE_KINDS))
+                remedy = suggest(kind, FILE_KINDS, known)
+                message = messages.UNKNOWN_KIND.fill(kind=kind, remedy=remedy)
                 self.fault(("triggers", "kinds", index), "wrong-trigger", message)
         inputs = top["inputs"] if isinstance(top.get("inputs"), dict) else {}
         for index, pattern in enumerate(triggers.patterns):
@@ -171,11 +174,11 @@ class _Parser:
         try:
             groups = re.compile(pattern).groupindex
         except (re.error, ValueError, OverflowError, RecursionError) as error:
-            self.fault(where, "wrong-trigger", f"This is no regular expression: {error}. Mend it.")
+            self.fault(where, "wrong-trigger", messages.BAD_PATTERN.fill(cause=error))
             return
         for group in groups:
             if group not in inputs:
-                message = f"The group {group!r} is not an input. {suggest(group, inputs)}"
+                message = messages.UNKNOWN_GROUP.fill(group=group, remedy=suggest(group, inputs))
                 self.fault(where, "wrong-trigger", message)
 
     def input(self, value: Json, where: Where) -> Input:
@@ -183,13 +186,13 @@ class _Parser:
         kind: Any = self.get(body, where, "type", str) or "text"
         default = body.get("default")
         if kind not in FITS:
-            message = f"Unknown input type {kind!r}. {suggest(kind, FITS)}"
+            message = messages.UNKNOWN_TYPE.fill(kind=kind, remedy=suggest(kind, FITS))
             self.fault((*where, "type"), "wrong-input", message)
         elif default is not None and not FITS[kind](default):
-            message = f"The default of {where[-1]!r} is not of type {kind}. Change one of the two."
+            message = messages.WRONG_DEFAULT.fill(name=where[-1], kind=kind)
             self.fault((*where, "default"), "wrong-input", message)
         elif kind in _PLACES and default is not None and _is_blank(default):
-            message = f"The default of {where[-1]!r} is an empty path. Write `default: null`."
+            message = messages.EMPTY_DEFAULT.fill(name=where[-1])
             self.fault((*where, "default"), "wrong-input", message)
         stated = "required" in body
         return Input(
@@ -210,9 +213,9 @@ class _Parser:
 
     def _step(self, name: str, value: Json, where: Where) -> Step:
         if name in _RESERVED:
-            self.fault(where, "bad-name", f"{name!r} is a reserved word. Rename the step.")
+            self.fault(where, "bad-name", messages.RESERVED.fill(name=name))
         elif not _NAME.fullmatch(name):
-            self.fault(where, "bad-name", f"Rename {name!r}, using only letters, digits and '_'.")
+            self.fault(where, "bad-name", messages.BAD_NAME.fill(name=name))
         body = self.mapping(value, where, STEP_KEYS)
         self._one_kind(body, where)
         self._computable(body, where, "when", bool)
@@ -245,17 +248,14 @@ class _Parser:
 
     def _join(self, body: dict[str, Json], where: Where) -> str:
         if body["join"] not in JOINS:
-            self.fault((*where, "join"), "wrong-type", "'join' must be any or all.")
+            self.fault((*where, "join"), "wrong-type", messages.BAD_JOIN)
         elif not body.get("needs") and where not in self._misspelt:
-            message = "'join' is about the steps in 'needs'. List them there, or remove it."
-            self.fault((*where, "join"), "missing-key", message)
+            self.fault((*where, "join"), "missing-key", messages.JOIN_WITHOUT_NEEDS)
         return str(body["join"])
 
     def _computable(self, body: dict[str, Json], where: Where, key: str, kind: type) -> None:
         if key in body and not (isinstance(body[key], kind) or is_template(body[key])):
-            wanted = _KINDS[kind].replace(" or", ",")
-            message = f'{key!r} must be {wanted} or an expression, as in "{{{{ step.key }}}}".'
-            self.fault((*where, key), "wrong-type", message)
+            self.fault((*where, key), "wrong-type", messages.MUST_BE_COMPUTABLE[kind].fill(key=key))
 
     def _option(
         self, body: dict[str, Json], where: Where, key: str, *needed: str
@@ -277,7 +277,7 @@ class _Parser:
         self._computable(body, where, "until", bool)
         at_max = body.get("at_max", "fail")
         if at_max not in ("fail", "continue"):
-            self.fault((*where, "at_max"), "wrong-type", "'at_max' must be fail or continue.")
+            self.fault((*where, "at_max"), "wrong-type", messages.BAD_AT_MAX)
         return Repeat(body.get("until"), self._count(body, where, "max", 1), at_max == "fail")
 
     def _one_kind(self, body: dict[str, Json], where: Where) -> None:
@@ -288,10 +288,12 @@ class _Parser:
         if misplaced := next((key for key in body if key in STEP_KEYS and key not in own), None):
             owners = [repr(other) for other, keys in STEP_KINDS.items() if misplaced in keys]
             if "steps" in own:
-                remedy = "Move it to a step under 'steps'."
+                remedy = messages.MOVE_INSIDE
+            elif owners:
+                remedy = messages.GOES_WITH.fill(kinds=joined(owners, messages.OR))
             else:
-                remedy = f"It goes with {' or '.join(owners)}." if owners else "Keep one."
-            message = f"{misplaced!r} does not belong beside {kind!r}. {remedy}"
+                remedy = messages.KEEP_ONE
+            message = messages.MISPLACED.fill(key=misplaced, kind=kind, remedy=remedy)
             self.fault((*where, misplaced), "unknown-key", message)
             return
         if kind != "repeat":
@@ -303,15 +305,15 @@ class _Parser:
         value = body.get(key, default)
         if type(value) is int and value >= 1:
             return value
-        self.fault((*where, key), "wrong-type", f"{key!r} must be a whole number, 1 or more.")
+        self.fault((*where, key), "wrong-type", messages.NOT_A_COUNT.fill(key=key))
         return default
 
     def _amount(self, body: dict[str, Json], where: Where, key: str, zero: bool = False) -> float:
         value = body[key]
         if type(value) in (int, float) and value >= 0 and (value or zero):
             return cast("float", value)
-        message = f"{key!r} must be a number, {'0 or more' if zero else 'more than 0'}."
-        self.fault((*where, key), "wrong-type", message)
+        message = messages.NOT_ZERO_OR_MORE if zero else messages.NOT_ABOVE_ZERO
+        self.fault((*where, key), "wrong-type", message.fill(key=key))
         return 1
 
     def budget(self, top: dict[str, Json]) -> dict[str, float]:
@@ -328,8 +330,7 @@ class _Parser:
         entries = self.get(top, (), section, dict).items()
         for name, _ in entries if section == "views" else ():
             if not _FILE_NAME.fullmatch(name):
-                message = f"The view {name!r} is not a plain file name on every system. Rename it."
-                self.fault((section, name), "bad-name", message)
+                self.fault((section, name), "bad-name", messages.BAD_VIEW_NAME.fill(name=name))
         return {name: self._one_computed(value, (section, name)) for name, value in entries}
 
     def _one_computed(self, value: Json, where: Where) -> Computed:

@@ -11,13 +11,18 @@ from gatework.flow.journal import Failure, Journal, StepRecord, step_records
 from gatework.flow.waits import ASK, MOVE, Waits
 from gatework.flow.workflow import Workflow
 from gatework.store import Database, Row, Values, now
-from gatework.types import Json, Refused
+from gatework.types import Json, Phrase, Refused
 
 RunStatus: TypeAlias = Literal["running", "waiting", "done", "failed", "cancelled"]
 
 _SELECT = "SELECT id, workflow, status, folder, inputs, settings, error, created, updated FROM runs"
 _NEWEST_FIRST = "ORDER BY created DESC, id DESC"
 _IDS_PER_QUERY = 500
+
+_NO_RUN = Phrase(
+    "There is no run {run!r}. `gatework runs` lists them.",
+    "没有运行 {run!r}。可用 `gatework runs` 查看所有运行。",
+)
 
 
 @dataclass(frozen=True)
@@ -198,9 +203,7 @@ class Runs:
     def _row(self, select: str, id: str) -> Row:
         row = self._db.one(f"{select} WHERE id = ?", (id,))
         if row is None:
-            raise Refused(
-                f"There is no run {id!r}. `gatework runs` lists them.", code="unknown-run"
-            )
+            raise Refused(_NO_RUN.fill(run=id), code="unknown-run")
         return row
 
     def _record(self, row: Row) -> RunRecord:

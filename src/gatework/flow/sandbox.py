@@ -20,9 +20,10 @@ from jinja2 import (
 from jinja2.runtime import Context, LoopContext
 from jinja2.sandbox import ImmutableSandboxedEnvironment, safe_range
 
-from gatework.flow.expressions import BadExpression, Reference
+from gatework.flow import sandbox_messages as messages
+from gatework.flow.expression_types import BadExpression, Reference
 from gatework.flow.workflow import suggest
-from gatework.types import Json
+from gatework.types import SPACE, GateworkError, Json, Phrase, joined, say
 
 _LONE = re.compile(r"\s*\{\{-?(.*?)-?\}\}\s*", re.DOTALL)
 _MOST_BITS, _MOST_REPEATED = 4096, 10_000_000
@@ -39,7 +40,7 @@ class _KeysOnly(ImmutableSandboxedEnvironment):
 
     def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
         if _is_enormous(operator, left, right):
-            raise ValueError(f"the result of {operator} would be too large")
+            raise GateworkError(messages.TOO_LARGE.fill(operator=operator))
         return super().call_binop(context, operator, left, right)
 
     def getattr(self, obj: Any, attribute: str) -> Any:
@@ -51,10 +52,10 @@ class _KeysOnly(ImmutableSandboxedEnvironment):
         try:
             return obj[argument]
         except (TypeError, LookupError):
-            hint = f"there is no key {argument!r}"
+            hint = messages.NO_KEY.fill(key=argument)
             if isinstance(obj, Mapping) and obj:
-                hint += f". {suggest(str(argument), map(str, obj))}"
-            return self.undefined(hint=hint)
+                hint = joined([hint, suggest(str(argument), map(str, obj))], SPACE)
+            return self.undefined(hint=say(hint))
 
 
 def _is_enormous(operator: str, left: Any, right: Any) -> bool:
@@ -109,7 +110,8 @@ def evaluate(template: str, scope: Mapping[str, Json], *, partial: bool) -> Json
         # What is not there yet is None, and most operations on None raise a TypeError.
         if partial and isinstance(error, UndefinedError | TypeError):
             return None
-        raise BadExpression(f"{_brief(template)} failed: {_sentence(str(error))}") from error
+        cause = error if isinstance(error, GateworkError) else _sentence(str(error))
+        raise BadExpression(messages.FAILED.fill(template=_brief(template), cause=cause)) from error
 
 
 def _plain(value: Any) -> Json:
@@ -123,23 +125,27 @@ def _plain(value: Any) -> Json:
         return str(value)
     if isinstance(value, Mapping):
         if any(isinstance(key, tuple | range | Undefined) for key in value):
-            raise ValueError("a key in its result is not text")
+            raise GateworkError(messages.KEY_NOT_TEXT)
         return {key: _plain(part) for key, part in value.items()}
     if isinstance(value, Iterable):
         return [_plain(part) for part in value]
-    raise ValueError("its result is not a JSON value")
+    raise GateworkError(messages.NOT_JSON)
 
 
 def references(template: str) -> tuple[Reference, ...]:
     try:
         return _references(template)
     except TemplateSyntaxError as error:
-        cause = error.message or ""
+        cause = _sentence(error.message or "")
     except RecursionError:
-        cause = "it is nested too deeply"
+        cause = messages.TOO_DEEP
     except (SyntaxError, ValueError) as error:
-        cause = error.args[0]
-    raise BadExpression(f"{_brief(template)} is not a valid expression: {_sentence(cause)}")
+        cause = _sentence(error.args[0])
+    raise _invalid(template, cause)
+
+
+def _invalid(template: str, cause: Phrase) -> BadExpression:
+    return BadExpression(messages.INVALID.fill(template=_brief(template), cause=cause))
 
 
 def _references(template: str) -> tuple[Reference, ...]:
@@ -149,10 +155,10 @@ def _references(template: str) -> tuple[Reference, ...]:
     for used in tree.find_all((nodes.Filter, nodes.Test)):
         known = environment.filters if isinstance(used, nodes.Filter) else environment.tests
         if used.name not in known:
-            kind = type(used).__name__.lower()
-            raise ValueError(f"there is no {kind} {used.name!r}. {suggest(used.name, known)}")
+            unknown = messages.NO_FILTER if isinstance(used, nodes.Filter) else messages.NO_TEST
+            raise _invalid(template, unknown.fill(name=used.name, remedy=suggest(used.name, known)))
     if any(tree.find_all((nodes.Include, nodes.Import, nodes.FromImport, nodes.Extends))):
-        raise ValueError("it cannot load other templates")
+        raise _invalid(template, messages.LOADS_TEMPLATES)
     # As `meta.find_undeclared_variables`, which would first compute every constant part.
     tracker = meta.TrackingCodeGenerator(environment)
     tracker.optimizer = None
@@ -163,8 +169,7 @@ def _references(template: str) -> tuple[Reference, ...]:
     for call in tree.find_all(nodes.Call):
         if isinstance(call.node, nodes.Getattr):
             raise BadExpression(
-                f"{_brief(template)} calls .{call.node.attr}(), but a dot looks up keys only. "
-                'Use a filter, as in "{{ text | upper }}".'
+                messages.CALLS_METHOD.fill(template=_brief(template), method=call.node.attr)
             )
     tested = {
         reference.name
@@ -196,5 +201,7 @@ def _brief(template: str) -> str:
     return text if len(text) <= 80 else f"{text[:77]}..."
 
 
-def _sentence(text: str) -> str:
-    return text if text.endswith((".", "?")) else f"{text}."
+def _sentence(text: str) -> Phrase:
+    """End what Jinja or Python said with a full stop, unless it has one."""
+    ended = text.endswith((".", "?", "。", "？"))
+    return Phrase(text, text) if ended else Phrase(f"{text}.", f"{text}。")

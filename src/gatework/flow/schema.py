@@ -5,6 +5,7 @@ from gatework.flow.workflow import FITS
 from gatework.types import Json
 
 
+# English only: these are the descriptions of a JSON Schema.
 def json_schema() -> dict[str, Json]:
     text, count = {"type": "string"}, {"type": "integer", "minimum": 1}
     amount = {"type": "number", "exclusiveMinimum": 0}

@@ -7,13 +7,48 @@ from functools import partial
 from time import time
 from typing import Any, Protocol, TypeAlias
 
-from gatework.flow.expressions import BadExpression, evaluate
+from gatework.flow.expression_types import BadExpression
+from gatework.flow.expressions import evaluate
 from gatework.flow.graph import given_outputs
 from gatework.flow.scheduler import EventKind
 from gatework.flow.state import Cell
 from gatework.flow.upstream import Examine
 from gatework.flow.workflow import Repeat, Step, Workflow
-from gatework.types import GateworkError, Halt, Json, SentBack, Wait, Waiting
+from gatework.types import GateworkError, Halt, Json, Phrase, Refused, SentBack, Wait, Waiting, say
+
+_CANCELLED = Phrase("The step's work was cancelled.", "该步骤的工作已被取消。")
+_NO_WAITS = Phrase(
+    "The step waits for nothing. Give Waiting a wait.",
+    "该步骤没有可等待的事项。请给 Waiting 传入至少一个等待项。",
+)
+_NO_ROUNDS = Phrase(
+    "{step!r} has no rounds left. Give it 'on_reject' with a higher 'max'.",
+    "{step!r} 的退回次数已用完。请为它设置 'on_reject'，并调高 'max'。",
+)
+_TIMED_OUT = Phrase(
+    "{step!r} was stopped after {seconds:g} seconds. "
+    "Resume to try again, or raise its 'timeout_seconds' for a new run.",
+    "{step!r} 超过 {seconds:g} 秒，已被终止。"
+    "可以恢复运行再试一次，或调高它的 'timeout_seconds' 后重新运行。",
+)
+_BOUND_HIT = Phrase(
+    "{step!r} reached its 'max' of {rounds} and 'until' is still false. "
+    "Raise 'max', or add 'at_max: continue' to go on with the last round.",
+    "{step!r} 已达到 'max' 规定的 {rounds} 轮，但 'until' 仍不成立。"
+    "请调高 'max'，或加上 'at_max: continue'，用最后一轮的结果继续。",
+)
+_WRONG_INPUT = Phrase(
+    "The input {name!r} of {workflow} {fault}. Change it under 'with'.",
+    "{workflow} 的输入 {name!r} {fault}。请在 'with' 下修改。",
+)
+_BAD_EACH = Phrase(
+    "'each' of {step!r} must give a list, not {value!r:.60}.",
+    "{step!r} 的 'each' 必须得到列表，不能是 {value!r:.60}。",
+)
+_BAD_LIMIT = Phrase(
+    "'limit' of {step!r} must be a whole number, 1 or more, not {value!r:.60}.",
+    "{step!r} 的 'limit' 必须是不小于 1 的整数，不能是 {value!r:.60}。",
+)
 
 
 @dataclass(frozen=True)
@@ -66,7 +101,7 @@ class Outcome:
 
 def failure(key: str, error: BaseException) -> Outcome:
     if isinstance(error, GateworkError):
-        code, message = error.code, str(error)
+        code, message = error.code, say(error)
     else:
         code, message = "error", f"{type(error).__name__}: {error}".removesuffix(": ")
     return Outcome("failed", key, {"code": code, "message": message})
@@ -83,7 +118,7 @@ async def perform(run: str, cell: Cell, history: History, run_step: RunStep) -> 
         task = asyncio.current_task()
         if task and task.cancelling():
             raise
-        return failure(key, GateworkError("The step's work was cancelled."))
+        return failure(key, GateworkError(_CANCELLED))
     except (Exception, BaseExceptionGroup, SystemExit) as error:
         return failure(key, error)
 
@@ -110,13 +145,13 @@ async def _perform(run: str, cell: Cell, history: History, run_step: RunStep) ->
     except Waiting as signal:
         if signal.waits:
             return Outcome("waiting", key, waits=signal.waits)
-        return failure(key, GateworkError("The step waits for nothing. Give Waiting a wait."))
+        return failure(key, GateworkError(_NO_WAITS))
     except SentBack as signal:
         if signal.edit is not None and step.back_to:
             return Outcome("edited", key, signal.edit)
         if rounds_left:
             return Outcome("sent_back", key, signal.feedback)
-        message = f"{step.name!r} has no rounds left. Give it 'on_reject' with a higher 'max'."
+        message = _NO_ROUNDS.fill(step=step.name)
         return failure(key, GateworkError(message, code="no-rounds-left"))
 
 
@@ -135,10 +170,7 @@ async def _attempt(cell: Cell, call: StepCall, run_step: RunStep) -> Outcome:
     except Exception as error:
         outcome = failure(call.key, error)
     if timeout.expired():
-        message = (
-            f"{step.name!r} was stopped after {step.timeout_seconds:g} seconds. "
-            "Resume to try again, or raise its 'timeout_seconds' for a new run."
-        )
+        message = _TIMED_OUT.fill(step=step.name, seconds=step.timeout_seconds)
         outcome = failure(call.key, GateworkError(message, code="timeout"))
     if cell.retried >= step.retry.max:
         return outcome
@@ -152,11 +184,7 @@ def _after_round(cell: Cell, repeat: Repeat, scope: Mapping[str, Json]) -> Outco
     if not met and rounds < repeat.max:
         return Outcome("repeated", cell.key, rounds + 1)
     if not met and repeat.fails_at_max:
-        raise GateworkError(
-            f"{step.name!r} reached its 'max' of {rounds} and 'until' is still false. "
-            "Raise 'max', or add 'at_max: continue' to go on with the last round.",
-            code="bound-hit",
-        )
+        raise GateworkError(_BOUND_HIT.fill(step=step.name, rounds=rounds), code="bound-hit")
     results = {name: scope.get(name) for name in step.steps}
     return Outcome("done", cell.key, results | {"rounds": rounds, "bound_hit": not met})
 
@@ -178,9 +206,9 @@ def _inputs(called: Workflow, given: Mapping[str, Json]) -> Json:
     for name, declared in called.inputs.items():
         try:
             inputs[name] = declared.passed(given.get(name))
-        except ValueError as error:
+        except Refused as error:
             raise BadExpression(
-                f"The input {name!r} of {called.name} {error}. Change it under 'with'."
+                _WRONG_INPUT.fill(name=name, workflow=called.name, fault=error)
             ) from None
     return inputs
 
@@ -192,9 +220,7 @@ def _expand(step: Step, scope: Mapping[str, Json]) -> Json:
         return {"items": [_inputs(step.called, evaluate(step.arguments, scope))], "limit": None}
     items, limit = evaluate(step.each, scope), evaluate(step.limit, scope)
     if not isinstance(items, list):
-        raise BadExpression(f"'each' of {step.name!r} must give a list, not {items!r:.60}.")
+        raise BadExpression(_BAD_EACH.fill(step=step.name, value=items))
     if limit is not None and (type(limit) is not int or limit < 1):
-        raise BadExpression(
-            f"'limit' of {step.name!r} must be a whole number, 1 or more, not {limit!r:.60}."
-        )
+        raise BadExpression(_BAD_LIMIT.fill(step=step.name, value=limit))
     return {"items": items, "limit": limit}

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from difflib import get_close_matches
 from typing import Literal, TypeAlias
 
-from gatework.types import Json, Problem, Refused
+from gatework.types import Json, Phrase, Problem, Refused, phrase_of
 
 InputType: TypeAlias = Literal[
     "text", "number", "integer", "boolean", "path", "paths", "folder", "json"
@@ -23,6 +23,14 @@ FITS: dict[str, Callable[[Json], bool]] = {
     "folder": lambda value: type(value) is str,
     "json": lambda value: True,
 }
+
+_WRONG_TYPE = Phrase(
+    "must be of type {type}, not {value!r:.60}", "必须是 {type} 类型，不能是 {value!r:.60}"
+)
+_DID_YOU_MEAN = Phrase("Did you mean {word!r}?", "是不是想写 {word!r}？")
+_REMOVE = Phrase("Remove it.", "请删除它。")
+_ONE_OF = Phrase("Use one of: {choices}.", "可用的有：{choices}。")
+_ONE_OF_MANY = Phrase("Use one of: {choices}, ...", "可用的有：{choices} 等。")
 
 
 class InvalidWorkflow(Refused):
@@ -46,12 +54,12 @@ class Input:
     infer: "Computed | None" = None
 
     def passed(self, given: Json) -> Json:
-        """Return what a calling step's value comes to, or raise `ValueError` if it does not fit."""
+        """Return what a calling step's value comes to, or raise `Refused` if it does not fit."""
         value = self.default if given is None else given
         if self.type == "paths" and isinstance(value, str):
             value = [value]
         if self.required if value is None else not FITS[self.type](value):
-            raise ValueError(f"must be of type {self.type}, not {value!r:.60}")
+            raise Refused(_WRONG_TYPE.fill(type=self.type, value=value))
         return value
 
 
@@ -197,11 +205,16 @@ def line_of(lines: Mapping[Where, int], where: Where) -> int:
     return lines.get(where, 1)
 
 
-def suggest(word: str, known: Iterable[str], otherwise: str = "") -> str:
+def nearest(word: str, known: Iterable[str]) -> str | None:
+    """Return the known word that `word` may be a misspelling of."""
+    return next(iter(get_close_matches(word, sorted(known), n=1)), None)
+
+
+def suggest(word: str, known: Iterable[str], otherwise: Phrase | str = "") -> Phrase:
     """Return a sentence with the nearest known word, else `otherwise`, else the choices."""
     choices = sorted(known)
-    if close := get_close_matches(word, choices, n=1):
-        return f"Did you mean {close[0]!r}?"
+    if (close := nearest(word, choices)) is not None:
+        return _DID_YOU_MEAN.fill(word=close)
     if otherwise or not choices:
-        return otherwise or "Remove it."
-    return f"Use one of: {', '.join(choices[:12])}{', ...' if choices[12:] else '.'}"
+        return phrase_of(otherwise or _REMOVE)
+    return (_ONE_OF_MANY if choices[12:] else _ONE_OF).fill(choices=", ".join(choices[:12]))

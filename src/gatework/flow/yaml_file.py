@@ -1,7 +1,7 @@
 """A workflow file's YAML."""
 
 from gatework.flow.workflow import InvalidWorkflow, Where
-from gatework.types import Json, Problem
+from gatework.types import Json, Problem, say
 
 
 def read_yaml(text: str, file: str) -> tuple[Json, dict[Where, int]]:
@@ -11,4 +11,4 @@ def read_yaml(text: str, file: str) -> tuple[Json, dict[Where, int]]:
     try:
         return yaml_text.read(text)
     except yaml_text.BadYaml as error:
-        raise InvalidWorkflow([Problem(file, error.line, "bad-yaml", str(error))]) from None
+        raise InvalidWorkflow([Problem(file, error.line, "bad-yaml", say(error))]) from None

@@ -26,7 +26,7 @@ from gatework.flow.step_runner import Outcome, RunStep, failure, perform
 from gatework.flow.waits import Waits
 from gatework.flow.workflow import Step
 from gatework.store import Database, LockLost, Unavailable
-from gatework.types import GateworkError, Halt
+from gatework.types import GateworkError, Halt, Phrase, say
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
@@ -36,9 +36,15 @@ _LOCK_POLL_SECONDS = 0.2
 # With each step come the last few events, which nearly always spares the workflow a `look`.
 _TAIL = 24
 _MOST_AT_ONCE = 2000
-_LOST = (
+_LOST = Phrase(
     "No worker finished this step: each that took it died or broke off. "
-    "Look at the workers' output, then resume the run."
+    "Look at the workers' output, then resume the run.",
+    "没有 worker 完成这个步骤：接手的 worker 都已退出或中断。请查看各 worker 的输出，"
+    "然后恢复运行。",
+)
+_OTHER_DATABASE = Phrase(
+    "Run {run} is not in {database}. Give each database a temporal_namespace of its own.",
+    "{database} 中没有运行 {run}。请为每个数据库设置单独的 temporal_namespace。",
 )
 
 
@@ -184,7 +190,7 @@ class Activities:
             with self._machine.steps_of(due.run) as run_step:
                 outcome = await self._watched(due, perform(due.run, cell, journal, run_step))
         except Halt as halt:
-            self._placements.halt(due.run, str(halt))
+            self._placements.halt(due.run, say(halt))
         else:
             if outcome and outcome.kind in ("failed", "retrying"):
                 _raise_outage(outcome)
@@ -272,10 +278,7 @@ class Activities:
 
     def _placement(self, run: str) -> Placement:
         if (placement := self._placements.get(run)) is None:
-            raise GateworkError(
-                f"Run {run} is not in {self._db.name}. "
-                "Give each database a temporal_namespace of its own."
-            )
+            raise GateworkError(_OTHER_DATABASE.fill(run=run, database=self._db.name))
         return placement
 
 

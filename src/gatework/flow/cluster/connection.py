@@ -7,9 +7,25 @@ from pathlib import Path
 from temporalio.api.workflowservice.v1 import DescribeNamespaceRequest
 from temporalio.client import Client, TLSConfig
 
-from gatework.types import GateworkError, Refused
+from gatework.types import GateworkError, Phrase, Refused
 
 _PATIENCE_SECONDS = 10
+
+_SILENT = Phrase("it did not answer", "没有响应")
+_UNUSABLE = Phrase(
+    "Temporal at {address} cannot be used: {cause}. Check the server, "
+    "and the settings temporal_address, temporal_namespace, temporal_api_key and temporal_tls.",
+    "无法使用 {address} 上的 Temporal：{cause}。请检查服务器，"
+    "以及 temporal_address、temporal_namespace、temporal_api_key 和 temporal_tls 这几项设置。",
+)
+_HALF_A_PAIR = Phrase(
+    "temporal_tls_cert and temporal_tls_key go together. Set both.",
+    "temporal_tls_cert 和 temporal_tls_key 必须成对使用。请同时设置这两项。",
+)
+_NO_PEM = Phrase(
+    "{path}: {cause}. Name a PEM file in {setting}.",
+    "无法读取 {path}：{cause}。请在 {setting} 中指定一个 PEM 文件。",
+)
 
 
 @dataclass(frozen=True)
@@ -38,16 +54,14 @@ class Temporal:
         return client
 
     def unusable(self, error: BaseException) -> GateworkError:
-        cause = " ".join(str(error).split())[:300].rstrip(".") or "it did not answer"
+        cause = " ".join(str(error).split())[:300].rstrip(".") or _SILENT
         return GateworkError(
-            f"Temporal at {self.address} cannot be used: {cause}. Check the server, and the "
-            "settings temporal_address, temporal_namespace, temporal_api_key and temporal_tls.",
-            code="temporal-unavailable",
+            _UNUSABLE.fill(address=self.address, cause=cause), code="temporal-unavailable"
         )
 
     def _tls(self) -> TLSConfig | bool:
         if bool(self.cert) != bool(self.key):
-            raise Refused("temporal_tls_cert and temporal_tls_key go together. Set both.")
+            raise Refused(_HALF_A_PAIR)
         if not (self.ca or self.cert):
             return self.tls or bool(self.api_key)
         return TLSConfig(
@@ -61,4 +75,4 @@ def _read(path: Path | None, setting: str) -> bytes | None:
     try:
         return path.read_bytes() if path else None
     except OSError as error:
-        raise Refused(f"{path}: {error.strerror}. Name a PEM file in {setting}.") from error
+        raise Refused(_NO_PEM.fill(path=path, cause=error.strerror, setting=setting)) from error

@@ -28,7 +28,7 @@ from gatework.flow.cluster.messages import Due, News, Standing, queue_of
 from gatework.flow.cluster.placements import Placement, Placements
 from gatework.flow.cluster.workflow import RunWorkflow
 from gatework.store import Database
-from gatework.types import GateworkError, Phrase
+from gatework.types import GateworkError, Phrase, spoken_language
 
 _log = logging.getLogger(__name__)
 _T = TypeVar("_T")
@@ -47,6 +47,7 @@ _LACKS = Phrase(
     "如需参与，请把该技能复制到本机主目录的 `skills` 中。",
 )
 _TROUBLE = Phrase("{error} The worker keeps trying.", "{error} worker 会继续重试。")
+_FAILED = Phrase("{activity} failed: {cause}", "{activity} 失败：{cause}")
 
 # Given a message, and the values that it names.
 Say = Callable[[Phrase, dict[str, str]], None]
@@ -135,7 +136,8 @@ class _Worker:
                 await chore(client)
             except (GateworkError, RPCError) as error:
                 if not troubled:
-                    self._say(_TROUBLE, {"error": f"{str(error).rstrip('.')}."})
+                    said = f"{str(error).rstrip('.')}." if isinstance(error, RPCError) else error
+                    self._say(_TROUBLE, {"error": str(said)})
                 troubled = True
             else:
                 troubled = False
@@ -200,7 +202,8 @@ class _Worker:
         try:
             return future.result()
         except Exception as error:
-            _log.warning("%s failed: %s", activity.info().activity_type, error)
+            kind = activity.info().activity_type
+            _log.warning(_FAILED.say(spoken_language(), activity=kind, cause=error))
             # The message may quote a user's text, which Temporal must not see.
             raise ApplicationError(type(error).__name__) from None
 

@@ -5,6 +5,7 @@ import pytest
 
 from gatework.agents import InvalidCard, parse_card
 from gatework.agents.schemas import faults
+from gatework.types import joined
 
 
 def test_a_card_is_named_after_its_file_and_its_body_has_no_front_matter(card):
@@ -62,5 +63,5 @@ def test_a_value_that_cannot_be_checked_is_a_fault():
     deep = []
     for _ in range(5000):
         deep = [deep]
-    assert faults(deep, {"items": {"$ref": "#"}}) == ["$: it is nested too deeply"]
-    assert faults(10**400, {"multipleOf": 0.5}) == ["$: a number in it is too large"]
+    assert joined(faults(deep, {"items": {"$ref": "#"}})).en == "$: it is nested too deeply"
+    assert joined(faults(10**400, {"multipleOf": 0.5})).en == "$: a number in it is too large"

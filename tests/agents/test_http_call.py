@@ -335,7 +335,7 @@ async def test_running_totals_in_a_stream_are_not_added_up():
 async def test_text_that_hit_the_length_limit_is_never_complete(streamed, reason):
     with ChatServer(in_turn(Reply(body="It is", finish_reason=reason))) as server:
         response = await remote(server).answer(TALK, print if streamed else None)
-    assert "length limit" in read_answer(response, {}).fault
+    assert "length limit" in read_answer(response, {}).fault.en
 
 
 @both_ways

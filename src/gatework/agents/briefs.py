@@ -6,26 +6,41 @@ A brief is the agent's instructions followed by its input, which holds the trans
 import json
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 
 from gatework.agents import pictures
-from gatework.agents.answers import ParsedAnswer, read_answer
+from gatework.agents.answers import EMPTY, ParsedAnswer, read_answer
 from gatework.agents.conversations import TurnRef
 from gatework.agents.messages import Message, OnText, Request, Response, ToolCall, ToolSpec
 from gatework.agents.prompts import fenced, sendable
 from gatework.agents.schemas import faults
-from gatework.types import Json, Wait, Waiting, derive_id
+from gatework.types import Json, Phrase, Wait, Waiting, derive_id, joined, say
 
 # Returns the accepted reply to a brief, by the id of its wait.
 Replies = Callable[[str], str | None]
 
 _MEANT_AS_CALLS = re.compile(r'\{\s*"calls"\s*:')
+# English only: part of a prompt.
 _TOOLS = """## Tools
 
 Gatework runs these tools for you; do not do their work with tools of your own. To call some, reply
 with only {"calls": [{"name": "TOOL", "arguments": {...}}]}, and the results come in a new brief.
 Once you have what you need, reply with the result instead. Never give both."""
+
+_OR_CALL = Phrase(
+    'or call tools with {"calls": [{"name": ..., "arguments": {...}}]}',
+    '也可以用 {"calls": [{"name": ..., "arguments": {...}}]} 调用工具',
+)
+_NO_TOOL = Phrase(
+    "there is no tool {name!r} (use {tools})", "没有名为 {name!r} 的工具（可用的有 {tools}）"
+)
+_WRONG_ARGUMENTS = Phrase(
+    "the arguments of {name} are wrong: {faults}", "{name} 的参数有误：{faults}"
+)
+_UNANSWERED = Phrase("these ids have no verdict: {ids}", "这些 id 没有结论：{ids}")
+_UNASKED = Phrase("no claim has these ids: {ids}", "这些 id 不属于任何论断：{ids}")
+_ANSWERED_TWICE = Phrase("these ids have several verdicts: {ids}", "这些 id 有不止一个结论：{ids}")
 
 
 def render(request: Request, agent: str) -> str:
@@ -52,23 +67,27 @@ def read_reply(text: str, request: Request) -> Response:
 
 def fault_in(text: str, wait: Wait) -> str:
     """Say what must be mended in a reply to this brief, or return nothing."""
+    return say(joined(_faults_in(text, wait)))
+
+
+def _faults_in(text: str, wait: Wait) -> Iterable[Phrase]:
     check, text = wait.detail["check"], text.removeprefix("\ufeff")
     output, tools = check["output"], check["tools"]
     if not text.strip():
-        return "it is empty"
+        return [EMPTY]
     if tools:
         calls = _calls(text, output)
         if calls.output:
-            return "; ".join(_call_faults(calls.output["calls"], tools))
-        if _MEANT_AS_CALLS.search(text) and "calls" not in output.get("properties", ()):
-            return calls.fault
+            return _call_faults(calls.output["calls"], tools)
+        meant = _MEANT_AS_CALLS.search(text) and "calls" not in output.get("properties", ())
+        if meant and calls.fault:
+            return [calls.fault]
     reading = read_answer(Response(text), output)
     if reading.fault:
-        other = '; or call tools with {"calls": [{"name": ..., "arguments": {...}}]}'
-        return reading.fault + (other if tools else "")
+        return [reading.fault, _OR_CALL] if tools else [reading.fault]
     if not check["claims"]:
-        return ""
-    return "; ".join(_id_faults([one["id"] for one in reading.output["verdicts"]], check["claims"]))
+        return []
+    return _id_faults([one["id"] for one in reading.output["verdicts"]], check["claims"])
 
 
 @dataclass(frozen=True)
@@ -111,6 +130,7 @@ class BriefedModel:
         """It holds nothing open."""
 
 
+# English only: part of a prompt.
 def _instructions(request: Request, agent: str) -> str:
     tools = [_TOOLS, *map(_tool, request.tools)] if request.tools else []
     return "\n\n".join([f"# Instructions for the {agent}", request.system.strip(), *tools, ""])
@@ -126,6 +146,7 @@ def _input(request: Request) -> str:
     return sendable("\n\n".join(said)) + "\n"
 
 
+# English only: part of a prompt.
 def _said(message: Message, names: dict[str, str]) -> str:
     if message.role == "user":
         return f"# The user's message\n\n{message.text}"
@@ -166,21 +187,21 @@ def _calls(text: str, output: dict[str, Json]) -> ParsedAnswer:
     return read_answer(Response(text), _calls_schema({"type": "string"}))
 
 
-def _call_faults(calls: list[dict[str, Json]], tools: dict[str, Json]) -> Iterator[str]:
+def _call_faults(calls: list[dict[str, Json]], tools: dict[str, Json]) -> Iterator[Phrase]:
     for call in calls:
         if (name := call["name"]) not in tools:
-            yield f"there is no tool {name!r} (use {', '.join(tools)})"
+            yield _NO_TOOL.fill(name=name, tools=", ".join(tools))
         elif wrong := faults(call.get("arguments", {}), tools[name]):
-            yield f"the arguments of {name} are wrong: {'; '.join(wrong)}"
+            yield _WRONG_ARGUMENTS.fill(name=name, faults=joined(wrong))
 
 
-def _id_faults(given: list[str], wanted: list[str]) -> Iterator[str]:
+def _id_faults(given: list[str], wanted: list[str]) -> Iterator[Phrase]:
     found = {
-        "these ids have no verdict": [id for id in wanted if id not in given],
-        "no claim has these ids": [id for id in given if id not in wanted],
-        "these ids have several verdicts": [id for id, n in Counter(given).items() if n > 1],
+        _UNANSWERED: [id for id in wanted if id not in given],
+        _UNASKED: [id for id in given if id not in wanted],
+        _ANSWERED_TWICE: [id for id, n in Counter(given).items() if n > 1],
     }
-    return (f"{words}: {_json(ids)}" for words, ids in found.items() if ids)
+    return (words.fill(ids=_json(ids)) for words, ids in found.items() if ids)
 
 
 def _json(value: Json) -> str:

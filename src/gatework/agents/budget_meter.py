@@ -19,10 +19,17 @@ from gatework.agents.budgets import Account, check_priced, cost
 from gatework.agents.messages import Backend, OnText, Request, Response
 from gatework.agents.prices import listing_of
 from gatework.agents.providers import ModelChoice
-from gatework.types import Halt, Refused
+from gatework.types import Halt, Phrase, Refused
 
 # The working time that a killed process can leave uncounted.
 _TICK_SECONDS = 1
+
+_REACHED = Phrase(
+    "The run has reached its budget of {unit}={limit}. "
+    "Finished work is kept; to go on, raise the total: `gatework resume {run} --budget {unit}=N`.",
+    "本次运行已用完预算 {unit}={limit}。"
+    "已完成的工作会保留；如需继续，请调高总额：`gatework resume {run} --budget {unit}=N`。",
+)
 
 
 class Meter:
@@ -71,7 +78,7 @@ class Meter:
         try:
             check_priced(self._limits, [model])
         except Refused as error:
-            raise BudgetReached(str(error), code=error.code) from None
+            raise BudgetReached(error.words, code=error.code) from None
         listing = listing_of(model)
         most = (listing, history.tokens_read(request), request.output_tokens)
         # Calls that only queue for the model must not be charged, as they may never be made.
@@ -112,10 +119,7 @@ class Meter:
 
     def _reached(self, unit: str) -> "BudgetReached":
         limit = f"{self._limits[unit]:f}".rstrip("0").rstrip(".")
-        return BudgetReached(
-            f"The run has reached its budget of {unit}={limit}. Finished work is kept; to go on, "
-            f"raise the total: `gatework resume {self._account.run} --budget {unit}=N`."
-        )
+        return BudgetReached(_REACHED.fill(unit=unit, limit=limit, run=self._account.run))
 
     def _begin(self) -> None:
         self._limits, self._counted = self._account.limits(), monotonic()

@@ -9,12 +9,31 @@ from typing import TypeAlias
 from gatework.agents.prices import listed_price, price
 from gatework.agents.providers import ModelChoice
 from gatework.store import Database
-from gatework.types import Json, Refused
+from gatework.types import Json, Phrase, Refused
 
 # As a user gives it: `calls=20,dollars=0.5`, or a mapping. None lifts a limit.
 Budget: TypeAlias = str | Mapping[str, float | None]
 
 _UNITS = ("calls", "tokens", "dollars", "seconds")
+
+_NO_UNIT = Phrase(
+    "A budget has no {unit!r}. Write it as calls=20,tokens=50000,dollars=0.5,seconds=600.",
+    "预算中没有 {unit!r} 这一项。请写成 calls=20,tokens=50000,dollars=0.5,seconds=600 的形式。",
+)
+_NOT_WHOLE = Phrase(
+    "The budget's {unit} cannot be {given!r}. Give a whole number, 0 or more, or none for no "
+    "limit.",
+    "预算的 {unit} 不能是 {given!r}。请填写不小于 0 的整数，或用 none 表示不限。",
+)
+_NOT_A_NUMBER = Phrase(
+    "The budget's {unit} cannot be {given!r}. Give a number, 0 or more, or none for no limit.",
+    "预算的 {unit} 不能是 {given!r}。请填写不小于 0 的数，或用 none 表示不限。",
+)
+_NO_PRICE = Phrase(
+    "The price of {model} is not known, so a budget in dollars cannot be kept. "
+    "Limit tokens instead: --budget dollars=none,tokens=N.",
+    "{model} 的价格未知，无法按美元控制预算。请改为限制 token 数：--budget dollars=none,tokens=N。",
+)
 
 
 def changed(limits: Mapping[str, float], budget: Budget | None) -> dict[str, float]:
@@ -31,10 +50,7 @@ def changed(limits: Mapping[str, float], budget: Budget | None) -> dict[str, flo
 
 def _amount(unit: str, given: Json) -> float | None:
     if unit not in _UNITS:
-        raise Refused(
-            f"A budget has no {unit!r}. Write it as calls=20,tokens=50000,dollars=0.5,seconds=600.",
-            code="bad-budget",
-        )
+        raise Refused(_NO_UNIT.fill(unit=unit), code="bad-budget")
     if given is None or given == "none":
         return None
     whole = unit in ("calls", "tokens")
@@ -42,22 +58,15 @@ def _amount(unit: str, given: Json) -> float | None:
         amount = float(given)
         if 0 <= amount < math.inf and (amount.is_integer() or not whole):
             return amount
-    raise Refused(
-        f"The budget's {unit} cannot be {given!r}. "
-        f"Give a {'whole ' * whole}number, 0 or more, or none for no limit.",
-        code="bad-budget",
-    )
+    message = _NOT_WHOLE if whole else _NOT_A_NUMBER
+    raise Refused(message.fill(unit=unit, given=given), code="bad-budget")
 
 
 def check_priced(limits: Mapping[str, float], models: Iterable[ModelChoice]) -> None:
     """Refuse a limit in dollars that could not be kept."""
     for model in models if "dollars" in limits else ():
         if not model.offline and price(model, 1, 1, calls=1) is None:
-            raise Refused(
-                f"The price of {model.label} is not known, so a budget in dollars cannot be kept. "
-                "Limit tokens instead: --budget dollars=none,tokens=N.",
-                code="no-price",
-            )
+            raise Refused(_NO_PRICE.fill(model=model.label), code="no-price")
 
 
 class Account:

@@ -8,27 +8,43 @@ from collections.abc import Sequence
 from gatework.agents.cards import Card, Limits
 from gatework.agents.conversations import TurnRecord
 from gatework.agents.tools import ToolResult
+from gatework.types import SPACE, Phrase, joined
 
+# English only: a tool result, by which recorded calls are also recognised.
 NOT_RUN = ToolResult("This call did not finish: a limit was reached.", failed=True)
 _SHOWN_CALLS = 5
 _SHOWN_CHARS = 80
 
+_CALLS = Phrase("tool call", "次工具调用")
+_TURNS = Phrase("turn", "轮")
+_TOKENS = Phrase("token", "个 token")
+_SECONDS = Phrase("second", "秒")
+_INCOMPLETE = Phrase(
+    "{agent} reached its limit of {limit}, and its answer may be incomplete.",
+    "{agent} 已达到上限（{limit}），回答可能不完整。",
+)
+_UNANSWERED = Phrase(
+    "{agent} reached its limit of {limit}, and it gave no usable answer.",
+    "{agent} 已达到上限（{limit}），没有给出可用的回答。",
+)
+_NOT_DONE = Phrase("Not done: {calls}.", "未完成：{calls}。")
+_MORE = Phrase("{count} more", "另有 {count} 项")
 
-def reached(limits: Limits, turns: Sequence[TurnRecord]) -> str:
+
+def reached(limits: Limits, turns: Sequence[TurnRecord]) -> Phrase | None:
     """Name the limit that these turns have reached, such as "20 turns", or return nothing."""
     rounds = [turn for turn in turns if turn.outcome == "called"]
     checks = (
         # Using the last call is no fault; wanting one more is.
-        (
-            sum(len(turn.calls) for turn in rounds) > limits.tool_calls,
-            limits.tool_calls,
-            "tool call",
-        ),
-        (len(rounds) >= limits.turns, limits.turns, "turn"),
-        (sum(turn.counted_tokens for turn in rounds) >= limits.tokens, limits.tokens, "token"),
-        (bool(rounds) and seconds_left(limits, turns) <= 0, limits.seconds, "second"),
+        (sum(len(turn.calls) for turn in rounds) > limits.tool_calls, limits.tool_calls, _CALLS),
+        (len(rounds) >= limits.turns, limits.turns, _TURNS),
+        (sum(turn.counted_tokens for turn in rounds) >= limits.tokens, limits.tokens, _TOKENS),
+        (bool(rounds) and seconds_left(limits, turns) <= 0, limits.seconds, _SECONDS),
     )
-    return next((f"{most} {unit}{'s' * (most > 1)}" for hit, most, unit in checks if hit), "")
+    for hit, most, unit in checks:
+        if hit:
+            return Phrase(f"{most} {unit.en}{'s' * (most > 1)}", f"{most} {unit.zh}")
+    return None
 
 
 def may_call(limits: Limits, turns: Sequence[TurnRecord]) -> bool:
@@ -42,16 +58,17 @@ def seconds_left(limits: Limits, turns: Sequence[TurnRecord]) -> float:
     return limits.seconds - spent_ms / 1000
 
 
-def missing(card: Card, turns: Sequence[TurnRecord], *, answered: bool) -> str:
+def missing(card: Card, turns: Sequence[TurnRecord], *, answered: bool) -> Phrase:
     """Say which limit stopped the agent, and what that left undone."""
-    result = "its answer may be incomplete" if answered else "it gave no usable answer"
-    words = f"{card.name} reached its limit of {reached(card.limits, turns)}, and {result}."
+    stopped = _INCOMPLETE if answered else _UNANSWERED
+    words = stopped.fill(agent=card.name, limit=reached(card.limits, turns))
     undone = [
         " ".join(f"{call.name} {call.arguments}".split())[:_SHOWN_CHARS]
         for turn in turns
         for call in turn.calls
         if call.result == NOT_RUN
     ]
-    if len(undone) > _SHOWN_CALLS:
-        undone[_SHOWN_CALLS:] = [f"{len(undone) - _SHOWN_CALLS} more"]
-    return f"{words} Not done: {'; '.join(undone)}." if undone else words
+    if not undone:
+        return words
+    more = _MORE.fill(count=len(undone) - _SHOWN_CALLS) if undone[_SHOWN_CALLS:] else ""
+    return joined([words, _NOT_DONE.fill(calls=joined([*undone[:_SHOWN_CALLS], more]))], SPACE)

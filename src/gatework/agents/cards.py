@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
+from gatework.agents import cards_messages as messages
 from gatework.agents.schemas import schema_fault
 from gatework.text import split_front_matter
-from gatework.types import Json, Problem, Refused
+from gatework.types import Json, Phrase, Problem, Refused, say
 
 SECTIONS = ("Knowledge", "Before starting", "Steps", "Discovery", "Troubleshooting")
 
@@ -68,17 +69,16 @@ def parse_card(text: str, file: str | Path) -> Card:
     text = text.removeprefix("\ufeff").replace("\r\n", "\n")
     front, body = split_front_matter(text)
     if front is None:
-        message = "A card starts with YAML front matter between two `---` lines. Add it."
-        raise InvalidCard([Problem(file, 1, "front-matter", message)])
+        raise InvalidCard([Problem(file, 1, "front-matter", say(messages.NO_FRONT_MATTER))])
     fields, lines = _load("\n" * text.count("\n", 0, text.index("---")) + front, file)
     body_line = text.count("\n") - body.count("\n") + 1
     problems = [
-        Problem(file, lines.get(name, 1), code, message)
+        Problem(file, lines.get(name, 1), code, say(message))
         for name, code, message in _field_faults(fields, Path(file).stem)
     ]
     headings = {found.strip() for found in _HEADING.findall(_FENCED.sub("", body))}
     problems += [
-        Problem(file, body_line, "missing-section", f"Add the section `## {name}`.")
+        Problem(file, body_line, "missing-section", say(messages.NO_SECTION, name=name))
         for name in SECTIONS
         if name not in headings
     ]
@@ -107,39 +107,40 @@ def _load(source: str, file: str) -> tuple[dict[str, Json], dict[str, int]]:
     try:
         fields, lines = yaml_text.read(source)
     except yaml_text.BadYaml as error:
-        raise InvalidCard([Problem(file, error.line + 1, "front-matter", str(error))]) from None
+        raise InvalidCard([Problem(file, error.line + 1, "front-matter", say(error))]) from None
     if not isinstance(fields, dict):
-        message = f"The front matter must be a mapping. Its fields are {', '.join(_FIELDS)}."
+        message = say(messages.NOT_A_MAPPING, fields=", ".join(_FIELDS))
         raise InvalidCard([Problem(file, 2, "front-matter", message)])
     return fields, {key: lines[(key,)] + 1 for key in fields}
 
 
-def _field_faults(fields: dict[str, Json], agent: str) -> Iterator[tuple[str, str, str]]:
+def _field_faults(fields: dict[str, Json], agent: str) -> Iterator[tuple[str, str, Phrase]]:
     if "description" not in fields:
-        yield "description", "missing-field", "Add `description` to the front matter."
+        yield "description", "missing-field", messages.NO_DESCRIPTION
     for name, value in fields.items():
         if name not in _FIELDS:
-            yield name, "unknown-field", f"Unknown field `{name}`. Use {', '.join(_FIELDS)}."
+            known = ", ".join(_FIELDS)
+            yield name, "unknown-field", messages.UNKNOWN_FIELD.fill(name=name, fields=known)
         elif name in ("input", "output"):
             if fault := schema_fault(value):
-                yield name, "bad-schema", f"`{name}` is not a usable JSON Schema: {fault}."
+                yield name, "bad-schema", messages.BAD_SCHEMA.fill(name=name, fault=fault)
         elif agent == VERIFIER and name in ("tools", "knowledge", "memory") and value:
-            yield name, "bad-field", f"The verifier sees only claims and sources. Remove `{name}`."
+            yield name, "bad-field", messages.NOT_FOR_VERIFIER.fill(name=name)
         elif wanted := _wanted(name, value):
-            yield name, "bad-field", f"`{name}` must be {wanted}."
+            yield name, "bad-field", wanted
 
 
-def _wanted(name: str, value: Json) -> str:
+def _wanted(name: str, value: Json) -> Phrase | None:
     """Say what the field must be, unless it is so."""
     if name in ("tools", "knowledge"):
         fits = isinstance(value, list) and all(map(_is_text, value))
-        return "" if fits else "a list of names, such as `[a, b]`"
+        return None if fits else messages.NOT_NAMES.fill(name=name)
     if name == "memory":
-        return "" if isinstance(value, bool) else "true or false"
+        return None if isinstance(value, bool) else messages.NOT_BOOLEAN.fill(name=name)
     if name == "limits":
         known = ", ".join(asdict(Limits()))
-        return "" if _are_limits(value) else f"a mapping from {known} to whole numbers above 0"
-    return "" if _is_text(value) else "text"
+        return None if _are_limits(value) else messages.NOT_LIMITS.fill(known=known)
+    return None if _is_text(value) else messages.NOT_TEXT.fill(name=name)
 
 
 def _is_text(value: Json) -> bool:

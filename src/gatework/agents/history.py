@@ -15,7 +15,9 @@ from gatework.agents.prompts import sendable
 from gatework.agents.tool_result_pages import first_page
 from gatework.text import estimate_tokens
 
+# English only: part of a prompt.
 _LEFT_OUT = "[This result is left out to fit the context. Call the tool again if you need it.]"
+# English only: part of a prompt.
 _GAP = Message("assistant", "[Earlier turns are left out to fit the context.]")
 _ENVELOPE_TOKENS = 8
 

@@ -18,11 +18,17 @@ from gatework.agents.providers import Endpoint
 from gatework.agents.pydantic_ai_messages import finish_reason, to_messages, to_response
 from gatework.agents.server_errors import BROKEN_OFF, Kind, ServerFailure, broke_off
 from gatework.agents.server_quirks import THINKING_OFF, wants_format
-from gatework.types import Halt, Json
+from gatework.types import Halt, Json, Phrase
 
 # Thinking counts against the output limit, and some models cannot switch it off.
 _THINKING_TOKENS = 4096
 _UNREACHABLE = (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError)
+
+_BAD_PROXY = Phrase(
+    "The proxy in HTTPS_PROXY or ALL_PROXY cannot be used. Give its http:// address.",
+    "无法使用 HTTPS_PROXY 或 ALL_PROXY 中的代理。请填写它的 http:// 地址。",
+)
+_NO_COMPLETION = Phrase("its reply is not a completion", "返回的内容不是模型的回答")
 
 
 class HttpCall:
@@ -32,10 +38,7 @@ class HttpCall:
         try:
             self._http = http_client(place)
         except (ImportError, ValueError, httpx2.InvalidURL):
-            raise Halt(
-                "The proxy in HTTPS_PROXY or ALL_PROXY cannot be used. Give its http:// address.",
-                code="unreachable",
-            ) from None
+            raise Halt(_BAD_PROXY, code="unreachable") from None
 
     async def send(self, request: Request, quirks: Set[str], on_text: OnText | None) -> Response:
         """Make one call, streamed to `on_text` if given. No response raises `ServerFailure`."""
@@ -57,7 +60,7 @@ class HttpCall:
             raise _failure(error) from None
         except (ValueError, TypeError, AttributeError):
             # The clients do not check the shape of a body before they use it.
-            raise ServerFailure("its reply is not a completion", kind="garbled") from None
+            raise ServerFailure(_NO_COMPLETION, kind="garbled") from None
         if (response.provider_details or {}).get("finish_reason") in BROKEN_OFF:
             raise broke_off()
         return to_response(response, provider)
@@ -139,7 +142,7 @@ def _failure(error: Exception) -> ServerFailure:
             return broke_off()
         if said := _said(getattr(error, "body", None), whole=False):
             return ServerFailure(said, status=200)
-        return ServerFailure("its reply is not a completion", kind="garbled")
+        return ServerFailure(_NO_COMPLETION, kind="garbled")
     kind: Kind = "timeout" if isinstance(cause, httpx2.TimeoutException) else "busy"
     said = str(cause) or type(cause).__name__
     return ServerFailure(said, kind="unreachable" if isinstance(cause, _UNREACHABLE) else kind)

@@ -30,9 +30,38 @@ from gatework.agents.server_quirks import Quirk
 from gatework.agents.tool_result_pages import NEXT_PAGE
 from gatework.agents.tools import Tool
 from gatework.store import Database
-from gatework.types import Halt, Json, Picture, Refused, derive_id
+from gatework.types import Halt, Json, Phrase, Picture, Refused, derive_id
 
 COMMAND_TIMEOUT_SECONDS = 300
+
+_BAD_CONCURRENCY = Phrase("concurrency must be 1 or more.", "concurrency 不能小于 1。")
+_EMPTY = Phrase("The message is empty. Write something.", "消息是空的。请输入内容。")
+_NO_CONVERSATION = Phrase(
+    "{agent} has no conversation {id!r}. Check the id, or begin a new one.",
+    "{agent} 没有对话 {id!r}。请检查 id，或开始新的对话。",
+)
+_NO_ROOM = Phrase(
+    "{agent} needs {needed} of its {context} tokens before any input",
+    "上下文共 {context} 个 token，而 {agent} 不算输入就需要 {needed} 个",
+)
+_BRIEFED_CHAT = Phrase(
+    "A chat needs a model that answers at once, and {model} answers briefs in a run. "
+    "Choose another --model, or ask the agent in a workflow with the step agents.ask.",
+    "聊天需要能即时回答的模型，而 {model} 只能在运行中回答任务单。"
+    "请用 --model 另选模型，或在工作流中用 agents.ask 步骤向该智能体提问。",
+)
+_NO_MODEL = Phrase(
+    "This needs a model, and none is chosen. Pass --model, or run `gatework setup`.",
+    "这项操作需要模型，但尚未选择。请加上 --model，或运行 `gatework setup`。",
+)
+_VERIFIER_TOOLS = Phrase(
+    "The verifier sees only claims and sources. Give it no tools.",
+    "verifier 只能看到论断和来源。请不要给它工具。",
+)
+_TOOL_TWICE = Phrase(
+    "{agent} would have two tools named {tool}. Rename or remove one.",
+    "{agent} 会有两个名为 {tool} 的工具。请将其中一个改名或删除。",
+)
 
 
 @dataclass(frozen=True)
@@ -78,7 +107,7 @@ class Agents:
         rate_limits: Mapping[str, Json] | None = None,
     ) -> None:
         if concurrency < 1:
-            raise Refused("concurrency must be 1 or more.")
+            raise Refused(_BAD_CONCURRENCY)
         self._records = Records(db)
         self._rate_limits = RateLimits(db, rate_limits or {})
         self._environ = environ
@@ -144,13 +173,12 @@ class Agents:
         mind = self._mind(card, model, found.run if found else "")
         _check_tools(card, tools)
         if not words.strip():
-            raise Refused("The message is empty. Write something.", code="bad-input")
+            raise Refused(_EMPTY, code="bad-input")
         async with self._lock(conversation):
             found = self.conversation(conversation)
             if found is None or found.agent != card.name:
                 raise Refused(
-                    f"{card.name} has no conversation {conversation!r}. "
-                    "Check the id, or begin a new one.",
+                    _NO_CONVERSATION.fill(agent=card.name, id=conversation),
                     code="unknown-conversation",
                 )
             words, last = prompts.sendable(words), found.turns[-1]
@@ -193,7 +221,7 @@ class Agents:
         context = self._context_tokens(model)
         left = room(prompts.frame(_fitted(card, context)), context)
         if left <= 0:
-            cause = f"{card.name} needs {context - left} of its {context} tokens before any input"
+            cause = _NO_ROOM.fill(agent=card.name, needed=context - left, context=context)
             raise ContextTooSmall(model.label, cause)
         return left
 
@@ -237,7 +265,7 @@ class Agents:
                 check_model(model, self._environ)
             except Refused as error:
                 # A run resumed in a shell without its key: every other step would fail alike.
-                raise Halt(str(error), code=error.code) from None
+                raise Halt(error.words, code=error.code) from None
             quirks = self._quirks.setdefault(model, set())
             place = endpoint(model, self._environ)
             pace = self._rate_limits.pace(place)
@@ -264,6 +292,7 @@ async def probe(choice: ModelChoice, environ: Mapping[str, str]) -> None:
     if choice.script or choice.briefed:
         return
     schema = {"type": "object", "properties": {"ok": {"type": "boolean"}}, "required": ["ok"]}
+    # English only: a prompt.
     request = Request("Answer in JSON.", (Message("user", 'Say {"ok": true}'),), schema, 16)
     thinker: Backend
     if choice.command:
@@ -279,11 +308,7 @@ async def probe(choice: ModelChoice, environ: Mapping[str, str]) -> None:
 def check_chat_model(model: ModelChoice) -> None:
     """Refuse a model that can answer only within a run, where its briefs can wait."""
     if model.briefed:
-        raise Refused(
-            f"A chat needs a model that answers at once, and {model.name} answers briefs in a run. "
-            "Choose another --model, or ask the agent in a workflow with the step agents.ask.",
-            code="briefed-chat",
-        )
+        raise Refused(_BRIEFED_CHAT.fill(model=model.name), code="briefed-chat")
 
 
 def _claims(card: Card, given: Mapping[str, Json] | str) -> list[str]:
@@ -294,18 +319,15 @@ def _claims(card: Card, given: Mapping[str, Json] | str) -> list[str]:
 
 def _need_model(model: ModelChoice) -> None:
     if model.offline:
-        raise Refused(
-            "This needs a model, and none is chosen. Pass --model, or run `gatework setup`.",
-            code="no-model",
-        )
+        raise Refused(_NO_MODEL, code="no-model")
 
 
 def _check_tools(card: Card, tools: Sequence[Tool]) -> None:
     if tools and card.name == VERIFIER:
-        raise Refused("The verifier sees only claims and sources. Give it no tools.")
+        raise Refused(_VERIFIER_TOOLS)
     names = [NEXT_PAGE.name, *(tool.spec.name for tool in tools)]
     if twice := next((name for name in names if names.count(name) > 1), None):
-        raise Refused(f"{card.name} would have two tools named {twice}. Rename or remove one.")
+        raise Refused(_TOOL_TWICE.fill(agent=card.name, tool=twice))
 
 
 def _fitted(card: Card, context_tokens: int) -> Card:

@@ -21,10 +21,17 @@ from gatework.agents.tool_calls import perform
 from gatework.agents.tools import Tool, ToolUse
 from gatework.store import now
 from gatework.text import estimate_tokens
+from gatework.types import Phrase, say
 
 # The chat template, the fields' names and fences, and the words of a repair or a last turn.
 _FRAMING_TOKENS = 200
 _SMALLEST_PAGE_TOKENS, _LARGEST_PAGE_TOKENS = 200, 8000
+
+_NO_ANSWER = Phrase(
+    "{model} gave {agent} no usable answer: {fault}. Try again, or choose another --model.",
+    "{model} 没有为 {agent} 给出可用的回答：{fault}。请重试，或用 --model 另选模型。",
+)
+_CUT = Phrase("the server read only {tokens} tokens of it", "服务器只读取了其中 {tokens} 个 token")
 
 
 def room(frame: Request, context_tokens: int) -> int:
@@ -68,7 +75,7 @@ class Loop:
         own = [t for t in self._current if t.outcome == "called" or t.model == self.mind.label]
         return own[-1] if own and own[-1].outcome in outcomes else None
 
-    def _reply(self, limit: str) -> Reply | None:
+    def _reply(self, limit: Phrase | None) -> Reply | None:
         last = self._last("answered", "stopped")
         if last is None:
             return None
@@ -83,12 +90,15 @@ class Loop:
             cached=last.cached and all(turn.cached for turn in turns if turn.calls),
             parent=self.caller.parent,
             parent_turn=self.caller.parent_turn,
-            missing=card_limits.missing(self.card, turns, answered=not reading.fault)
-            if stopped
-            else "",
+            missing=self._missing(answered=not reading.fault) if stopped else "",
             calls=tuple(call for turn in turns for call in turn.calls),
             saw_pictures=bool(self.pictures) and not last.response.blind,
         )
+
+    def _missing(self, *, answered: bool) -> str:
+        words = card_limits.missing(self.card, self._current, answered=answered)
+        # An agent that asked reads it in a prompt, which must be the same in either language.
+        return words.en if self.caller.parent else say(words)
 
     async def _finish_calls(self) -> None:
         while (turn := self._last("called")) and len(turn.calls) < len(turn.response.calls):
@@ -109,7 +119,7 @@ class Loop:
             self.records.add_call(use, done)
             self.turns[turn.number - 1] = replace(turn, calls=(*turn.calls, done))
 
-    async def _take_turn(self, limit: str) -> None:
+    async def _take_turn(self, limit: Phrase | None) -> None:
         """Record one usable turn, after one repair if need be, or raise."""
         request = self._request(limit)
         key = self.mind.key(request)
@@ -129,18 +139,17 @@ class Loop:
             if turn.outcome == "cut":
                 raise self._too_small(turn)
             if turn.outcome == "failed":
+                fault = read_answer(turn.response, request.schema).fault
                 raise BadAnswer(
-                    f"{self.mind.label} gave {self.card.name} no usable answer: "
-                    f"{read_answer(turn.response, request.schema).fault}. "
-                    "Try again, or choose another --model."
+                    _NO_ANSWER.fill(model=self.mind.label, agent=self.card.name, fault=fault)
                 )
 
-    async def _think(self, request: Request, key: str, limit: str) -> TurnRecord:
+    async def _think(self, request: Request, key: str, limit: Phrase | None) -> TurnRecord:
         """Ask the model. A mended response stands in the cache for the request as first made."""
-        tokens, fault = 0, ""
+        tokens, fault = 0, None
         if (bad := self._last("mend")) and bad.request_hash == key:
             tokens, fault = bad.counted_tokens, read_answer(bad.response, request.schema).fault
-            request = prompts.repair(request, bad.response, fault)
+            request = prompts.repair(request, bad.response, fault.en if fault else "")
         response = await self.mind.thinker(self._seat()).answer(request, self.on_text)
         outcome = _outcome(request, response, limit, repaired=bool(fault))
         tokens += sum(history.tokens_used(request, response))
@@ -177,7 +186,7 @@ class Loop:
         self.turns.append(turn)
         return turn
 
-    def _request(self, limit: str) -> Request:
+    def _request(self, limit: Phrase | None) -> Request:
         frame = prompts.frame(self.card, tuple(tool.spec for tool in self._offered().values()))
         messages = history.retell(
             [turn for turn in self.turns if turn.question < self.question],
@@ -189,7 +198,7 @@ class Loop:
         messages[0] = replace(messages[0], pictures=self.pictures)
         kept = history.trim(messages, room(frame, self.mind.context_tokens))
         if limit:
-            return replace(frame, messages=(*kept, prompts.last_call(limit)), tools=())
+            return replace(frame, messages=(*kept, prompts.last_call(limit.en)), tools=())
         return replace(frame, messages=kept)
 
     def _offered(self) -> dict[str, Tool]:
@@ -213,11 +222,12 @@ class Loop:
         return TurnRef(self.conversation, self.card.name, len(self.turns) + 1, self.caller)
 
     def _too_small(self, turn: TurnRecord) -> ContextTooSmall:
-        cause = f"the server read only {turn.input_tokens} tokens of it"
-        return ContextTooSmall(self.mind.label, cause)
+        return ContextTooSmall(self.mind.label, _CUT.fill(tokens=turn.input_tokens))
 
 
-def _outcome(request: Request, response: Response, limit: str, *, repaired: bool) -> Outcome:
+def _outcome(
+    request: Request, response: Response, limit: Phrase | None, *, repaired: bool
+) -> Outcome:
     if response.finish == "cut":
         return "cut"
     if limit:

@@ -4,11 +4,18 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, Protocol, TypeAlias
 
-from gatework.types import GateworkError, Json
+from gatework.types import GateworkError, Json, Phrase
 
 # `length`: the answer hit its limit. `cut`: the server dropped part of the prompt.
 Finish: TypeAlias = Literal["stop", "length", "cut", "filtered"]
 OnText: TypeAlias = Callable[[str], None]
+
+_TOO_SMALL = Phrase(
+    "The input does not fit the context of {model} ({cause}). "
+    "Set context_tokens to what the server allows, or give the server a larger context.",
+    "输入超出了 {model} 的上下文长度（{cause}）。"
+    "请把 context_tokens 设为服务器允许的值，或调大服务器的上下文长度。",
+)
 
 
 @dataclass(frozen=True)
@@ -95,11 +102,8 @@ class ContextTooSmall(GateworkError):
 
     code = "context-too-small"
 
-    def __init__(self, model: str, cause: str) -> None:
-        super().__init__(
-            f"The input does not fit the context of {model} ({cause}). "
-            "Set context_tokens to what the server allows, or give the server a larger context."
-        )
+    def __init__(self, model: str, cause: Phrase | str) -> None:
+        super().__init__(_TOO_SMALL.fill(model=model, cause=cause))
 
 
 class BadAnswer(GateworkError):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from gatework.agents.messages import Attached, Request
 from gatework.store import write_atomically
-from gatework.types import Picture, Refused, derive_id
+from gatework.types import Phrase, Picture, Refused, derive_id
 
 _MOST, _MOST_BYTES = 20, 3_750_000
 _SIGNATURES = {
@@ -17,13 +17,25 @@ _SIGNATURES = {
     "gif": b"GIF8",
     "webp": b"RIFF.{4}WEBP",
 }
+# English only: part of a prompt.
 HEADING = "\n# Pictures\n\nThese files are part of the message. Look at each.\n\n"
+# English only: part of a prompt.
 _UNSEEN = "\n\n[Pictures were left out, since you cannot receive them. Say nothing of their look.]"
+
+_TOO_MANY = Phrase(
+    "An agent takes {most} pictures at most. Send fewer.",
+    "智能体最多接收 {most} 张图片。请减少图片数量。",
+)
+_UNUSABLE = Phrase(
+    "{name} is not a JPEG, PNG, WebP or GIF of up to {megabytes} MB. "
+    "Convert it, or make it smaller.",
+    "{name} 不是 {megabytes} MB 以内的 JPEG、PNG、WebP 或 GIF 图片。请转换格式，或把它缩小。",
+)
 
 
 def attach(pictures: Sequence[Picture]) -> tuple[Attached, ...]:
     if len(pictures) > _MOST:
-        raise Refused(f"An agent takes {_MOST} pictures at most. Send fewer.", code="bad-input")
+        raise Refused(_TOO_MANY.fill(most=_MOST), code="bad-input")
     return tuple(map(_attached, pictures))
 
 
@@ -63,8 +75,6 @@ def _attached(picture: Picture) -> Attached:
     format = next(formats, "")
     if not format or len(picture.data) > _MOST_BYTES:
         raise Refused(
-            f"{picture.name} is not a JPEG, PNG, WebP or GIF of up to {_MOST_BYTES / 10**6} MB. "
-            "Convert it, or make it smaller.",
-            code="bad-input",
+            _UNUSABLE.fill(name=picture.name, megabytes=_MOST_BYTES / 10**6), code="bad-input"
         )
     return Attached(picture.name, format, base64.b64encode(picture.data).decode())

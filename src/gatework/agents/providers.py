@@ -6,7 +6,38 @@ from dataclasses import dataclass, field, replace
 from pathlib import PureWindowsPath
 from urllib.parse import urlsplit
 
-from gatework.types import Refused
+from gatework.types import Phrase, Refused
+
+_NO_PROGRAM = Phrase(
+    "No program is named. Write --model command:PROGRAM.",
+    "没有指定程序。请写成 --model command:PROGRAM。",
+)
+_BAD_CONTEXT = Phrase(
+    "context_tokens must be above 0, or 0 for the default.",
+    "context_tokens 必须大于 0；填 0 表示使用默认值。",
+)
+_NO_KEY = Phrase(
+    "{model} needs a key. Set {variable}, or choose another --model.",
+    "{model} 需要密钥。请设置 {variable}，或用 --model 另选模型。",
+)
+_BAD_KEY = Phrase(
+    "{variable} holds characters that no key has. Copy the key again.",
+    "{variable} 中含有密钥不该有的字符。请重新复制密钥。",
+)
+_UNKNOWN = Phrase(
+    "Unknown model {name!r}. Set --model to PROVIDER:NAME, with one of {providers}; to host, "
+    "paste or command:PROGRAM; or give --base-url and the model's name on that server.",
+    "无法识别模型 {name!r}。请把 --model 写成 PROVIDER:NAME，其中服务商可选 {providers}；"
+    "或写成 host、paste、command:PROGRAM；也可以给出 --base-url 和该服务器上的模型名。",
+)
+_SECRET_IN_ADDRESS = Phrase(
+    "{setting} must not hold a user name, a password or a query. Put the key in {variable}.",
+    "{setting} 中不能带用户名、密码或查询参数。请把密钥放在 {variable} 中。",
+)
+_BAD_ADDRESS = Phrase(
+    "{setting} is {address!r}, which is not an address. Write it like http://localhost:8080/v1.",
+    "{setting} 的值 {address!r} 不是有效的地址。请写成 http://localhost:8080/v1 这样的形式。",
+)
 
 
 @dataclass(frozen=True)
@@ -160,23 +191,19 @@ class Endpoint:
 def check_model(choice: ModelChoice, environ: Mapping[str, str]) -> None:
     """Refuse an unknown provider, a bad address or a missing key, without calling anything."""
     if choice.command == "":
-        raise Refused("No program is named. Write --model command:PROGRAM.", code="bad-model")
+        raise Refused(_NO_PROGRAM, code="bad-model")
     if not choice.served:
         return
     if choice.context_tokens < 0:
-        raise Refused("context_tokens must be above 0, or 0 for the default.", code="bad-model")
+        raise Refused(_BAD_CONTEXT, code="bad-model")
     found = endpoint(choice, environ)
     _check_address(found.address, found.provider.address_variable, found.key_variable)
     if found.provider.hosted and not found.key:
         raise Refused(
-            f"{found.label} needs a key. Set {found.key_variable}, or choose another --model.",
-            code="missing-key",
+            _NO_KEY.fill(model=found.label, variable=found.key_variable), code="missing-key"
         )
     if not re.fullmatch(r"[ -~]*", found.key):
-        raise Refused(
-            f"{found.key_variable} holds characters that no key has. Copy the key again.",
-            code="bad-key",
-        )
+        raise Refused(_BAD_KEY.fill(variable=found.key_variable), code="bad-key")
 
 
 def found_keys(environ: Mapping[str, str]) -> list[tuple[str, str]]:
@@ -196,10 +223,7 @@ def endpoint(choice: ModelChoice, environ: Mapping[str, str]) -> Endpoint:
     provider, name = (_SERVER, choice.name) if choice.base_url else _named(choice.name)
     if provider is None or not name.strip():
         raise Refused(
-            f"Unknown model {choice.name!r}. Set --model to PROVIDER:NAME, with one of "
-            f"{', '.join(PROVIDERS)}; to host, paste or command:PROGRAM; "
-            "or give --base-url and the model's name on that server.",
-            code="unknown-model",
+            _UNKNOWN.fill(name=choice.name, providers=", ".join(PROVIDERS)), code="unknown-model"
         )
     address = choice.base_url or environ.get(provider.address_variable) or provider.address
     address = address.strip().rstrip("/").removesuffix("/chat/completions")
@@ -238,9 +262,7 @@ def _check_address(address: str, setting: str, key_variable: str) -> None:
     if re.search("[@?#]", address):
         # Runs record the address, so it must hold no secret.
         raise Refused(
-            f"{setting} must not hold a user name, a password or a query. "
-            f"Put the key in {key_variable}.",
-            code="bad-address",
+            _SECRET_IN_ADDRESS.fill(setting=setting, variable=key_variable), code="bad-address"
         )
     try:
         parts = urlsplit(address)
@@ -248,8 +270,4 @@ def _check_address(address: str, setting: str, key_variable: str) -> None:
     except ValueError:
         valid = False
     if not valid or " " in address or not address.isprintable():
-        raise Refused(
-            f"{setting} is {address!r}, which is not an address. "
-            "Write it like http://localhost:8080/v1.",
-            code="bad-address",
-        )
+        raise Refused(_BAD_ADDRESS.fill(setting=setting, address=address), code="bad-address")

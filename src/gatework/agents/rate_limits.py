@@ -12,9 +12,22 @@ from urllib.parse import urlsplit
 
 from gatework.agents.providers import PROVIDERS, Endpoint
 from gatework.store import Database, now_ms
-from gatework.types import Json, Refused
+from gatework.types import Json, Phrase, Refused
 
 _FEWEST_PER_MINUTE = 0.01
+
+_NO_SERVER = Phrase(
+    '{name} under [rate_limits] names no server. Write its host in quotes: "api.example.com" = 60.',
+    '[rate_limits] 下的 {name} 不是服务器名。请给主机名加上引号："api.example.com" = 60。',
+)
+_BAD_RATE = Phrase(
+    "{name} under [rate_limits] is {value!r}. Use a number of requests per minute, such as 60.",
+    "[rate_limits] 下 {name} 的值是 {value!r}。请填写每分钟的请求数，例如 60。",
+)
+_NO_PROVIDER = Phrase(
+    '{name} under [rate_limits] is no provider. Use {near}, or for a host, "{name}:PORT".',
+    '[rate_limits] 下的 {name} 不是服务商。请改为 {near}；如果它是主机名，请写成 "{name}:PORT"。',
+)
 
 
 class RateLimits:
@@ -82,12 +95,11 @@ class RateLimiter:
 
 
 def _checked(name: str, value: Json) -> float:
-    where = f"{name} under [rate_limits]"
     if isinstance(value, dict) or "/" in name:
-        raise Refused(f'{where} names no server. Write its host in quotes: "api.example.com" = 60.')
+        raise Refused(_NO_SERVER.fill(name=name))
     if type(value) not in (int, float) or not _FEWEST_PER_MINUTE <= value < math.inf:
-        raise Refused(f"{where} is {value!r}. Use a number of requests per minute, such as 60.")
+        raise Refused(_BAD_RATE.fill(name=name, value=value))
     near = difflib.get_close_matches(name.lower(), PROVIDERS, n=1, cutoff=0.8)
     if near and near != [name.lower()] and name.isalpha():
-        raise Refused(f'{where} is no provider. Use {near[0]}, or for a host, "{name}:PORT".')
+        raise Refused(_NO_PROVIDER.fill(name=name, near=near[0]))
     return float(value)

@@ -6,7 +6,12 @@ from gatework.agents.conversations import ConversationRecord, ToolRecord, TurnRe
 from gatework.agents.messages import Attached, Message, Request, Response, ToolCall, ToolSpec
 from gatework.agents.tools import ToolResult, ToolUse
 from gatework.store import Database, Row, Values
-from gatework.types import Draft, GateworkError, Json
+from gatework.types import Draft, GateworkError, Json, Phrase
+
+_TAKEN = Phrase(
+    "Another process has just continued the conversation {id}. Ask again.",
+    "另一个进程刚刚继续了对话 {id}。请重新提问。",
+)
 
 
 class Records:
@@ -136,10 +141,7 @@ class Records:
 
 
 def _taken(conversation: str) -> GateworkError:
-    return GateworkError(
-        f"Another process has just continued the conversation {conversation}. Ask again.",
-        code="busy",
-    )
+    return GateworkError(_TAKEN.fill(id=conversation), code="busy")
 
 
 def _with_calls(fields: dict[str, Json]) -> dict[str, Json]:

@@ -48,7 +48,7 @@ class RemoteModel:
         async with self._slots:
             if self._halt is not None and self._halt is not earlier:
                 # It came while this call was queued, and this call would only meet it again.
-                raise Halt(str(self._halt), code=self._halt.code)
+                raise Halt(self._halt.words, code=self._halt.code)
             started = time.monotonic()
             try:
                 response = await self._persist(request, on_text)

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
-from gatework.types import Json
+from gatework.types import Json, Phrase
 
 if TYPE_CHECKING:
     from jsonschema import ValidationError
@@ -14,8 +14,20 @@ if TYPE_CHECKING:
 _MOST_FAULTS = 5
 _SHOWN_CHARS = 40
 
+_AT = Phrase("{path}: {fault}", "{path}：{fault}")
+_BOUND = Phrase("{path}: {fault} ({rule} is {bound})", "{path}：{fault}（{rule} 为 {bound}）")
+_TOO_DEEP = Phrase("$: it is nested too deeply", "$：嵌套层数过多")
+_TOO_LARGE = Phrase("$: a number in it is too large", "$：其中有一个数过大")
+_NOT_AN_OBJECT = Phrase("it must have `type: object`", "必须包含 `type: object`")
+_BAD_REFERENCE = Phrase(
+    "$ref {reference!r} must point to a part of this schema",
+    "$ref {reference!r} 必须指向本 schema 的某个部分",
+)
+_BAD_PATTERN = Phrase("a pattern is wrong: {cause}", "有一个 pattern 写错了：{cause}")
+_CIRCULAR = Phrase("its $ref leads back to itself", "它的 $ref 指回了自身")
 
-def faults(value: Json, schema: dict[str, Json]) -> list[str]:
+
+def faults(value: Json, schema: dict[str, Json]) -> list[Phrase]:
     """Say where and how `value` departs from `schema`."""
     from jsonschema import Draft202012Validator
 
@@ -23,43 +35,45 @@ def faults(value: Json, schema: dict[str, Json]) -> list[str]:
     try:
         return [_worded(error) for error in islice(errors, _MOST_FAULTS)]
     except RecursionError:
-        return ["$: it is nested too deeply"]
+        return [_TOO_DEEP]
     except OverflowError:
-        return ["$: a number in it is too large"]
+        return [_TOO_LARGE]
 
 
-def schema_fault(schema: Json) -> str:
+def schema_fault(schema: Json) -> Phrase | None:
     """Say why `schema` is not a self-contained schema of an object, or return nothing."""
     from jsonschema import Draft202012Validator, SchemaError
 
     if not isinstance(schema, dict) or schema.get("type") != "object":
-        return "it must have `type: object`"
+        return _NOT_AN_OBJECT
     try:
         Draft202012Validator.check_schema(schema)
         targets = {reference: _target(reference, schema) for reference in _references(schema)}
         for reference, target in targets.items():
             if not isinstance(target, dict | bool):
-                return f"$ref {reference!r} must point to a part of this schema"
+                return _BAD_REFERENCE.fill(reference=reference)
             Draft202012Validator.check_schema(target)
         for target in (schema, *targets.values()):
             list(Draft202012Validator(schema).evolve(schema=target).iter_errors({}))
     except SchemaError as error:
-        return f"{error.json_path}: {error.message}"
+        return _AT.fill(path=error.json_path, fault=error.message)
     except OverflowError as error:
-        return f"a pattern is wrong: {error}"
+        return _BAD_PATTERN.fill(cause=error)
     except RecursionError:
-        return "its $ref leads back to itself"
-    return ""
+        return _CIRCULAR
+    return None
 
 
-def _worded(error: "ValidationError") -> str:
+def _worded(error: "ValidationError") -> Phrase:
     # The library's message opens with the whole value, which may be a whole source.
     value = repr(error.instance)
     short = value if len(value) <= _SHOWN_CHARS else value[:_SHOWN_CHARS] + "…"
     message = error.message.replace(value, short)
     if str(error.validator).startswith(("min", "max")):
-        message += f" ({error.validator} is {error.validator_value})"
-    return f"{error.json_path}: {message}"
+        return _BOUND.fill(
+            path=error.json_path, fault=message, rule=error.validator, bound=error.validator_value
+        )
+    return _AT.fill(path=error.json_path, fault=message)
 
 
 def _references(part: Json) -> Iterator[str]:

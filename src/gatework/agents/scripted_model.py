@@ -7,7 +7,7 @@ from pathlib import Path
 from gatework.agents.conversations import TurnRef
 from gatework.agents.messages import OnText, Request, Response, ToolCall
 from gatework.agents.schemas import faults
-from gatework.types import GateworkError, Halt, Json
+from gatework.types import GateworkError, Halt, Json, Phrase, joined, phrase_of
 
 _CALL = {"type": "object", "properties": {"name": {"type": "string"}}, "required": ["name"]}
 _REPLY = {
@@ -17,6 +17,15 @@ _REPLY = {
     "additionalProperties": False,
 }
 _SCRIPT = {"type": "object", "additionalProperties": {"type": "array", "items": _REPLY}}
+
+_NO_REPLY = Phrase(
+    "{file} has no reply for turn {turn} of {agent}. Add one.",
+    "{file} 中没有 {agent} 第 {turn} 轮的回复。请补上。",
+)
+_UNUSABLE = Phrase(
+    "The script {file} cannot be used: {cause}. Mend it, or choose another --model.",
+    "脚本 {file} 无法使用：{cause}。请修正，或用 --model 另选模型。",
+)
 
 
 @dataclass(frozen=True)
@@ -31,7 +40,7 @@ class ScriptedModel:
         replies = read_script(self.file).get(agent, [])
         if turn > len(replies):
             raise GateworkError(
-                f"{self.file} has no reply for turn {turn} of {agent}. Add one.", code="script"
+                _NO_REPLY.fill(file=self.file, turn=turn, agent=agent), code="script"
             )
         reply = replies[turn - 1]
         text = _text(reply.get("answer", ""))
@@ -51,14 +60,11 @@ def read_script(file: str) -> dict[str, list[dict[str, Json]]]:
     """Return each agent's replies, in the order of its turns."""
     try:
         script: dict[str, list[dict[str, Json]]] = json.loads(Path(file).read_bytes())
-        wrong = "; ".join(faults(script, _SCRIPT))
+        wrong = joined(faults(script, _SCRIPT))
     except (OSError, ValueError, RecursionError) as error:
-        wrong = str(error)
-    if wrong:
-        raise Halt(
-            f"The script {file} cannot be used: {wrong}. Mend it, or choose another --model.",
-            code="script",
-        )
+        wrong = phrase_of(error)
+    if wrong.en:
+        raise Halt(_UNUSABLE.fill(file=file, cause=wrong), code="script")
     return script
 
 

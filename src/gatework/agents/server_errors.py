@@ -3,10 +3,11 @@
 import re
 from typing import Literal, TypeAlias
 
+from gatework.agents import server_errors_messages as messages
 from gatework.agents.messages import ContextTooSmall, Request
 from gatework.agents.providers import Endpoint, shown
 from gatework.text import estimate_tokens
-from gatework.types import GateworkError, Halt
+from gatework.types import GateworkError, Halt, Phrase, joined, phrase_of
 
 Kind: TypeAlias = Literal[
     "unreachable",
@@ -45,11 +46,14 @@ _WINDOWS = [2**power for power in range(10, 18)] + [2000, 4000, 8000, 16_000, 32
 
 
 class ServerFailure(Exception):
-    """A call brought no response. `kind` is set where the client already knows it."""
+    """A call brought no response. `kind` is set where the client already knows it.
+
+    `clues` is what the server said, with its codes, for telling failures apart.
+    """
 
     def __init__(
         self,
-        said: str,
+        said: Phrase | str,
         *,
         status: int = 0,
         codes: str = "",
@@ -57,15 +61,15 @@ class ServerFailure(Exception):
         retry_after_seconds: float | None = None,
     ) -> None:
         super().__init__(status)
-        self.said = said
+        self.said = phrase_of(said)
         self.status = status
-        self.words = f"{said} {codes}".lower()
-        self.kind = kind or _kind(status, self.words)
+        self.clues = f"{self.said.en} {codes}".lower()
+        self.kind = kind or _kind(status, self.clues)
         self.retry_after_seconds = retry_after_seconds
 
 
 def broke_off() -> ServerFailure:
-    return ServerFailure("its answer broke off", kind="busy")
+    return ServerFailure(messages.BROKE_OFF, kind="busy")
 
 
 def _kind(status: int, words: str) -> Kind:
@@ -90,63 +94,56 @@ def _kind(status: int, words: str) -> Kind:
 
 def explain(failure: ServerFailure, place: Endpoint) -> GateworkError:
     """Return the error to raise: one line, with the setting to change and without the key."""
-    said = failure.said.replace(place.key, "[key]") if place.key else failure.said
-    said = " ".join("".join(c if c.isprintable() else " " for c in said).split())[:_SHOWN_CHARS]
-    cause = ": ".join(str(part) for part in (failure.status, said.rstrip(".")) if part)
-    model, address, setting = place.label, shown(place.address), place.provider.address_variable
+    said = (_one_line(one, failure.status, place.key) for one in (failure.said.en, failure.said.zh))
+    cause = Phrase(*said)
+    fields = {
+        "model": place.label,
+        "name": place.name,
+        "address": shown(place.address),
+        "setting": place.provider.address_variable,
+        "variable": place.key_variable,
+        "cause": cause,
+    }
     match failure.kind:
         case "context":
-            return ContextTooSmall(model, cause)
+            return ContextTooSmall(place.label, cause)
         case "key":
-            remedy = f"{'Check' if place.key else 'Set'} {place.key_variable}"
-            if place.provider.name in ("qwen", "moonshot"):
-                remedy += f"; for a key issued outside mainland China, also set {setting}"
-            return Halt(f"{model} refused access ({cause}). {remedy}.", code="bad-key")
+            remedy = _mending_the_key(place).fill(**fields)
+            return Halt(messages.REFUSED.fill(**fields, remedy=remedy), code="bad-key")
         case "balance":
-            return Halt(
-                f"The account behind {place.key_variable} has no balance for {model} ({cause}). "
-                "Top it up, or choose another --model.",
-                code="no-balance",
-            )
+            return Halt(messages.NO_BALANCE.fill(**fields), code="no-balance")
         case "region":
-            return Halt(
-                f"{model} is not offered where you are ({cause}). Choose another --model.",
-                code="region",
-            )
+            return Halt(messages.REGION.fill(**fields), code="region")
         case "model":
-            return Halt(
-                f"{address} has no model {place.name!r} ({cause}). {_finding_the_model(place)}.",
-                code="unknown-model",
-            )
+            remedy = _finding_the_model(place).fill(**fields)
+            return Halt(messages.NO_MODEL.fill(**fields, remedy=remedy), code="unknown-model")
         case "unreachable":
-            return Halt(
-                f"Cannot reach {address} ({cause}). "
-                f"Check that the server is running, the network, and {setting}.",
-                code="unreachable",
-            )
+            return Halt(messages.UNREACHABLE.fill(**fields), code="unreachable")
         case "garbled":
-            return GateworkError(
-                f"{address} did not answer as a model server does ({cause}). Check {setting}.",
-                code="bad-server",
-            )
+            return GateworkError(messages.GARBLED.fill(**fields), code="bad-server")
         case "rejected":
-            return GateworkError(
-                f"{model} rejected the request ({cause}). Try another --model.", code="rejected"
-            )
+            return GateworkError(messages.REJECTED.fill(**fields), code="rejected")
         case "busy" | "timeout":
-            return GateworkError(
-                f"{model} is busy or failing ({cause}). Try again later, or lower the concurrency.",
-                code="model-busy",
-            )
+            return GateworkError(messages.BUSY.fill(**fields), code="model-busy")
 
 
-def _finding_the_model(place: Endpoint) -> str:
-    remedy = f"Check --model, and {place.provider.address_variable}"
-    if place.provider.name not in ("anthropic", "google"):
-        remedy += ", which usually ends in /v1"
-    if place.provider.name == "ollama":
-        remedy += f"; or run `ollama pull {place.name}`"
-    return remedy
+def _one_line(said: str, status: int, key: str) -> str:
+    said = said.replace(key, "[key]") if key else said
+    said = " ".join("".join(c if c.isprintable() else " " for c in said).split())[:_SHOWN_CHARS]
+    return ": ".join(str(part) for part in (status, said.rstrip(".")) if part)
+
+
+def _mending_the_key(place: Endpoint) -> Phrase:
+    remedy = messages.CHECK_KEY if place.key else messages.SET_KEY
+    by_region = place.provider.name in ("qwen", "moonshot")
+    return joined([remedy, messages.KEY_FROM_ABROAD]) if by_region else remedy
+
+
+def _finding_the_model(place: Endpoint) -> Phrase:
+    if place.provider.name in ("anthropic", "google"):
+        return messages.CHECK_MODEL
+    pull = messages.OLLAMA_PULL if place.provider.name == "ollama" else ""
+    return joined([messages.CHECK_MODEL_AND_V1, pull])
 
 
 def was_cut(request: Request, input_tokens: int) -> bool:

@@ -36,7 +36,7 @@ def next_quirk(
     failure: ServerFailure, request: Request, tried: Set[Quirk], *, provider: str, streamed: bool
 ) -> Quirk | None:
     """Return the likeliest remedy that has not been tried, if there is one."""
-    words, rejected = failure.words, failure.kind == "rejected"
+    words, rejected = failure.clues, failure.kind == "rejected"
     about_stream = rejected and _ABOUT_STREAM.search(words)
     pictured = bool(pictures.of(request))
     # llama.cpp says so with status 500, and OpenRouter with 404.

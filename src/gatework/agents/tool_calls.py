@@ -1,4 +1,7 @@
-"""Performs one tool call. Whatever the model could mend or work around becomes its result."""
+"""Performs one tool call. Whatever the model could mend or work around becomes its result.
+
+English only: a model reads these results, and its answers are cached by what it read.
+"""
 
 import asyncio
 import json
@@ -10,7 +13,7 @@ from gatework.agents.card_limits import NOT_RUN
 from gatework.agents.messages import ToolCall
 from gatework.agents.schemas import faults
 from gatework.agents.tools import Tool, ToolResult, ToolUse
-from gatework.types import GateworkError, Halt
+from gatework.types import GateworkError, Halt, joined
 
 
 async def perform(
@@ -29,7 +32,7 @@ async def perform(
     deadline = asyncio.timeout(timeout_seconds)
     try:
         if wrong := faults(arguments, tool.spec.parameters):
-            return _failed(f"the arguments are wrong: {'; '.join(wrong)}. Call it again.")
+            return _failed(f"the arguments are wrong: {joined(wrong).en}. Call it again.")
         async with deadline:
             result = await tool.run(arguments, use)
         # A result that cannot be recorded is the tool's fault, too.
@@ -37,7 +40,7 @@ async def perform(
     except Halt:
         raise
     except GateworkError as error:
-        return _failed(str(error))
+        return _failed(error.words.en)
     except Exception as error:
         return NOT_RUN if deadline.expired() else _failed(f"{type(error).__name__}: {error}")
     return result

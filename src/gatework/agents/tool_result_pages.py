@@ -1,4 +1,7 @@
-"""Shows a long tool result a page at a time. Pages come from the record, so no tool reruns."""
+"""Shows a long tool result a page at a time. Pages come from the record, so no tool reruns.
+
+English only: a model reads this tool and its results.
+"""
 
 from collections.abc import Sequence
 

@@ -1,0 +1,15 @@
+"""The tables of conversations, budgets and the cache of answers. Chats belong to no run."""
+
+from gatework.store.tables import Table
+
+_OF_RUN = "conversation IN (SELECT id FROM conversations WHERE run = ?)"
+# In the order in which their rows can go.
+TABLES = (
+    Table("tool_calls", _OF_RUN),
+    Table("turns", _OF_RUN),
+    Table("conversations", "run = ?"),
+    Table("budgets", "run = ?"),
+    Table("spending", "run = ?"),
+    Table("cached_answers"),
+    Table("rate_slots", holds_values=False),
+)

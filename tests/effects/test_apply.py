@@ -4,7 +4,7 @@ import pytest
 
 from gatework.effects import Decider, Effects, Proposals
 from gatework.plugins.effect_kinds.file import FileEffect
-from gatework.types import Draft, GateworkError
+from gatework.types import Draft, GateworkError, speaking
 
 ME = Decider("me", "cli", terminal=True)
 
@@ -126,3 +126,25 @@ def test_a_reason_that_is_not_valid_unicode_is_still_recorded(db, offer):
     proposal, proposals = offer(), Proposals(db)
     assert proposals.decide(proposal, "rejected", ME, "see \udcd6.md")
     assert proposals.get(proposal.id).reason == r"see \udcd6.md"
+
+
+@pytest.mark.parametrize(
+    ("begun", "finished", "reason"),
+    [("en", "zh", "An undo was begun. Undo it again to finish."), ("zh", "en", "撤销已开始")],
+)
+def test_an_undo_begun_in_one_language_is_finished_in_the_other(
+    db, effects, effect, approved, monkeypatch, begun, finished, reason
+):
+    def undo_and_die(proposal):
+        FileEffect.undo(effect, proposal)
+        raise Killed
+
+    landed = effects.land(approved)
+    with monkeypatch.context() as patch, speaking(begun), pytest.raises(Killed):
+        patch.setattr(effect, "undo", undo_and_die)
+        effects.undo(landed, ME)
+    assert Proposals(db).get(landed.id).reason.startswith(reason)
+
+    with speaking(finished):
+        effects.undo(landed, ME)
+    assert Proposals(db).get(landed.id).state == "undone"

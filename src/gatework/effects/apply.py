@@ -11,10 +11,21 @@ Invariants:
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
+from gatework.effects import apply_messages as messages
 from gatework.effects.proposals import Proposals
 from gatework.effects.types import Decider, Effect, Proposal, State
 from gatework.store import Database
-from gatework.types import Draft, GateworkError, Json, Refused
+from gatework.types import (
+    SPACE,
+    Draft,
+    GateworkError,
+    Json,
+    Phrase,
+    Refused,
+    joined,
+    phrase_of,
+    say,
+)
 
 
 class Effects:
@@ -56,7 +67,9 @@ class Effects:
             if proposal.state == "applying":
                 return self._ask(proposal) or self._recover(proposal)
             if proposal.state == "unknown":
-                return self._ask(proposal) or self._to(proposal, "failed", reason=_NOT_THERE)
+                return self._ask(proposal) or self._to(
+                    proposal, "failed", reason=say(messages.NOT_THERE)
+                )
             return proposal
 
     def resolve(self, proposal: Proposal, happened: bool, by: Decider) -> Proposal:
@@ -69,11 +82,14 @@ class Effects:
             proposal = self._proposals.get(proposal.id) or proposal
             if proposal.state != "unknown":
                 raise Refused(
-                    f"{proposal.id} is {proposal.state}, so its outcome is not in doubt. "
-                    f"`gatework show {proposal.run}` says where its run stands.",
+                    messages.NOT_IN_DOUBT.fill(
+                        id=proposal.id, state=proposal.state, run=proposal.run
+                    ),
                     code="not-unknown",
                 )
-            words = f"{by.person} said that it {'happened' if happened else 'did not happen'}."
+            words = say(
+                messages.HAPPENED if happened else messages.DID_NOT_HAPPEN, person=by.person
+            )
             self._proposals.decide(proposal, "applied" if happened else "failed", by, words)
             return self._proposals.get(proposal.id) or proposal
 
@@ -83,15 +99,16 @@ class Effects:
             if proposal.state == "undone":
                 return
             if proposal.state != "applied":
-                raise Refused(f"{proposal.id} is {proposal.state}, so there is nothing to undo.")
-            self._proposals.remark(proposal, _UNDOING)
+                raise Refused(messages.NOTHING_TO_UNDO.fill(id=proposal.id, state=proposal.state))
+            self._proposals.remark(proposal, say(messages.UNDOING))
             try:
                 self._take_back(proposal)
             except (GateworkError, OSError) as error:
                 self._proposals.remark(proposal, proposal.reason)
                 if isinstance(error, GateworkError):
                     raise
-                raise GateworkError(f"{proposal.id} was not undone. {_explain(error)}") from error
+                message = messages.NOT_UNDONE.fill(id=proposal.id, cause=_explain(error))
+                raise GateworkError(message) from error
             self._proposals.decide(proposal, "undone", by)
 
     def _take_back(self, proposal: Proposal) -> None:
@@ -100,7 +117,8 @@ class Effects:
             effect.undo(self._this_try(proposal))
         except GateworkError as error:
             # An interrupted undo leaves what looks like the user's own removal.
-            interrupted = proposal.reason == _UNDOING and error.code == "edited"
+            begun = proposal.reason in (messages.UNDOING.en, messages.UNDOING.zh)
+            interrupted = begun and error.code == "edited"
             if not (interrupted and effect.observe(proposal.draft) == proposal.found):
                 raise
 
@@ -109,32 +127,34 @@ class Effects:
         try:
             moved = effect.observe(proposal.draft) != proposal.found
         except (GateworkError, OSError) as error:
-            return self._to(proposal, "failed", reason=_explain(error))
+            return self._to(proposal, "failed", reason=say(_explain(error)))
         if moved:
-            return self._to(proposal, "stale", reason=_MOVED)
+            return self._to(proposal, "stale", reason=say(messages.MOVED))
         proposal = self._to(proposal, "applying")
-        reason = _NOT_THERE
+        reason = messages.NOT_THERE
         try:
             effect.apply(self._this_try(proposal))
         except (GateworkError, OSError) as error:
             # An error does not prove that nothing happened: the reply may be what was lost.
             reason = _explain(error)
-        return self._ask(proposal) or self._to(proposal, "failed", reason=reason)
+        return self._ask(proposal) or self._to(proposal, "failed", reason=say(reason))
 
     def _recover(self, proposal: Proposal) -> Proposal:
         """Go on with an interrupted proposal whose change is not there."""
         if getattr(self._effect(proposal.run, proposal.draft), "all_or_nothing", False):
             return self._apply(proposal)
         # It may have been tried and have failed halfway, and one approval is for one try.
-        return self._to(proposal, "failed", reason=_INTERRUPTED)
+        return self._to(proposal, "failed", reason=say(messages.INTERRUPTED))
 
     def _ask(self, proposal: Proposal) -> Proposal | None:
         """Ask the target what happened. None means that the change is surely not there."""
         try:
             receipt = self._effect(proposal.run, proposal.draft).read_back(self._this_try(proposal))
         except (GateworkError, OSError) as error:
-            again = " Resume to ask again." if isinstance(error, OSError) else ""
-            return self._to(proposal, "unknown", reason=_explain(error) + again)
+            again = messages.ASK_AGAIN if isinstance(error, OSError) else ""
+            return self._to(
+                proposal, "unknown", reason=say(joined([_explain(error), again], SPACE))
+            )
         if receipt is None:
             return None
         return self._to(proposal, "applied", receipt=receipt, reason="")
@@ -150,17 +170,11 @@ class Effects:
     def _effect(self, run: str, draft: Draft) -> Effect:
         if (effect := self._kinds.get(draft.kind) or self._find(run, draft.kind)) is None:
             known = ", ".join(self._kinds)
-            raise GateworkError(f"There is no effect {draft.kind!r}. Use one of: {known}.")
+            raise GateworkError(messages.NO_EFFECT.fill(kind=draft.kind, known=known))
         return effect
 
 
-_MOVED = "Its target changed after it was proposed."
-_INTERRUPTED = "It was interrupted and did not finish. Look before you approve it again."
-_UNDOING = "An undo was begun. Undo it again to finish."
-_NOT_THERE = "The change was not there when it was read back."
-
-
-def _explain(error: Exception) -> str:
+def _explain(error: Exception) -> Phrase:
     if isinstance(error, OSError) and error.filename:
-        return f"{error.filename}: {error.strerror}. Check the folder's permissions and free space."
-    return str(error)
+        return messages.FILE_FAILED.fill(file=error.filename, cause=error.strerror)
+    return phrase_of(error)

@@ -7,7 +7,13 @@ from dataclasses import replace
 from gatework.effects.reviews import Reviews
 from gatework.effects.types import TRANSITIONS, Decider, Decision, Proposal, State
 from gatework.store import Database, Row, Values, now
-from gatework.types import Draft, Json, Refused, derive_id
+from gatework.types import Draft, Json, Phrase, Refused, derive_id
+
+_NO_OPTION = Phrase(
+    "{id} has no {option!r} to keep. It offers: {choices}.",
+    "{id} 中没有可保留的 {option!r}。可选项：{choices}。",
+)
+_NOTHING = Phrase("nothing", "无")
 
 
 def _storable(words: str) -> str:
@@ -103,8 +109,8 @@ class Proposals:
     def approve(self, proposal: Proposal, by: Decider, keep: tuple[str, ...] = ()) -> bool:
         """Approve exactly what `proposal` shows. Returns False if it no longer waits as shown."""
         if strange := [key for key in keep if key not in proposal.draft.options]:
-            choices = ", ".join(proposal.draft.options) or "nothing"
-            raise Refused(f"{proposal.id} has no {strange[0]!r} to keep. It offers: {choices}.")
+            choices = ", ".join(proposal.draft.options) or _NOTHING
+            raise Refused(_NO_OPTION.fill(id=proposal.id, option=strange[0], choices=choices))
         if proposal.draft.needs_option and not keep:
             return self.decide(proposal, "rejected", by)
         return self.decide(replace(proposal, kept=keep), "approved", by)

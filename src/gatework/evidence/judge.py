@@ -10,7 +10,7 @@ from gatework.evidence.claim_case import Case
 from gatework.evidence.passages import Index, Passage
 from gatework.evidence.vetoes import veto
 from gatework.text import estimate_tokens
-from gatework.types import Claim, GateworkError, Halt, Language, Phrase, VerdictName, Wait, Waiting
+from gatework.types import Claim, GateworkError, Halt, Phrase, VerdictName, Wait, Waiting
 
 
 @dataclass(frozen=True)
@@ -52,8 +52,8 @@ class JudgeFailed(GateworkError):
 
     code = "judge-failed"
 
-    def __init__(self, cause: Phrase | str, language: Language) -> None:
-        super().__init__(_FAILED.say(language, cause=cause))
+    def __init__(self, cause: Phrase | Exception | str) -> None:
+        super().__init__(_FAILED.fill(cause=cause))
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,6 @@ class JudgeRound:
     """One round of calls to a judge. With `questions`, it is the second look."""
 
     judge: Judge
-    language: Language
     questions: Mapping[str, str] = field(default_factory=dict)
 
 
@@ -121,16 +120,16 @@ async def _ask(hearing: JudgeRound, cases: Sequence[Case], source: str, max_toke
     except (Halt, Waiting):
         raise
     except TimeoutError as error:
-        raise JudgeFailed(_TIMED_OUT, hearing.language) from error
+        raise JudgeFailed(_TIMED_OUT) from error
     except Exception as error:
         # Halved from what was sent, since a budget that still holds it would repeat the call.
         smaller = min(max_tokens, estimate_tokens(source)) // 2
         too_long = isinstance(error, GateworkError) and error.code == "context-too-small"
         if too_long and smaller >= _MIN_TOKENS:
             return await consult(hearing, cases, smaller)
-        raise JudgeFailed(str(error) or type(error).__name__, hearing.language) from error
+        raise JudgeFailed(error if str(error) else type(error).__name__) from error
     if not is_usable(judgements, ids, second=bool(questions)):
-        raise JudgeFailed(_UNUSABLE, hearing.language)
+        raise JudgeFailed(_UNUSABLE)
     answers: Answers = dict(_clear(judgements, ids))
     # Small models skip claims. That is no verdict, so those are put to it again by themselves,
     # unless a rule refuses them whatever it says.

@@ -38,6 +38,10 @@ _QUESTION = Phrase(
     "{doubts}就这一点而言，原文的意思是否与论断相同？",
 )
 _BOTH = Phrase("{first} {second}", "{first}{second}")
+_SAME_ID = Phrase(
+    "{count} claims have the id {id!r}. Give each its own id, or none.",
+    "有 {count} 条论断的 id 都是 {id!r}。请给每条论断不同的 id，或都不指定。",
+)
 
 _standing = lru_cache(maxsize=64)(standing)
 
@@ -69,9 +73,7 @@ async def verify(
 
     # A claim at a time, so that an interruption need not wait for them all.
     cases = [await asyncio.to_thread(case_of, claim) for claim in claims]
-    first = (
-        await consult(JudgeRound(judge, language), cases, judge_tokens) if judge and cases else {}
-    )
+    first = await consult(JudgeRound(judge), cases, judge_tokens) if judge and cases else {}
     examined = [
         await asyncio.to_thread(_examined, case, first.get(case.claim.id), entailment)
         for case in cases
@@ -80,7 +82,7 @@ async def verify(
     second: Answers = {}
     if judge and doubted:
         questions = {one.case.claim.id: _question(one, language) for one in doubted}
-        hearing = JudgeRound(judge, language, questions)
+        hearing = JudgeRound(judge, questions)
         second = await consult(hearing, [one.case for one in doubted], judge_tokens)
         examined = [
             await asyncio.to_thread(_requoted, one, second.get(one.case.claim.id), entailment)
@@ -98,7 +100,7 @@ def _numbered(claims: Sequence[Claim]) -> list[Claim]:
     numbered = [replace(claim, id=claim.id or str(n)) for n, claim in enumerate(claims, 1)]
     for key, count in Counter(claim.id for claim in numbered).items():
         if count > 1:
-            raise Refused(f"{count} claims have the id {key!r}. Give each its own id, or none.")
+            raise Refused(_SAME_ID.fill(count=count, id=key))
     return numbered
 
 

@@ -168,5 +168,6 @@ SURNAMES = (
     "曾肖田董袁潘蒋蔡余杜叶程苏魏吕丁沈姚卢姜崔钟谭"
 )
 TITLES = ("Mr", "Mrs", "Ms", "Dr", "Prof", "Sir")
+# English only: a word list.
 PAST = "was were built bought sold cut rose fell grew won made took gave began paid shut held"
 PARTICLES = "的地得是在也就这那其之着过们个为对于从向把以等所并而且还又有中上"

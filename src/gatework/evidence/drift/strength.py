@@ -17,6 +17,7 @@ class _Limit(NamedTuple):
     kept_by: str
 
 
+# English only: the names of word lists.
 _LIMITS = (
     _Limit("hedge", "may", "may soft plan allowed rumour some if"),
     _Limit("plan", "plan", "plan future may soft allowed must"),

@@ -22,6 +22,10 @@ _UNAVAILABLE = Phrase(
     "The entailment model was not used; the other checks went on. {cause}",
     "未能使用蕴含模型，其余检查照常进行。{cause}",
 )
+_UNLOADABLE = Phrase(
+    "{name} cannot be loaded ({cause}). Download it again.",
+    "无法加载 {name}（{cause}）。请重新下载。",
+)
 
 
 class Entailment:
@@ -61,10 +65,10 @@ class Entailment:
 
             return Model(folder, threads=self._threads)
         except GateworkError as error:
-            cause = str(error)
+            cause = error.words
         # The runtime, the tokenizer and the weights' reader each raise bare Exceptions.
         except Exception as error:
-            cause = f"{name} cannot be loaded ({error}). Download it again."
+            cause = _UNLOADABLE.fill(name=name, cause=error)
         self.unavailable = _UNAVAILABLE.fill(cause=cause)
         return None
 

@@ -16,12 +16,18 @@ from tokenizers import Tokenizer
 from gatework.evidence.entailment.onnx_graph import Array, Encoder, layer_norm, position_inputs
 from gatework.text.language import HAN
 from gatework.text.stopwords import STOP_WORDS
-from gatework.types import GateworkError
+from gatework.types import GateworkError, Phrase
 
 _WORD = re.compile(f"[{HAN}]|[^\\W{HAN}]+")
 # Early layers still hold what a word means; later ones mostly hold the verdict.
 _WORDING_DEPTH = 0.5
 _LEAST_ALIGNED_WORDS = 3
+
+_WRONG_KIND = Phrase(
+    "{folder} is not a DeBERTa-v3 model with the label entailment. "
+    "Set entailment_model to one that is.",
+    "{folder} 不是带有 entailment 标签的 DeBERTa-v3 模型。请把 entailment_model 设为这样的模型。",
+)
 
 
 class Model:
@@ -29,10 +35,7 @@ class Model:
         self._config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
         labels = {name.lower(): int(n) for n, name in self._config.get("id2label", {}).items()}
         if not self._config.get("share_att_key") or "entailment" not in labels:
-            raise GateworkError(
-                f"{folder} is not a DeBERTa-v3 model with the label entailment. "
-                "Set entailment_model to one that is."
-            )
+            raise GateworkError(_WRONG_KIND.fill(folder=folder))
         self._labels = labels
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.no_padding()

@@ -32,14 +32,18 @@ def spans(document):
 @pytest.mark.parametrize(
     ("text", "encoding"),
     [
-        *((CHINESE, name) for name in ("utf-8", "utf-8-sig", "gbk", "utf-16", "utf-16-le")),
+        *((CHINESE, name) for name in ("utf-8", "utf-8-sig", "gbk", "utf-16")),
         (TRADITIONAL, "big5"),
         (f"“Café” – {ENGLISH}", "cp1252"),
-        (ENGLISH, "utf-16-le"),
     ],
 )
 def test_ordinary_encodings_give_the_same_text(text, encoding):
     assert parse(f"{text}\r\n".encode(encoding), "plain").text == text
+
+
+@pytest.mark.parametrize("text", [CHINESE, ENGLISH])
+def test_utf_16_without_a_byte_order_mark_is_refused(text):
+    assert refusal(f"{text}\r\n".encode("utf-16-le"), "plain") == "unsupported"
 
 
 def test_wrapped_text_is_joined_and_its_list_is_not():

@@ -14,7 +14,7 @@ from gatework.types.documents import Block
 
 # Every library that shapes a document, those that the parsers lean on included.
 _PARSERS = (
-    *("chardet", "charset-normalizer", "defusedxml", "lxml", "regex", "selectolax"),
+    *("chardet", "defusedxml", "lxml", "regex", "selectolax"),
     *("firecrawl-anydoc", "olefile", "openpyxl", "pypdfium2"),
     *("linkify-it-py", "markdown-it-py", "mdit-py-plugins", "pyyaml"),
     *("courlan", "dateparser", "htmldate", "trafilatura"),
@@ -31,6 +31,11 @@ def find(db: Database, sha256: str, hint: str) -> Document | None:
         (sha256, hint, reader_version()),
     )
     return from_json(json.loads(row["document"])) if row else None
+
+
+def forget(db: Database, before: str) -> int:
+    """Drop the documents that were read before an ISO time, and return how many."""
+    return db.execute("DELETE FROM extractions WHERE created < ?", (before.replace("T", " "),))
 
 
 def keep(db: Database, sha256: str, hint: str, document: Document) -> None:

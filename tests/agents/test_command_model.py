@@ -7,7 +7,7 @@ import pytest
 
 from gatework.agents.command_model import CommandModel, split
 from gatework.agents.messages import Message, Request
-from gatework.types import GateworkError, Halt
+from gatework.types import GateworkError, Halt, speaking
 
 pytestmark = pytest.mark.anyio
 REQUEST = Request("Be brief.", (Message("user", "公交车 🚌"),), {}, 100)
@@ -78,7 +78,12 @@ async def test_at_most_four_processes_run_at_a_time(program):
     assert max(sum(a <= began < b for a, b in spans) for began, _ in spans) <= 4
 
 
-async def test_a_program_may_print_in_the_systems_code_page(program, monkeypatch):
-    monkeypatch.setattr("locale.getencoding", lambda: "cp936")
+async def test_a_program_may_print_in_the_systems_code_page(program):
     command = program("sys.stdout.buffer.write('门是红的'.encode('gbk'))")
     assert (await command.answer(REQUEST)).text == "门是红的"
+
+
+async def test_binary_output_is_no_answer(program):
+    with speaking("zh"), pytest.raises(GateworkError, match="二进制数据") as failure:
+        await program("sys.stdout.buffer.write(bytes(99))").answer(REQUEST)
+    assert failure.value.code == "command-failed"

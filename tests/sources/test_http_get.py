@@ -6,6 +6,7 @@ import pytest
 
 from gatework import GateworkError
 from gatework.sources.http_get import Fetcher, servers_in
+from gatework.types import speaking
 
 pytestmark = pytest.mark.anyio
 
@@ -70,8 +71,8 @@ async def test_a_private_server_that_nobody_named_gets_no_request(start):
     [("/gone", "bad-status"), ("/loop", "redirects"), ("/feed", "too-large")],
 )
 async def test_a_failure_says_why_in_the_users_language(start, path, code):
-    with pytest.raises(GateworkError, match="请") as failure:
-        await Fetcher(allow_private=True, language="zh", most_bytes=3).get(start().url + path)
+    with speaking("zh"), pytest.raises(GateworkError, match="请") as failure:
+        await Fetcher(allow_private=True, most_bytes=3).get(start().url + path)
     assert failure.value.code == code
 
 

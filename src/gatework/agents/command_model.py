@@ -1,28 +1,56 @@
 """A program as the model: one fresh process per call, with the brief on its standard input."""
 
 import asyncio
-import locale
 import os
+import re
 import shlex
 import shutil
-import signal
-import subprocess
-import sys
 import time
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import IO
 
 from gatework.agents import pictures
 from gatework.agents.briefs import read_reply, render
 from gatework.agents.messages import OnText, Request, Response
-from gatework.types import GateworkError, Halt
+from gatework.system import processes
+from gatework.text.charset import decode, decode_or_note
+from gatework.types import GateworkError, Halt, Phrase, Refused
 
 _AT_ONCE = 4
 _MOST_BYTES = 4_000_000
-_POLL_SECONDS = 0.05
+_FAILED = Phrase(
+    "{name} ended with status {status} ({said}). "
+    "Run it by hand to check its flags and that it is signed in.",
+    "{name} 以状态码 {status} 退出（{said}）。请手动运行它，检查参数是否正确、是否已登录。",
+)
+_NO_MESSAGE = Phrase("no message", "没有任何消息")
+_TOO_MUCH = Phrase(
+    "{name} printed more than {megabytes} MB. "
+    "Give it the flags that make it print only its answer.",
+    "{name} 的输出超过 {megabytes} MB。请加上让它只输出回答的参数。",
+)
+_NOT_TEXT = Phrase(
+    "{name} printed binary data, or text in an unknown encoding. "
+    "Give it the flags that make it print only its answer, in UTF-8.",
+    "{name} 输出的是二进制数据，或编码无法识别。请加上让它只以 UTF-8 输出回答的参数。",
+)
+_TIMEOUT = Phrase(
+    "{name} gave no answer in {seconds:g} seconds, and was ended. "
+    "Check that it runs without asking anything, or raise command_timeout_seconds.",
+    "{name} 在 {seconds:g} 秒内没有回答，已被终止。"
+    "请确认它运行时不会等待输入，或调大 command_timeout_seconds。",
+)
+_UNUSABLE = Phrase(
+    "{cause}. After `command:`, name an installed program; put a path with spaces in quotes.",
+    "{cause}。请在 `command:` 后写上已安装的程序；路径含空格时请加引号。",
+)
+_UNREADABLE = Phrase(
+    "The command {program!r} cannot be read ({cause})", "无法解析命令 {program!r}（{cause}）"
+)
+_NO_PROGRAM = Phrase("There is no program {name!r} on PATH", "PATH 中没有程序 {name!r}")
+_NOT_STARTED = Phrase("{program} cannot be started ({cause})", "无法启动 {program}（{cause}）")
 
 
 class CommandModel:
@@ -47,49 +75,43 @@ class CommandModel:
 
     async def _run(self, request: Request) -> str:
         arguments = locate(self._program)
-        name = Path(arguments[0]).name
         with TemporaryDirectory(prefix="gatework-", ignore_cleanup_errors=True) as made:
-            # Files, not pipes: a child that keeps a pipe open would hold up a finished call.
-            given, out, err, scratch = (Path(made, n) for n in ("in", "out", "err", "scratch"))
-            scratch.mkdir()
+            scratch = Path(made)
             attached = pictures.of(request)
             pictures.write(attached, scratch)
             brief = render(request, "agent") + pictures.listing(attached, scratch)
-            given.write_bytes(brief.encode(errors="replace"))
-            with given.open("rb") as stdin, out.open("wb") as stdout, err.open("wb") as stderr:
-                process = _start(arguments, scratch, stdin, stdout, stderr)
+            program = processes.Program(
+                arguments,
+                self._timeout_seconds,
+                head_bytes=_MOST_BYTES,
+                most_bytes=_MOST_BYTES,
+                folder=scratch,
+                env=os.environ | {"PWD": made, "PYTHONIOENCODING": "utf-8"},
+                input=brief.encode(errors="replace"),
+            )
             try:
-                await self._watch(process, name, out, err)
-            finally:
-                _end(process)
-            if process.returncode:
-                said = (_read(err).strip() or _read(out).strip() or "no message").splitlines()[-1]
-                raise GateworkError(
-                    f"{name} ended with status {process.returncode} ({said[:300]}). "
-                    "Run it by hand to check its flags and that it is signed in.",
-                    code="command-failed",
-                )
-            return _read(out)
+                finished = await processes.run_async(program)
+            except processes.NotStarted as error:
+                cause = _NOT_STARTED.fill(program=arguments[0], cause=error.reason)
+                raise _unusable(cause) from None
+        return self._printed(Path(arguments[0]).name, finished)
 
-    async def _watch(self, process: subprocess.Popen[bytes], name: str, *outputs: Path) -> None:
-        deadline = time.monotonic() + self._timeout_seconds
-        while True:
-            ended = process.poll() is not None
-            if any(file.stat().st_size > _MOST_BYTES for file in outputs):
-                raise GateworkError(
-                    f"{name} printed more than {_MOST_BYTES // 10**6} MB. "
-                    "Give it the flags that make it print only its answer.",
-                    code="command-failed",
-                )
-            if ended:
-                return
-            if time.monotonic() > deadline:
-                raise GateworkError(
-                    f"{name} gave no answer in {self._timeout_seconds:g} seconds, and was ended. "
-                    "Check that it runs without asking anything, or raise command_timeout_seconds.",
-                    code="command-timeout",
-                )
-            await asyncio.sleep(_POLL_SECONDS)
+    def _printed(self, name: str, finished: processes.Finished) -> str:
+        if finished.stopped == "timeout":
+            words = _TIMEOUT.fill(name=name, seconds=self._timeout_seconds)
+            raise GateworkError(words, code="command-timeout")
+        if finished.stopped:
+            words = _TOO_MUCH.fill(name=name, megabytes=_MOST_BYTES // 10**6)
+        elif finished.status:
+            said = decode_or_note(finished.stderr.head.strip() or finished.stdout.head).strip()
+            last = said.splitlines()[-1][:300] if said else _NO_MESSAGE
+            words = _FAILED.fill(name=name, status=finished.status, said=last)
+        else:
+            try:
+                return re.sub(r"\r\n?", "\n", decode(finished.stdout.head, name))
+            except Refused:
+                words = _NOT_TEXT.fill(name=name)
+        raise GateworkError(words, code="command-failed")
 
 
 def split(program: str, *, windows: bool) -> list[str]:
@@ -106,11 +128,11 @@ def locate(program: str) -> list[str]:
     try:
         name, *rest = split(program, windows=os.name == "nt") or [""]
     except ValueError as error:
-        raise _unusable(f"The command {program!r} cannot be read ({error})") from None
+        raise _unusable(_UNREADABLE.fill(program=program, cause=error)) from None
     # Unlike the system's own search, `which` finds the .cmd shims that npm installs on Windows.
     found = shutil.which(os.path.expanduser(name))  # noqa: PTH111 - Path would drop a leading "./"
     if not found:
-        raise _unusable(f"There is no program {name!r} on PATH")
+        raise _unusable(_NO_PROGRAM.fill(name=name))
     return [str(Path(found).absolute()), *map(_anchored, rest)]
 
 
@@ -122,45 +144,5 @@ def _anchored(word: str) -> str:
     return word
 
 
-def _unusable(cause: str) -> Halt:
-    return Halt(
-        f"{cause}. After `command:`, name an installed program; put a path with spaces in quotes.",
-        code="command-missing",
-    )
-
-
-def _start(
-    arguments: list[str], folder: Path, stdin: IO[bytes], stdout: IO[bytes], stderr: IO[bytes]
-) -> subprocess.Popen[bytes]:
-    try:
-        return subprocess.Popen(
-            arguments,
-            cwd=folder,
-            env=os.environ | {"PWD": str(folder), "PYTHONIOENCODING": "utf-8"},
-            stdin=stdin,
-            stdout=stdout,
-            stderr=stderr,
-            start_new_session=True,
-        )
-    except OSError as error:
-        raise _unusable(f"{arguments[0]} cannot be started ({error.strerror})") from None
-
-
-def _end(process: subprocess.Popen[bytes]) -> None:
-    """End the process and those that it started."""
-    with suppress(OSError):
-        if sys.platform != "win32":
-            os.killpg(process.pid, signal.SIGKILL)
-        elif process.poll() is None:
-            tree = ["taskkill", "/F", "/T", "/PID", str(process.pid)]
-            subprocess.run(tree, capture_output=True, check=False)
-    process.kill()
-    process.wait()
-
-
-def _read(file: Path) -> str:
-    try:
-        return file.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        # On Windows, programs print in the system's code page unless they choose otherwise.
-        return file.read_text(encoding=locale.getencoding(), errors="replace")
+def _unusable(cause: Phrase) -> Halt:
+    return Halt(_UNUSABLE.fill(cause=cause), code="command-missing")

@@ -1,24 +1,15 @@
 """One plain GET with no browser, for feeds and other addresses that are made for programs."""
 
-import asyncio
 from collections.abc import Collection
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from dataclasses import KW_ONLY, dataclass
 from urllib.parse import urlsplit
 
 from gatework.sources import limits
-from gatework.system import addresses
-from gatework.types import GateworkError, Json, Language, Phrase
+from gatework.system import addresses, http
+from gatework.types import GateworkError, Json, Phrase
 
-if TYPE_CHECKING:
-    import httpx2
-
-_REDIRECTS = 10
-_FAULTS = {
-    "not-http": Phrase(
-        "{url} is no http or https address. Give one that is.",
-        "{url} 不是 http 或 https 地址，请换一个。",
-    ),
+# The client's own words serve for the other kinds.
+_WORDS = {
     "private": Phrase(
         "The address leads to {host}, on this computer or a private network. "
         "If you trust it, name it in the skill's settings or turn on allow_private.",
@@ -32,19 +23,15 @@ _FAULTS = {
         "{host} gave no usable answer: {detail}. Check the address, or try later.",
         "{host} 没有给出可用的回应：{detail}。请检查地址，或稍后再试。",
     ),
-    "bad-status": Phrase(
-        "{host} answered with status {detail}. Check the address, or try later.",
-        "{host} 返回了状态码 {detail}。请检查地址，或稍后再试。",
-    ),
-    "too-large": Phrase(
-        "{host} sent more than {detail} MB. Download the file and give its path.",
-        "{host} 发来的内容超过 {detail} MB。请先下载，再给出文件路径。",
-    ),
-    "redirects": Phrase(
-        "{host} redirects more than {detail} times. Check the address.",
-        "{host} 的跳转超过 {detail} 次，请检查地址。",
-    ),
 }
+_BAD_STATUS = Phrase(
+    "{host} answered with status {status}. Check the address, or try later.",
+    "{host} 返回了状态码 {status}。请检查地址，或稍后再试。",
+)
+_TOO_LARGE = Phrase(
+    "{host} sent more than {megabytes:g} MB. Download the file and give its path.",
+    "{host} 发来的内容超过 {megabytes:g} MB。请先下载，再给出文件路径。",
+)
 
 
 @dataclass(frozen=True)
@@ -78,65 +65,41 @@ class Fetcher:
 
     trusted: Collection[str] = ()
     allow_private: bool = False
-    language: Language = "en"
+    _: KW_ONLY
     timeout_seconds: float = limits.FETCH_SECONDS
     most_bytes: int = limits.MAX_FETCHED_BYTES
 
     async def get(self, url: str, *, etag: str = "", modified: str = "") -> Fetched:
-        import httpx2
-
         known = {"If-None-Match": etag, "If-Modified-Since": modified}
-        headers = {name: text for name, text in known.items() if text and text.isascii()}
-        try:
-            async with asyncio.timeout(self.timeout_seconds):
-                return await self._follow(url, headers | {"User-Agent": "Gatework"})
-        except TimeoutError as error:
-            raise self._fault("timeout", url, f"{self.timeout_seconds:g}") from error
-        except (httpx2.HTTPError, httpx2.InvalidURL, UnicodeError) as error:
-            cause = str(error).rstrip(".") or type(error).__name__
-            raise self._fault("unreachable", url, cause) from error
-
-    async def _follow(self, url: str, headers: dict[str, str]) -> Fetched:
-        import httpx2
-
-        for _ in range(_REDIRECTS + 1):
-            if not addresses.host_of(url):
-                raise self._fault("not-http", url)
-            # From here on, the address that is checked is the one that the client will read.
-            url = str(httpx2.URL(url))
-            private = await asyncio.to_thread(addresses.is_private, url)
-            if private and not (self.allow_private or _server(url) in self.trusted):
-                raise self._fault("private", url)
-            # A proxy named in the environment cannot reach this computer's own network.
-            async with (
-                httpx2.AsyncClient(timeout=None, trust_env=not private) as client,
-                client.stream("GET", url, headers=headers) as response,
-            ):
-                if not response.next_request:
-                    return await self._read(response, url)
-                url = str(response.next_request.url)
-        raise self._fault("redirects", url, _REDIRECTS)
-
-    async def _read(self, response: "httpx2.Response", url: str) -> Fetched:
-        if not (response.is_success or response.status_code == 304):
-            raise self._fault("bad-status", url, response.status_code)
-        content = bytearray()
-        async for chunk in response.aiter_bytes():
-            content += chunk
-            if len(content) > self.most_bytes:
-                raise self._fault("too-large", url, f"{self.most_bytes / limits.MEGABYTE:g}")
-        said, asked = response.headers, response.request.headers
-        # A 304 need not repeat what it confirms.
-        unchanged = response.status_code == 304
-        return Fetched(
-            response.status_code,
-            bytes(content),
-            said.get("content-type", "").partition(";")[0].strip().lower(),
-            said.get("etag", asked.get("if-none-match", "") if unchanged else ""),
-            said.get("last-modified", asked.get("if-modified-since", "") if unchanged else ""),
+        asked = {name: text for name, text in known.items() if text and text.isascii()}
+        request = http.Request(
             url,
+            self.timeout_seconds,
+            self.most_bytes,
+            lambda hop: self.allow_private or _server(hop) in self.trusted,
+            headers=asked | {"User-Agent": "Gatework"},
+            follow=True,
         )
-
-    def _fault(self, code: str, url: str, detail: object = "") -> GateworkError:
-        facts = {"url": repr(url[:80]), "host": addresses.host_of(url), "detail": detail}
-        return GateworkError(_FAULTS[code].say(self.language, **facts), code=code)
+        try:
+            reply = await http.send(request)
+        except http.HttpFailure as failure:
+            broken = failure.kind in ("no-connection", "bad-answer")
+            code = "unreachable" if broken else failure.kind
+            words = failure.worded(_WORDS[code]) if code in _WORDS else failure.words
+            raise GateworkError(words, code=code) from failure
+        host, unchanged = addresses.host_of(reply.url), reply.status == 304
+        if not (200 <= reply.status < 300 or unchanged):
+            raise GateworkError(_BAD_STATUS.fill(host=host, status=reply.status), code="bad-status")
+        if reply.cut:
+            words = _TOO_LARGE.fill(host=host, megabytes=self.most_bytes / limits.MEGABYTE)
+            raise GateworkError(words, code="too-large")
+        # A 304 need not repeat what it confirms.
+        confirmed = asked if unchanged else {}
+        return Fetched(
+            reply.status,
+            reply.content,
+            reply.headers.get("content-type", "").partition(";")[0].strip().lower(),
+            reply.headers.get("etag", confirmed.get("If-None-Match", "")),
+            reply.headers.get("last-modified", confirmed.get("If-Modified-Since", "")),
+            reply.url,
+        )

@@ -1,12 +1,31 @@
-"""What running a program takes on any system: finding it, and reading what it printed."""
+"""The one way to run a program: with a time limit, bounded output, and an end to all it started.
 
-import locale
+Threads drain its output, so it never waits on a full pipe. Its input is a file, so it may leave
+that unread. On POSIX it leads a session of its own, which a Ctrl-C at the terminal does not reach.
+"""
+
+import asyncio
+import os
 import re
 import shutil
-from collections.abc import Sequence
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack, suppress
+from contextvars import ContextVar
+from dataclasses import dataclass, field
 from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO, Literal, ParamSpec, TypeAlias, TypeVar
 
-from gatework.types import Refused
+from gatework.types import Phrase, Refused
+
+P = ParamSpec("P")
+T = TypeVar("T")
+Stopped: TypeAlias = Literal["timeout", "output", "cancelled"]
 
 # Programs on Windows fail in obscure ways without these. None holds a secret.
 WINDOWS_VARIABLES = (
@@ -14,6 +33,70 @@ WINDOWS_VARIABLES = (
     *("PROGRAMDATA", "PROGRAMFILES", "PROGRAMFILES(X86)"),
 )
 _SHELL_SIGNS = re.compile(r'[&|<>^%!"()\r\n]')
+_POLL_SECONDS = 0.02
+# How long a pipe may stay open after the program's end: a process that it left may hold it.
+_PIPE_SECONDS = 1.0
+_NO_PROGRAM = Phrase(
+    "There is no program {name!r} on the PATH. Install it, or give its full path.",
+    "PATH 中没有程序 {name!r}。请安装它，或给出它的完整路径。",
+)
+_THROUGH_SHELL = Phrase(
+    "{program} is run by a shell, which would act on the {sign!r} in {word!r}. "
+    "Leave that out, or name the program that the script starts.",
+    "{program} 要经 shell 运行，而 shell 会解释 {word!r} 中的 {sign!r}。"
+    "请去掉它，或直接指定该脚本所启动的程序。",
+)
+
+_cancelled: ContextVar[threading.Event | None] = ContextVar("cancelled", default=None)
+
+
+@dataclass(frozen=True)
+class Program:
+    """What to run, with no shell. With no `env`, it inherits this process's.
+
+    Each stream keeps its first `head_bytes` and its last `tail_bytes`. One that passes
+    `most_bytes` stops the program. With `merged`, standard error goes to standard output.
+    What the program started is ended with it, unless it ends by itself and `may_leave_children`.
+    """
+
+    arguments: Sequence[str]
+    timeout_seconds: float
+    head_bytes: int
+    tail_bytes: int = 0
+    most_bytes: int | None = None
+    folder: Path | str | None = None
+    env: Mapping[str, str] | None = field(default=None, repr=False)
+    input: bytes = b""
+    merged: bool = False
+    may_leave_children: bool = False
+
+
+@dataclass(frozen=True)
+class Output:
+    """`left_out` bytes lay between `head` and `tail`. If it is `open`, more could have come."""
+
+    head: bytes = b""
+    tail: bytes = b""
+    left_out: int = 0
+    open: bool = False
+
+
+@dataclass(frozen=True)
+class Finished:
+    """`stopped` says why the program was stopped, if it was. `status` then means nothing."""
+
+    status: int
+    stopped: Stopped | None
+    stdout: Output
+    stderr: Output
+
+
+class NotStarted(Exception):
+    """The program never ran. `reason` is the system's own, without the path."""
+
+    def __init__(self, error: OSError | ValueError) -> None:
+        super().__init__(str(error))
+        self.reason: str = getattr(error, "strerror", None) or str(error)
 
 
 def find_program(name: str, arguments: Sequence[str], path: str | None) -> str:
@@ -21,30 +104,164 @@ def find_program(name: str, arguments: Sequence[str], path: str | None) -> str:
     found = shutil.which(name, path=path)
     # A relative result would be whatever lies in the current folder.
     if not found or not Path(found).is_absolute():
-        raise Refused(
-            f"There is no program {name!r} on the PATH. Install it, or give its full path."
-        )
+        raise Refused(_NO_PROGRAM.fill(name=name))
     # Windows hands a script such as npm.cmd to its shell, for which no quoting is safe.
     if Path(found).suffix.lower() in (".bat", ".cmd"):
         for word in (re.sub("[()]", "", found) if " " in found else found, *arguments):
             if sign := _SHELL_SIGNS.search(word):
-                raise Refused(
-                    f"{found} is run by a shell, which would act on the {sign[0]!r} in {word!r}. "
-                    "Leave that out, or name the program that the script starts."
-                )
+                raise Refused(_THROUGH_SHELL.fill(program=found, sign=sign[0], word=word))
     return found
 
 
-def decoded(output: bytes) -> str:
-    """Read each line as UTF-8, or else in this system's encoding, such as GBK."""
-    try:
-        return output.decode()
-    except UnicodeDecodeError:
-        return "".join(map(_decoded_line, output.splitlines(keepends=True)))
+def run(program: Program, *, interruptible: bool = False) -> Finished:
+    """Run it, or raise `NotStarted`. If `interruptible`, a cancelled `in_thread` stops it."""
+    with _Running(program, _cancelled.get() if interruptible else None) as running:
+        while not running.is_over():
+            running.wait()
+    return running.result()
 
 
-def _decoded_line(line: bytes) -> str:
+async def run_async(program: Program) -> Finished:
+    """As `run`. Cancelling the task ends the program."""
+    with _Running(program, None) as running:
+        while not running.is_over():
+            await asyncio.sleep(_POLL_SECONDS)
+    return running.result()
+
+
+async def in_thread(work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+    """As `asyncio.to_thread`, but cancelling the task stops an interruptible `run` in `work`."""
+    cancelled = threading.Event()
+    token = _cancelled.set(cancelled)
     try:
-        return line.decode()
-    except UnicodeDecodeError:
-        return line.decode(locale.getencoding(), errors="replace")
+        return await asyncio.to_thread(work, *args, **kwargs)
+    finally:
+        cancelled.set()
+        _cancelled.reset(token)
+
+
+def kill_tree(process: "subprocess.Popen[bytes]") -> None:
+    """Kill a process and its descendants, and wait for it. Windows cannot find its orphans."""
+    if process.poll() is None:
+        import psutil
+
+        # Its group is not enough: a child may have made one of its own.
+        family: list[psutil.Process] = []
+        with suppress(psutil.Error):
+            family = psutil.Process(process.pid).children(recursive=True)
+        # The parent first, or it would go on to its next command when a child dies.
+        process.kill()
+        for child in family:
+            with suppress(psutil.Error):
+                child.kill()
+    if sys.platform != "win32":
+        with suppress(OSError):
+            os.killpg(process.pid, signal.SIGKILL)
+    process.wait()
+
+
+class _Running:
+    def __init__(self, program: Program, cancelled: threading.Event | None) -> None:
+        self._program, self._cancelled = program, cancelled
+        self._process = _start(program)
+        self._deadline = time.monotonic() + program.timeout_seconds
+        self._stdout = _Drain(self._process.stdout, program)
+        self._stderr = _Drain(self._process.stderr, program)
+        self._stopped: Stopped | None = None
+        self._ended_at: float | None = None
+
+    def __enter__(self) -> "_Running":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._ended_at is None:
+            kill_tree(self._process)
+
+    def is_over(self) -> bool:
+        """Stop the program if it is past a limit. It is over once its output has been read."""
+        if self._ended_at is None:
+            if self._process.poll() is None:
+                self._stopped = self._reason_to_stop()
+                if not self._stopped:
+                    return False
+            if self._stopped or not self._program.may_leave_children:
+                kill_tree(self._process)
+            self._ended_at = time.monotonic()
+        draining = self._stdout.is_alive() or self._stderr.is_alive()
+        return not draining or time.monotonic() > self._ended_at + _PIPE_SECONDS
+
+    def wait(self) -> None:
+        """Block for a moment at most. A pipe's end is noticed sooner than a process's."""
+        if draining := [one for one in (self._stdout, self._stderr) if one.is_alive()]:
+            draining[0].join(_POLL_SECONDS)
+        else:
+            with suppress(subprocess.TimeoutExpired):
+                self._process.wait(_POLL_SECONDS)
+
+    def result(self) -> Finished:
+        stdout, stderr = self._stdout.output(), self._stderr.output()
+        stopped = self._stopped or ("output" if self._printed_too_much() else None)
+        return Finished(self._process.returncode, stopped, stdout, stderr)
+
+    def _reason_to_stop(self) -> Stopped | None:
+        if self._cancelled and self._cancelled.is_set():
+            return "cancelled"
+        if self._printed_too_much():
+            return "output"
+        return "timeout" if time.monotonic() > self._deadline else None
+
+    def _printed_too_much(self) -> bool:
+        most = self._program.most_bytes
+        return most is not None and max(self._stdout.size, self._stderr.size) > most
+
+
+def _start(program: Program) -> "subprocess.Popen[bytes]":
+    try:
+        with ExitStack() as stack:
+            given: IO[bytes] | int = subprocess.DEVNULL
+            if program.input:
+                given = file = stack.enter_context(TemporaryFile())
+                file.write(program.input)
+                file.seek(0)
+            return subprocess.Popen(
+                program.arguments,
+                bufsize=0,
+                cwd=program.folder,
+                env=program.env,
+                stdin=given,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT if program.merged else subprocess.PIPE,
+                start_new_session=True,
+            )
+    except (OSError, ValueError) as error:
+        raise NotStarted(error) from None
+
+
+class _Drain(threading.Thread):
+    """Reads a pipe to its end, and keeps the beginning and the end of what came."""
+
+    def __init__(self, pipe: IO[bytes] | None, program: Program) -> None:
+        super().__init__(name="gatework-output", daemon=True)
+        self.size = 0
+        self._pipe, self._program = pipe, program
+        self._head, self._tail = bytearray(), bytearray()
+        self._guard = threading.Lock()
+        self.start()
+
+    def run(self) -> None:
+        if not self._pipe:
+            return
+        with self._pipe:
+            while chunk := self._pipe.read(65536):
+                with self._guard:
+                    room = self._program.head_bytes - len(self._head)
+                    self._head += chunk[:room]
+                    self._tail += chunk[room:]
+                    del self._tail[: max(0, len(self._tail) - self._program.tail_bytes)]
+                    self.size += len(chunk)
+
+    def output(self) -> Output:
+        is_open = self.is_alive()
+        with self._guard:
+            left_out = self.size - len(self._head) - len(self._tail)
+            return Output(bytes(self._head), bytes(self._tail), left_out, is_open)

@@ -4,23 +4,34 @@ A change is `{"run", "folder", "env", "timeout_seconds"}`. With no folder, it ru
 """
 
 import json
-import subprocess
 import tempfile
-import threading
-import time
 from collections.abc import Mapping
-from typing import IO
 
 from gatework.effects import Proposal
 from gatework.plugins.effect_kinds.recorded_call import LIMIT_BYTES, CallEffect, NotDone
 from gatework.plugins.policy.secrets import Secrets, shown
 from gatework.store import Database
-from gatework.system.processes import WINDOWS_VARIABLES, decoded, find_program
-from gatework.types import Draft, GateworkError, Json, Refused
+from gatework.system import processes
+from gatework.system.processes import WINDOWS_VARIABLES, find_program
+from gatework.text.charset import decode_or_note
+from gatework.types import Draft, GateworkError, Json, Phrase, Refused, say
 
 _INHERITED = (
     *("PATH", "HOME", "LANG", "LC_ALL", "TZ", "TMPDIR"),
     *("USERPROFILE", "APPDATA", "LOCALAPPDATA", "TEMP", "TMP", *WINDOWS_VARIABLES),
+)
+_IN_FOLDER = Phrase("in {folder}", "工作目录：{folder}")
+_NOT_STARTED = Phrase(
+    "{name} could not be started: {cause}. Mend the step.",
+    "无法启动 {name}：{cause}。请修改该步骤。",
+)
+_TIMEOUT = Phrase(
+    "{name} was stopped after {seconds:g} s. Raise timeout_seconds.",
+    "{name} 运行 {seconds:g} 秒后被终止。请调大 timeout_seconds。",
+)
+_INTERRUPTED = Phrase(
+    "{name} was interrupted. Look at what it has done before you run it again.",
+    "{name} 被中断了。再次运行之前，请先查看它已经做了什么。",
 )
 
 
@@ -38,7 +49,7 @@ class CommandEffect(CallEffect):
     def preview(self, proposal: Proposal) -> str:
         change = proposal.draft.change
         lines = [json.dumps([proposal.found, *change["run"][1:]], ensure_ascii=False)]
-        lines += [f"in {change['folder']}"] if change["folder"] else []
+        lines += [say(_IN_FOLDER, folder=change["folder"])] if change["folder"] else []
         return "\n".join(lines + [f"{k}={v!r}" for k, v in shown(change["env"]).items()])
 
     def prepare(self, change: Json) -> None:
@@ -48,59 +59,36 @@ class CommandEffect(CallEffect):
         secrets, name = Secrets(change["env"], self._environ), self.target(change)
         inherited = {one: self._environ[one] for one in _INHERITED if one in self._environ}
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as empty:
+            program = processes.Program(
+                [self._program(change), *change["run"][1:]],
+                change["timeout_seconds"],
+                head_bytes=LIMIT_BYTES,
+                folder=change["folder"] or empty,
+                env=inherited | secrets.revealed,
+                may_leave_children=True,
+            )
             try:
-                process = subprocess.Popen(
-                    [self._program(change), *change["run"][1:]],
-                    cwd=change["folder"] or empty,
-                    env=inherited | secrets.revealed,
-                    stdin=subprocess.DEVNULL,
-                    stdout=subprocess.PIPE,
-                    stderr=subprocess.PIPE,
-                    bufsize=0,
-                )
-            except (OSError, ValueError) as error:
+                finished = processes.run(program, interruptible=True)
+            except processes.NotStarted as error:
                 cause = secrets.mask(str(error))
-                raise NotDone(f"{name} could not be started: {cause}. Mend the step.") from None
-            outputs = _Output(process.stdout), _Output(process.stderr)
-            deadline = time.monotonic() + change["timeout_seconds"]
-            try:
-                status = process.wait(change["timeout_seconds"])
-            except subprocess.TimeoutExpired:
-                process.kill()
-                process.wait()
-                raise GateworkError(
-                    f"{name} was stopped after {change['timeout_seconds']:g} s. "
-                    "Raise timeout_seconds.",
-                    code="timeout",
-                ) from None
-            (stdout, cut), (stderr, also) = (one.text(deadline, secrets) for one in outputs)
-        return {"status": status, "stdout": stdout, "stderr": stderr, "cut": cut or also}
+                raise NotDone(_NOT_STARTED.fill(name=name, cause=cause)) from None
+        if finished.stopped == "timeout":
+            words = _TIMEOUT.fill(name=name, seconds=program.timeout_seconds)
+            raise GateworkError(words, code="timeout")
+        if finished.stopped:
+            raise GateworkError(_INTERRUPTED.fill(name=name))
+        stdout, cut = _text(finished.stdout, secrets)
+        stderr, also = _text(finished.stderr, secrets)
+        return {"status": finished.status, "stdout": stdout, "stderr": stderr, "cut": cut or also}
 
     def _program(self, change: Json) -> str:
         name, *arguments = change["run"]
         try:
             return find_program(name, arguments, self._environ.get("PATH"))
         except Refused as error:
-            raise NotDone(str(error)) from None
+            raise NotDone(error.words) from None
 
 
-class _Output:
-    """Drains a pipe, so that the program never waits on it, and keeps its beginning."""
-
-    def __init__(self, pipe: IO[bytes] | None) -> None:
-        assert pipe
-        self._kept = bytearray()
-        self._thread = threading.Thread(target=self._drain, args=(pipe,), daemon=True)
-        self._thread.start()
-
-    def _drain(self, pipe: IO[bytes]) -> None:
-        with pipe:
-            while chunk := pipe.read(65536):
-                if len(self._kept) <= LIMIT_BYTES:
-                    self._kept += chunk
-
-    def text(self, deadline: float, secrets: Secrets) -> tuple[str, bool]:
-        # A process that the program left behind may hold the pipe open.
-        self._thread.join(max(deadline - time.monotonic(), 1))
-        cut = self._thread.is_alive() or len(self._kept) > LIMIT_BYTES
-        return secrets.mask(decoded(bytes(self._kept[:LIMIT_BYTES])), cut=cut), cut
+def _text(output: processes.Output, secrets: Secrets) -> tuple[str, bool]:
+    cut = output.open or output.left_out > 0
+    return secrets.mask(decode_or_note(output.head), cut=cut), cut

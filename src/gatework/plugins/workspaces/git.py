@@ -4,13 +4,14 @@ import io
 import os
 import re
 import shutil
-import subprocess
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
-from gatework.types import GateworkError, Refused
+from gatework.system import processes
+from gatework.text.charset import decode_or_note
+from gatework.types import GateworkError, Phrase, Refused
 
 FILE, PROGRAM, LINK, SUBMODULE = "100644", "100755", "120000", "160000"
 HEADS = "refs/heads/"
@@ -26,6 +27,41 @@ _SETTINGS = (
     *("core.fsmonitor=false", "core.splitIndex=false", "core.sparseCheckout=false"),
     "i18n.commitEncoding=UTF-8",
 )
+# Far above what plumbing needs: these only keep a stuck git from holding a run for ever.
+_TIMEOUT_SECONDS, _MOST_BYTES = 600, 4_000_000_000
+# English only: these are git's own words, which LC_ALL fixes.
+_NO_REPOSITORY_SIGNS = ("not a git repository", "cannot change to")
+_NO_GIT = Phrase(
+    "git is not on the PATH. Install Git, then try again.", "PATH 中没有 git。请安装 Git 后重试。"
+)
+_NO_REPOSITORY = Phrase(
+    "{repository} is not the top folder of a git repository. "
+    "Name that folder, or run `git init` and commit there.",
+    "{repository} 不是 git 仓库的根目录。请指定根目录，或在那里运行 `git init` 并提交。",
+)
+_FAILED = Phrase(
+    "git {command} failed in {repository}: {cause}",
+    "在 {repository} 中运行 git {command} 失败：{cause}",
+)
+_TOO_SLOW = Phrase(
+    "it was stopped after {seconds} s. Check that the repository's disk answers.",
+    "运行 {seconds} 秒后被终止。请检查仓库所在的磁盘是否正常。",
+)
+_TOO_MUCH = Phrase(
+    "it printed more than {gigabytes} GB. Use a smaller repository.",
+    "输出超过 {gigabytes} GB。请改用较小的仓库。",
+)
+_NO_COMMIT = Phrase(
+    "{repository} has no commit {ref!r}. Commit there, or name another branch.",
+    "{repository} 中没有提交 {ref!r}。请先在那里提交，或指定别的分支。",
+)
+_NOT_AN_ID = Phrase(
+    "{commit!r} is not a commit's id. Get a workspace from workspaces.open.",
+    "{commit!r} 不是提交的 ID。请用 workspaces.open 获取工作区。",
+)
+_NO_OBJECT = Phrase(
+    "{repository} lacks the object {id}. Fetch it.", "{repository} 缺少对象 {id}，请先拉取。"
+)
 
 
 class TreeEntry(NamedTuple):
@@ -40,28 +76,36 @@ def git(repository: str, *words: str, input: bytes = b"", env: Mapping[str, str]
     program = shutil.which("git")
     # A relative result would be whatever lies in the current folder.
     if not program or not Path(program).is_absolute():
-        raise Refused("git is not on the PATH. Install Git, then try again.", code="no-git")
+        raise Refused(_NO_GIT, code="no-git")
     inherited = {name: os.environ[name] for name in _INHERITED if name in os.environ}
     settings = [word for setting in _SETTINGS for word in ("-c", setting)]
     # Without a ceiling, git would take a plain folder for part of a repository above it.
     ceiling = {"GIT_CEILING_DIRECTORIES": str(Path(repository).parent)}
-    done = subprocess.run(
+    call = processes.Program(
         [program, "-C", repository, *settings, *words],
-        input=input,
+        _TIMEOUT_SECONDS,
+        head_bytes=_MOST_BYTES,
+        most_bytes=_MOST_BYTES,
         env={**inherited, **_FIXED, **ceiling, **env},
-        capture_output=True,
-        check=False,
+        input=input,
+        may_leave_children=True,
     )
-    if done.returncode == 0:
-        return done.stdout
-    cause = " ".join(done.stderr.decode(errors="replace").split()).removeprefix("fatal: ")
-    if cause.startswith(("not a git repository", "cannot change to")):
-        raise Refused(
-            f"{repository} is not the top folder of a git repository. "
-            "Name that folder, or run `git init` and commit there.",
-            code="no-repository",
-        )
-    raise GateworkError(f"git {words[0]} failed in {repository}: {cause}", code="git")
+    failed = partial(_FAILED.fill, command=words[0], repository=repository)
+    try:
+        done = processes.run(call)
+    except processes.NotStarted as error:
+        raise GateworkError(failed(cause=error), code="git") from None
+    if done.stopped == "timeout":
+        raise GateworkError(failed(cause=_TOO_SLOW.fill(seconds=_TIMEOUT_SECONDS)), code="git")
+    if done.stopped:
+        too_much = _TOO_MUCH.fill(gigabytes=_MOST_BYTES // 10**9)
+        raise GateworkError(failed(cause=too_much), code="git")
+    if done.status == 0:
+        return done.stdout.head
+    cause = " ".join(decode_or_note(done.stderr.head).split()).removeprefix("fatal: ")
+    if cause.startswith(_NO_REPOSITORY_SIGNS):
+        raise Refused(_NO_REPOSITORY.fill(repository=repository), code="no-repository")
+    raise GateworkError(failed(cause=cause), code="git")
 
 
 def said(repository: str, *words: str, input: bytes = b"", env: Mapping[str, str] = {}) -> str:
@@ -72,7 +116,7 @@ def resolve(repository: str, ref: str) -> str:
     asked = f"{ref}^{{commit}}\n".encode(errors="replace")
     found = said(repository, "cat-file", "--batch-check=%(objectname)", input=asked)
     if not re.fullmatch("[0-9a-f]+", found):
-        raise Refused(f"{repository} has no commit {ref!r}. Commit there, or name another branch.")
+        raise Refused(_NO_COMMIT.fill(repository=repository, ref=ref))
     return found
 
 
@@ -90,7 +134,7 @@ def is_checked_out(repository: str, branch: str) -> bool:
 @lru_cache(maxsize=16)
 def listing(repository: str, commit: str) -> Mapping[str, TreeEntry]:
     if not re.fullmatch("[0-9a-f]{40}|[0-9a-f]{64}", commit):
-        raise Refused(f"{commit!r} is not a commit's id. Get a workspace from workspaces.open.")
+        raise Refused(_NOT_AN_ID.fill(commit=commit))
     entries = {}
     for line in git(repository, "ls-tree", "-rlz", "--full-tree", commit).split(b"\0")[:-1]:
         about, _, path = line.partition(b"\t")
@@ -109,6 +153,6 @@ def objects(repository: str, ids: Sequence[str]) -> dict[str, bytes]:
     for id in ids:
         size = stream.readline().split()[-1]
         if not size.isdigit():
-            raise GateworkError(f"{repository} lacks the object {id}. Fetch it.", code="git")
+            raise GateworkError(_NO_OBJECT.fill(repository=repository, id=id), code="git")
         found[id] = stream.read(int(size) + 1)[:-1]
     return found

@@ -1,25 +1,26 @@
 """Runs one program in a rebuilt workspace, with no shell and no secrets. This is no sandbox."""
 
-import asyncio
 import os
 import re
-import signal
 import site
-import subprocess
 import sys
-import time
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from gatework.system.processes import WINDOWS_VARIABLES, decoded, find_program
-from gatework.types import Refused
+from gatework.system import processes
+from gatework.system.processes import WINDOWS_VARIABLES, find_program
+from gatework.text.charset import decode_or_note
+from gatework.types import Phrase, Refused, speaking
 
 _INHERITED = ("PATH", "LANG", "LC_ALL", "TZ", "JAVA_HOME", *WINDOWS_VARIABLES)
 _PRIVATE = ("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "TMPDIR", "TEMP", "TMP")
 _HEAD_BYTES, _TAIL_BYTES, _MOST_BYTES = 8_000, 24_000, 100_000_000
-_POLL_SECONDS = 0.02
+# In no encoding that is read is a byte below this one a part of a longer character.
+_WHOLE_CHARACTER = re.compile(rb"[\x00-\x2f]")
+_NOT_STARTED = Phrase(
+    "{name} could not be started: {cause}. Mend it.", "无法启动 {name}：{cause}。请修正该命令。"
+)
 
 
 @dataclass(frozen=True)
@@ -44,78 +45,53 @@ async def run_in(
     def filled(text: str) -> str:
         return re.sub(r"\{([^{}]+)\}", lambda found: names.get(found[1], found[0]), text)
 
-    home, log = folder.with_name("home"), folder.with_name("output")
+    home = folder.with_name("home")
     home.mkdir()
     environ = {name: os.environ[name] for name in _INHERITED if name in os.environ}
     environ |= dict.fromkeys(_PRIVATE, str(home))
     environ |= {"PYTHONUTF8": "1", "PYTHONUNBUFFERED": "1", "PYTHONUSERBASE": site.getuserbase()}
     environ |= {name: filled(value) for name, value in env.items()}
     name, *arguments = map(filled, command)
-    program = str(folder / name) if re.search(r"[/\\]", name) else name
-    program = find_program(program, arguments, environ.get("PATH"))
-    with log.open("wb") as output:
-        try:
-            process = subprocess.Popen(
-                [program, *arguments],
-                cwd=folder,
-                env=environ,
-                stdin=subprocess.DEVNULL,
-                stdout=output,
-                stderr=subprocess.STDOUT,
-                start_new_session=True,
-            )
-        except (OSError, ValueError) as error:
-            raise Refused(f"{command[0]} could not be started: {error}. Mend it.") from None
+    path = str(folder / name) if re.search(r"[/\\]", name) else name
+    program = processes.Program(
+        [find_program(path, arguments, environ.get("PATH")), *arguments],
+        timeout_seconds,
+        head_bytes=_HEAD_BYTES,
+        tail_bytes=_TAIL_BYTES,
+        most_bytes=_MOST_BYTES,
+        folder=folder,
+        env=environ,
+        merged=True,
+    )
     try:
-        stopped = await _watch(process, log, timeout_seconds)
-    finally:
-        _end(process)
+        finished = await processes.run_async(program)
+    except processes.NotStarted as error:
+        raise Refused(_NOT_STARTED.fill(name=command[0], cause=error)) from None
     places = {folder: ".", home: "~"} | {path: f"{{{name}}}" for name, path in beside.items()}
-    text = _scrubbed(_ends_of(log), places | {folder.parent: ".."})
-    if stopped:
-        return Ran(False, None, f"{text}\n[{stopped}]".lstrip())
-    return Ran(process.returncode == 0, process.returncode, text)
+    text = _scrubbed(_log(finished, timeout_seconds), places | {folder.parent: ".."})
+    if finished.stopped:
+        return Ran(False, None, text.lstrip())
+    return Ran(finished.status == 0, finished.status, text)
 
 
-async def _watch(process: subprocess.Popen[bytes], log: Path, seconds: float) -> str:
-    """Wait for the program to end, or return why it must."""
-    deadline = time.monotonic() + seconds
-    while process.poll() is None:
-        if time.monotonic() > deadline:
-            return f"Stopped after {seconds:g} s."
-        if _size(log) > _MOST_BYTES:
-            return f"Stopped after {_MOST_BYTES // 10**6} MB of output."
-        await asyncio.sleep(_POLL_SECONDS)
-    return ""
-
-
-def _size(file: Path) -> int:
-    return file.stat().st_size
-
-
-def _end(process: subprocess.Popen[bytes]) -> None:
-    """End the program and whatever it started."""
-    if sys.platform != "win32":
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(process.pid, signal.SIGKILL)
-    elif process.poll() is None:
-        taskkill = Path(os.environ["SYSTEMROOT"], "System32", "taskkill.exe")
-        subprocess.run(
-            [taskkill, "/F", "/T", "/PID", str(process.pid)], capture_output=True, check=False
-        )
-    process.kill()
-    process.wait()
-
-
-def _ends_of(log: Path) -> str:
-    left_out = _size(log) - _HEAD_BYTES - _TAIL_BYTES
-    with log.open("rb") as stream:
-        content = stream.read(_HEAD_BYTES)
-        if left_out > 0:
-            stream.seek(left_out, os.SEEK_CUR)
-            content += b"\n[%d bytes are left out.]\n" % left_out
-        content += stream.read(_TAIL_BYTES)
-    return decoded(content).replace("\r\n", "\n")
+# English only: these marks stand inside a program's output, which a model is given to mend from.
+def _log(finished: processes.Finished, timeout_seconds: float) -> str:
+    output = finished.stdout
+    with speaking("en"):
+        if output.left_out:
+            # The tail may begin in the middle of a character.
+            whole = _WHOLE_CHARACTER.search(output.tail)
+            start = whole.start() if whole else len(output.tail)
+            text = decode_or_note(output.head)
+            text += f"\n[{output.left_out + start} bytes are left out.]\n"
+            text += decode_or_note(output.tail[start:])
+        else:
+            text = decode_or_note(output.head + output.tail)
+    if finished.stopped == "timeout":
+        text += f"\n[Stopped after {timeout_seconds:g} s.]"
+    elif finished.stopped:
+        text += f"\n[Stopped after {_MOST_BYTES // 10**6} MB of output.]"
+    return text.replace("\r\n", "\n")
 
 
 def _scrubbed(text: str, places: Mapping[Path, str]) -> str:

@@ -2,17 +2,26 @@
 
 import json
 import shutil
-import subprocess
 from collections.abc import Callable
 from pathlib import Path
-from tempfile import TemporaryFile
+from urllib.parse import urlencode
 
 from gatework.runtime.start.gate import Alerts
 from gatework.runtime.start.gate_settings import Rules
-from gatework.types import Json
+from gatework.system import http, processes
+from gatework.text.charset import decode
+from gatework.types import GateworkError, Json, Phrase, Refused, say
 
 _MOST_BYTES = 10_000_000
 _NAME_CHARS = 120
+_NOT_A_LIST = Phrase("that is not a list of alerts", "内容不是告警列表")
+_NO_ANSWER = Phrase("no answer in {seconds:.0f} s", "{seconds:.0f} 秒内没有回应")
+_NOT_JSON = Phrase("the reply is not JSON", "回应不是 JSON")
+_NOT_TEXT = Phrase("the text is not UTF-8", "文本不是 UTF-8 编码")
+_TOO_LARGE = Phrase("more than {most:,} bytes", "内容超过 {most:,} 字节")
+_NOT_HTTP = Phrase("that is no http or https address", "这不是 http 或 https 地址")
+_BAD_PROXY = Phrase("the proxy in {setting} cannot be used", "{setting} 中的代理无法使用")
+_EXITED = Phrase("it exited with {status}", "命令以状态码 {status} 退出")
 
 
 def read_alerts(rules: Rules, home: Path) -> list[Alerts]:
@@ -32,7 +41,10 @@ def read_alerts(rules: Rules, home: Path) -> list[Alerts]:
 
 def active_in(content: bytes) -> list[str]:
     """Name the alerts in Alertmanager's JSON, or in text that has one on each line."""
-    text = content.decode("utf-8-sig").strip()
+    try:
+        text = decode(content, "").strip()
+    except Refused:
+        raise GateworkError(_NOT_TEXT) from None
     try:
         return _active(json.loads(text))
     except json.JSONDecodeError:
@@ -42,7 +54,7 @@ def active_in(content: bytes) -> list[str]:
 
 def _active(alerts: Json) -> list[str]:
     if not isinstance(alerts, list):
-        raise ValueError("that is not a list of alerts")
+        raise GateworkError(_NOT_A_LIST)
     return [
         str(_inner(alert, "labels", "alertname") or alert)
         for alert in alerts
@@ -59,57 +71,68 @@ def _inner(value: Json, *keys: str) -> Json:
 def _report(source: str, read: Callable[[], list[str]]) -> Alerts:
     try:
         return Alerts(source, tuple(name[:_NAME_CHARS] for name in read()))
-    except subprocess.TimeoutExpired as error:
-        return Alerts(source, fault=f"no answer in {error.timeout:.0f} s")
-    except json.JSONDecodeError:
-        return Alerts(source, fault="the reply is not JSON")
-    except UnicodeDecodeError:
-        return Alerts(source, fault="the text is not UTF-8")
-    except (OSError, ValueError, RecursionError) as error:
-        return Alerts(source, fault=getattr(error, "strerror", None) or str(error) or repr(error))
+    except (json.JSONDecodeError, UnicodeDecodeError):
+        return Alerts(source, fault=say(_NOT_JSON))
+    except (GateworkError, OSError, ValueError, RecursionError) as error:
+        return Alerts(source, fault=getattr(error, "strerror", None) or say(error) or repr(error))
 
 
-def _bounded(content: bytes) -> bytes:
-    if len(content) > _MOST_BYTES:
-        raise ValueError(f"more than {_MOST_BYTES:,} bytes")
-    return content
+def _too_large() -> GateworkError:
+    return GateworkError(_TOO_LARGE.fill(most=_MOST_BYTES))
 
 
 def _file(path: Path) -> bytes:
     with path.open("rb") as file:
-        return _bounded(file.read(_MOST_BYTES + 1))
+        content = file.read(_MOST_BYTES + 1)
+    if len(content) > _MOST_BYTES:
+        raise _too_large()
+    return content
 
 
 def _output(rules: Rules, home: Path) -> bytes:
-    program, *arguments = rules.alerts_command
-    # A file, since a pipe that the command's child holds open would outlast the time-out.
-    with TemporaryFile() as output:
-        code = subprocess.run(
-            [shutil.which(home / program) or shutil.which(program) or program, *arguments],
-            cwd=home,
-            stdin=subprocess.DEVNULL,
-            stdout=output,
-            stderr=subprocess.DEVNULL,
-            timeout=rules.timeout_seconds,
-            check=False,
-        ).returncode
-        if code:
-            raise ValueError(f"it exited with {code}")
-        output.seek(0)
-        return _bounded(output.read(_MOST_BYTES + 1))
+    name, *arguments = rules.alerts_command
+    program = processes.Program(
+        [shutil.which(home / name) or shutil.which(name) or name, *arguments],
+        rules.timeout_seconds,
+        head_bytes=_MOST_BYTES,
+        folder=home,
+        may_leave_children=True,
+    )
+    try:
+        finished = processes.run(program)
+    except processes.NotStarted as error:
+        raise GateworkError(error.reason) from None
+    if finished.stopped:
+        raise GateworkError(_NO_ANSWER.fill(seconds=rules.timeout_seconds))
+    if finished.status:
+        raise GateworkError(_EXITED.fill(status=finished.status))
+    if finished.stdout.left_out:
+        raise _too_large()
+    return finished.stdout.head
 
 
 def _reply(rules: Rules) -> bytes:
-    import httpx2
-
     address = rules.alertmanager.rstrip("/").removesuffix("/alerts").removesuffix("/api/v2")
-    query = {"silenced": "false", "inhibited": "false", "filter": [*rules.alertmanager_filter]}
+    query = {"silenced": "false", "inhibited": "false", "filter": rules.alertmanager_filter}
+    url = f"{address}/api/v2/alerts?{urlencode(query, doseq=True)}"
     try:
-        reply = httpx2.get(
-            f"{address}/api/v2/alerts", params=query, timeout=rules.timeout_seconds, trust_env=False
+        reply = http.send_blocking(
+            http.Request(url, rules.timeout_seconds, _MOST_BYTES, may_be_private=lambda _: True)
         )
-    except (httpx2.HTTPError, httpx2.InvalidURL) as error:
-        raise ValueError(str(error) or type(error).__name__) from error
-    if reply.status_code != httpx2.codes.OK:
-        raise ValueError(f"HTTP {reply.status_code}")
-    return _bounded(reply.content)
+    except http.HttpFailure as failure:
+        raise GateworkError(_cause(failure, rules)) from None
+    if reply.status != 200:
+        raise ValueError(f"HTTP {reply.status}")
+    if reply.cut:
+        raise _too_large()
+    return reply.content
+
+
+def _cause(failure: http.HttpFailure, rules: Rules) -> Phrase:
+    """Not the failure's own words, which may quote the address with its password."""
+    causes = {
+        "not-http": _NOT_HTTP,
+        "proxy": _BAD_PROXY.fill(setting=failure.detail),
+        "timeout": _NO_ANSWER.fill(seconds=rules.timeout_seconds),
+    }
+    return causes.get(failure.kind, failure.detail)

@@ -1,6 +1,7 @@
 """Lends out tabs of one browser, which starts on first use and again after it dies."""
 
 import asyncio
+import json
 import time
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
@@ -11,6 +12,8 @@ from gatework.sources.browser import failures
 from gatework.sources.browser.executables import BrowserSettings, everyday_addresses
 from gatework.sources.browser.launch import own_profile
 from gatework.sources.failures import NotRead
+from gatework.sources.limits import MEGABYTE
+from gatework.system import http
 from gatework.system.addresses import host_of
 
 MAX_TABS = 4
@@ -18,6 +21,7 @@ IDLE_SECONDS = 5.0
 # Time for the user to answer their browser's question about the connection.
 _CONNECT_SECONDS = 30
 _CLOSE_SECONDS = 5
+_VERSION_SECONDS = 10
 
 
 class Tabs:
@@ -123,13 +127,11 @@ class Tabs:
 
 async def socket_of(address: str) -> str:
     """Playwright would send even this computer's address to the proxy in `HTTP_PROXY`."""
-    import httpx2
-
     if host_of(address) in ("localhost", "127.0.0.1", "::1"):
-        with suppress(httpx2.HTTPError, httpx2.InvalidURL, ValueError, KeyError, TypeError):
-            async with httpx2.AsyncClient(trust_env=False) as client:
-                version = await client.get(f"{address.rstrip('/')}/json/version")
-            return str(version.json()["webSocketDebuggerUrl"])
+        url = f"{address.rstrip('/')}/json/version"
+        request = http.Request(url, _VERSION_SECONDS, MEGABYTE, may_be_private=lambda _: True)
+        with suppress(http.HttpFailure, ValueError, KeyError, TypeError):
+            return str(json.loads((await http.send(request)).content)["webSocketDebuggerUrl"])
     return address
 
 

@@ -8,7 +8,7 @@ from pathlib import Path, PurePath
 from typing import cast, get_args
 from urllib.parse import urlsplit
 
-from gatework.types import Media, Refused
+from gatework.types import Media, Phrase, Refused
 
 # Only for files: a link that ends in .html may as well be a video's page.
 _ARTICLE_FILES = (
@@ -17,6 +17,16 @@ _ARTICLE_FILES = (
 )
 _LINK = re.compile("https?://", re.IGNORECASE)
 _RULE = re.compile(r"\.\w+|[\w-]+(\.[\w-]+)*(/[^\s?#*]*)?|/[^\s?#*]+")
+_NO_SUCH_MEDIA = Phrase(
+    "The media rule {rule!r} gives {media!r}. Use one of: {kinds}.",
+    "媒体规则 {rule!r} 的取值 {media!r} 无效。请改用以下之一：{kinds}。",
+)
+_BAD_RULE = Phrase(
+    "The media rule {rule!r} is not understood. Write an extension (.djvu), a host "
+    "(vimeo.com), a host and path (example.org/talks) or part of a path (/talks/).",
+    "无法理解媒体规则 {rule!r}。请写扩展名（.djvu）、主机名（vimeo.com）、"
+    "主机名加路径（example.org/talks）或路径的一部分（/talks/）。",
+)
 
 
 def is_link(location: str) -> bool:
@@ -28,12 +38,9 @@ def checked_rules(rules: Mapping[str, str]) -> dict[str, Media]:
     for rule, media in rules.items():
         if media not in get_args(Media):
             kinds = ", ".join(get_args(Media))
-            raise Refused(f"The media rule {rule!r} gives {media!r}. Use one of: {kinds}.")
+            raise Refused(_NO_SUCH_MEDIA.fill(rule=rule, media=media, kinds=kinds))
         if not _RULE.fullmatch(rule):
-            raise Refused(
-                f"The media rule {rule!r} is not understood. Write an extension (.djvu), a host "
-                "(vimeo.com), a host and path (example.org/talks) or part of a path (/talks/)."
-            )
+            raise Refused(_BAD_RULE.fill(rule=rule))
     return {rule.lower(): cast(Media, media) for rule, media in rules.items()}
 
 

@@ -25,6 +25,8 @@ PROGRESS = b"gatework-progress\n"
 REPLY_FOLLOWS = b"gatework-reply\n"
 # -P keeps a stray html.py in the working folder from replacing the real module.
 _COMMAND = (sys.executable, "-P", "-m", "gatework.sources.worker")
+_CLOSED = Phrase("the reader was closed", "读取器已关闭")
+_EXITED = Phrase("exit status {status}", "退出状态码 {status}")
 
 
 class Pool:
@@ -72,7 +74,7 @@ class Pool:
         if not answered:
             if late.is_set():
                 raise failures.TIMEOUT(seconds=self._timeout_seconds)
-            raise failures.CRASHED(detail=f"exit status {worker.returncode}")
+            raise failures.CRASHED(detail=_EXITED.fill(status=worker.returncode))
         reply = json.loads(line)
         if "code" in reply:
             raise NotRead(reply["code"], Phrase(**reply["reason"]))
@@ -89,7 +91,7 @@ class Pool:
     def _take(self) -> _Worker:
         with self._guard:
             if self._closed:
-                raise failures.NO_WORKER(detail="the reader was closed")
+                raise failures.NO_WORKER(detail=_CLOSED)
             while self._idle and self._idle[-1].poll() is not None:
                 _end(self._idle.pop())
             worker = self._idle.pop() if self._idle else self._start()

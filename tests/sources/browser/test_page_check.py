@@ -6,6 +6,7 @@ from PIL import Image
 
 from gatework.sources.browser import find_browser
 from gatework.sources.browser.page_check import look_at, screenshots
+from gatework.types import speaking
 
 from support import need
 from support.site import Site
@@ -132,3 +133,14 @@ def test_an_endless_loop_ends_as_a_fault(monkeypatch):
     (fault,) = look(f"{HEAD}<script>for (;;);</script>").faults
     assert (fault.kind, fault.serious) == ("script", True)
     assert "endless loop" in fault.message
+
+
+def test_faults_are_said_in_the_language_that_is_spoken():
+    need(find_browser(), "no Chrome, Edge or Chromium")
+    page = f'{HEAD}<main><h1>Ann</h1><div style="width: 600px">Wide</div><img src="gone.png">'
+
+    with speaking("zh"):
+        look = asyncio.run(look_at({"index.html": page.encode()}, "index.html"))
+
+    said = " ".join(fault.message for fault in look.faults)
+    assert all(words in said for words in ("横向滚动", "没有 gone.png", "无障碍规则 image-alt"))

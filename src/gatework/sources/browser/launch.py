@@ -57,7 +57,7 @@ async def log_in(settings: BrowserSettings, url: str = "") -> None:
             # A browser that is ending by itself would be killed before it had saved the login.
             await asyncio.sleep(_EXIT_SECONDS)
     except NotRead as failure:
-        raise Refused(failure.reason.en, code=failure.code) from failure
+        raise Refused(failure.reason, code=failure.code) from failure
 
 
 @asynccontextmanager

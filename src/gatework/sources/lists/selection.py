@@ -14,9 +14,30 @@ from gatework.sources import limits
 from gatework.sources.canonical_urls import normalise
 from gatework.sources.lists import faults
 from gatework.sources.media_types import is_link
-from gatework.types import Extraction, Refused, Source
+from gatework.types import Extraction, Phrase, Refused, Source, joined
 
 _FOLDERS_NAMED = 40
+_BAD_SINCE = Phrase(
+    "--since {since!r} is not a date. Write it like 2025-03-31.",
+    "--since {since!r} 不是日期。请写成 2025-03-31 的形式。",
+)
+_BAD_LIMIT = Phrase(
+    "--limit {limit} would take nothing. Give 1 or more.",
+    "--limit {limit} 不会选中任何来源。请填 1 或更大的数。",
+)
+_BAD_KIND = Phrase(
+    "--as {kind!r} is not understood. Use list or article.",
+    "无法理解 --as {kind!r}。请使用 list 或 article。",
+)
+_NO_FOLDER = Phrase("There is no folder {folder!r}. {remedy}", "没有文件夹 {folder!r}。{remedy}")
+_NO_FOLDERS = Phrase(
+    "These sources have no bookmark folders, so leave out --folder.",
+    "这些来源没有书签文件夹，请去掉 --folder。",
+)
+_CHOOSE = Phrase("Choose from: {names}.", "可选的有：{names}。")
+_CHOOSE_AMONG_MANY = Phrase(
+    "Choose from: {names} and {more} more.", "可选的有：{names}，另有 {more} 个。"
+)
 
 
 @dataclass(frozen=True)
@@ -33,11 +54,11 @@ class Selection:
 
     def __post_init__(self) -> None:
         if self.since and not _is_day(self.since):
-            raise Refused(f"--since {self.since!r} is not a date. Write it like 2025-03-31.")
+            raise Refused(_BAD_SINCE.fill(since=self.since))
         if self.limit is not None and self.limit < 1:
-            raise Refused(f"--limit {self.limit} would take nothing. Give 1 or more.")
+            raise Refused(_BAD_LIMIT.fill(limit=self.limit))
         if self.read_as not in ("auto", "list", "article"):
-            raise Refused(f"--as {self.read_as!r} is not understood. Use list or article.")
+            raise Refused(_BAD_KIND.fill(kind=self.read_as))
 
 
 @dataclass(frozen=True)
@@ -53,7 +74,7 @@ def select(found: Sequence[Found], selection: Selection) -> list[Found]:
     """Keep what is in the chosen folders and recent enough."""
     for folder in selection.folders:
         if not any(_is_in(item, folder) for item in found):
-            raise Refused(f"There is no folder {folder!r}. {_name_folders(found)}")
+            raise Refused(_NO_FOLDER.fill(folder=folder, remedy=_name_folders(found)))
     return [
         item
         for item in found
@@ -118,10 +139,11 @@ def _is_in(item: Found, folder: str) -> bool:
     return bool(wanted) and any(f"/{wanted}/" in f"/{path.casefold()}/" for path in paths)
 
 
-def _name_folders(found: Sequence[Found]) -> str:
+def _name_folders(found: Sequence[Found]) -> Phrase:
     names = sorted({"/".join(item.folders) for item in found} - {""})
     names = names or sorted({tag for item in found for tag in item.source.tags})
     if not names:
-        return "These sources have no bookmark folders, so leave out --folder."
-    more = f" and {len(names) - _FOLDERS_NAMED} more" if len(names) > _FOLDERS_NAMED else ""
-    return f"Choose from: {', '.join(names[:_FOLDERS_NAMED])}{more}."
+        return _NO_FOLDERS
+    more = len(names) - _FOLDERS_NAMED
+    words = _CHOOSE_AMONG_MANY if more > 0 else _CHOOSE
+    return words.fill(names=joined(names[:_FOLDERS_NAMED], Phrase(", ", "、")), more=more)

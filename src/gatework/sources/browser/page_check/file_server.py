@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from urllib.parse import quote, unquote, urlsplit
 
-from gatework.types import Json
+from gatework.sources.browser.page_check import messages
+from gatework.types import Json, Phrase
 
 _ORIGIN = "https://site.invalid/"
 # Below the top, as on most static hosts, so that a path from `/` shows as broken.
@@ -29,7 +30,7 @@ class Site:
         index = f"{path.rstrip('/')}/index.html".lstrip("/")
         return next((one for one in (path, index) if one in self.files), None)
 
-    def broken(self, links: list[Json], page: str) -> Iterator[tuple[str, str]]:
+    def broken(self, links: list[Json], page: str) -> Iterator[tuple[str, Phrase]]:
         """Yield the place and fault of each link into the site that leads nowhere."""
         for link in links:
             if not link["url"].startswith(_ORIGIN):
@@ -43,7 +44,7 @@ class Site:
                     not path.endswith(".html") or re.search(named, self.files[path])
                 )
                 if not (other or (path == page and link["anchored"])):
-                    yield link["where"], f"{path} has no element with the id {anchor!r}."
+                    yield link["where"], messages.NO_ANCHOR.fill(path=path, anchor=anchor)
 
 
 def is_foreign(url: str) -> bool:
@@ -55,13 +56,13 @@ def shown(text: str) -> str:
     return text.replace(ROOT, "").replace(_ORIGIN, "/")
 
 
-def missing(url: str) -> str:
-    remedy = "Add it, or correct the path" if url.startswith(ROOT) else "Use a relative path"
-    return f"{unquote(shown(url))} is not among the site's files. {remedy}."
+def missing(url: str) -> Phrase:
+    words = messages.MISSING if url.startswith(ROOT) else messages.OUTSIDE
+    return words.fill(path=unquote(shown(url)))
 
 
-def blocked(url: str) -> str:
-    return f"It asks another host for {url[:200]}. Put the file in the site, or do without."
+def blocked(url: str) -> Phrase:
+    return messages.FOREIGN.fill(url=url[:200])
 
 
 def content_type(path: str) -> str:

@@ -1,8 +1,8 @@
 // Finds what makes the page scroll sideways, and text that is cut off at a side.
 const width = root.clientWidth;
 const faults = new Map();
-const add = (element, message, serious) => {
-  if (!faults.has(element)) faults.set(element, fault("overflow", where(element), message, serious));
+const add = (element, words, serious) => {
+  if (!faults.has(element)) faults.set(element, fault("overflow", where(element), words, serious));
 };
 const flow = (element) => style(element).overflowX;
 // The window takes its overflow from the root, or else from the body.
@@ -13,8 +13,7 @@ function* upFrom(element) {
   for (let at = element; at && at !== root; at = at.parentElement) yield at;
 }
 const boxesOf = (element) => [...upFrom(element)].filter((at) => at !== outer && flow(at) !== "visible");
-const wider = (right) =>
-  `It reaches ${Math.round(right - width)}px past the ${width}px screen, so the page scrolls sideways.`;
+const wider = (right) => ["wider", { past: Math.round(right - width), width }];
 
 if (scrolls) {
   for (const element of root.querySelectorAll("body, body *")) {
@@ -43,8 +42,8 @@ for (const node of textNodes(root)) {
     // A skip link or a closed drawer is wholly outside on purpose.
     if (cut >= text.width - 1 && placed) break;
     if (cut > 2) {
-      const by = box === root ? `the ${width}px screen` : where(box);
-      const words = `"${excerpt(node.data)}" is cut off by ${Math.round(cut)}px at the edge of ${by}.`;
+      const fields = { text: excerpt(node.data), cut: Math.round(cut), width, box: where(box) };
+      const words = [box === root ? "cut-by-screen" : "cut-by-box", fields];
       add(element, words, style(box).textOverflow !== "ellipsis");
       break;
     }
@@ -52,6 +51,6 @@ for (const node of textNodes(root)) {
 }
 if (scrolls && !faults.size) add(root, wider(root.scrollWidth));
 if (width < 500 && !document.querySelector("meta[name=viewport][content*=device-width]")) {
-  add(document.head, 'Phones will shrink it. Add <meta name="viewport" content="width=device-width">.');
+  add(document.head, ["no-viewport", {}]);
 }
 return [...faults.values()];

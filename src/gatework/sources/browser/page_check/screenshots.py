@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any
 
 from gatework.sources.browser import failures
 from gatework.sources.browser.executables import find_browser
-from gatework.sources.browser.page_check import file_server
-from gatework.types import FaultKind, Json, Look, PageFault, PageText, Phrase, Picture
+from gatework.sources.browser.page_check import file_server, messages
+from gatework.types import FaultKind, Json, Look, PageFault, PageText, Phrase, Picture, say
 
 if TYPE_CHECKING:
     from playwright.async_api import Browser, ConsoleMessage, Page, Route
@@ -32,20 +32,18 @@ _ARGUMENTS = (
     "--no-proxy-server",
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
 )
-_DARK = "In the dark scheme: "
 _SCHEMES = re.compile(rb"color-scheme|light-dark\(")
-_NO_START = Phrase(
-    "The browser did not start ({detail}). Check that it opens.",
-    "浏览器未能启动（{detail}）。请确认它能打开。",
-)
 
 
 async def look_at(files: Mapping[str, bytes], page: str, program: str = "") -> Look:
-    """Look at `page`. A page that hangs or leaves is a fault; no browser is `unavailable`."""
+    """Look at `page`. A page that hangs or leaves is a fault; no browser is `unavailable`.
+
+    A fault has one message, for the reviewer and the builder alike, in the language being spoken.
+    """
     from playwright.async_api import Error, async_playwright
 
     if page not in files:
-        return Look([PageFault("link", True, "desktop", page, f"There is no {page}. Write it.")])
+        return Look([PageFault("link", True, "desktop", page, say(messages.NO_PAGE, page=page))])
     if (found := find_browser(program)) is None:
         absent = failures.NO_PROGRAM if program else failures.NO_BROWSER
         return Look(unavailable=absent(program=program).reason)
@@ -60,7 +58,7 @@ async def look_at(files: Mapping[str, bytes], page: str, program: str = "") -> L
                 timeout=60_000,
             )
         except (Error, OSError) as error:
-            return Look(unavailable=_NO_START.fill(detail=_first_line(error)))
+            return Look(unavailable=messages.NO_START.fill(detail=_first_line(error)))
         try:
             return await _look(browser, file_server.Site(files), page)
         finally:
@@ -85,13 +83,12 @@ async def _look(browser: "Browser", site: file_server.Site, page: str) -> Look:
             break
     for where, text in still.unseen.items():
         if where in usual[0].seen:
-            words = f"With reduced motion, {text!r} never appears. Show it without the animation."
-            still.fault("motion", where, words)
-    faults: dict[tuple[str, ...], PageFault] = {}
-    for fault in (fault for view in views for fault in view.faults):
-        sized = fault.viewport if fault.kind == "overflow" else ""
-        named = "" if fault.kind == "request" else fault.where
-        faults.setdefault((fault.kind, named, fault.message.removeprefix(_DARK), sized), fault)
+            still.fault("motion", where, messages.NEVER_APPEARS.fill(text=text))
+    faults: dict[tuple[object, ...], PageFault] = {}
+    for found in (found for view in views for found in view.faults):
+        sized = found.viewport if found.kind == "overflow" else ""
+        named = "" if found.kind == "request" else found.where
+        faults.setdefault((found.kind, named, found.words, sized), found.said())
     kinds: dict[str, list[PageFault]] = {}
     for fault in sorted(faults.values(), key=lambda fault: not fault.serious):
         kinds.setdefault(fault.kind, []).append(fault)
@@ -103,6 +100,23 @@ async def _look(browser: "Browser", site: file_server.Site, page: str) -> Look:
     )
 
 
+@dataclass(frozen=True)
+class _Fault:
+    """A fault that is not yet said. `dark` if it was found in the colours of the dark scheme."""
+
+    kind: FaultKind
+    serious: bool
+    viewport: str
+    where: str
+    words: Phrase
+    dark: bool
+
+    def said(self) -> PageFault:
+        words = messages.IN_THE_DARK.fill(fault=self.words) if self.dark else self.words
+        message = file_server.shown(say(words))
+        return PageFault(self.kind, self.serious, self.viewport, self.where, message)
+
+
 @dataclass
 class _View:
     """The page at one size, in one colour scheme, with or without motion."""
@@ -112,24 +126,22 @@ class _View:
     viewport: str
     dark: bool = False
     still: bool = False
-    faults: list[PageFault] = field(default_factory=list)
+    faults: list[_Fault] = field(default_factory=list)
     texts: list[PageText] = field(default_factory=list)
     links: list[str] = field(default_factory=list)
     pictures: list[Picture] = field(default_factory=list)
     seen: list[str] = field(default_factory=list)
     unseen: dict[str, str] = field(default_factory=dict)
 
-    def fault(self, kind: FaultKind, where: str, message: str, serious: bool = True) -> None:
-        self.faults.append(
-            PageFault(kind, serious, self.viewport, where, file_server.shown(message))
-        )
+    def fault(self, kind: FaultKind, where: str, words: Phrase) -> None:
+        self.faults.append(_Fault(kind, True, self.viewport, where, words, dark=False))
 
     async def see(self, tab: "Page") -> bool:
         """Load the page afresh and check it. Returns whether the tab is still of use."""
         from playwright.async_api import Error
 
         listeners: dict[Any, Any] = {
-            "pageerror": lambda error: self.fault("script", self.page, _first_line(error)),
+            "pageerror": lambda error: self._script_failed(_first_line(error)),
             "console": self._logged,
             "websocket": lambda one: self.fault("request", self.page, file_server.blocked(one.url)),
         }
@@ -140,9 +152,9 @@ class _View:
                 await self._open(tab)
                 await self._check(tab)
         except TimeoutError:
-            words = f"It was still busy after {LIMIT_SECONDS:g} seconds. Look for an endless loop."
+            words = messages.BUSY.fill(seconds=LIMIT_SECONDS)
         except Error as error:
-            words = f"It crashed or left before it could be checked ({_first_line(error)})."
+            words = messages.CRASHED.fill(detail=_first_line(error))
         else:
             return True
         finally:
@@ -181,7 +193,10 @@ class _View:
         if message.type == "error" and not re.match(
             "Failed to load resource|WebSocket connection", message.text
         ):
-            self.fault("script", self.page, message.text[:300])
+            self._script_failed(message.text[:300])
+
+    def _script_failed(self, said: str) -> None:
+        self.fault("script", self.page, messages.SCRIPT_ERROR.fill(said=said))
 
     async def _check(self, tab: "Page") -> None:
         tour = await tab.evaluate(_call("touring.js"), self.still)
@@ -196,7 +211,7 @@ class _View:
                 session = await tab.context.new_cdp_session(tab)
                 await session.send("Runtime.evaluate", {"expression": _script(_AXE)})
                 await session.detach()
-                self._report(await tab.evaluate(_call("auditing.js"), _DARK if self.dark else ""))
+                self._report(await tab.evaluate(_call("auditing.js"), self.dark), dark=self.dark)
         drawings = {
             path: content.decode(errors="replace")
             for path, content in self.site.files.items()
@@ -206,13 +221,13 @@ class _View:
         read = await tab.evaluate(_call("reading.js"), {"source": source, "drawings": drawings})
         self.texts = [PageText(**text) for text in read["texts"]]
         self.links = [link["written"] for link in read["links"]]
-        for where, message in self.site.broken(read["links"], self.page):
-            self.fault("link", where, message)
+        for where, words in self.site.broken(read["links"], self.page):
+            self.fault("link", where, words)
         for url in filter(file_server.is_foreign, read["loads"]):
             self.fault("request", self.page, file_server.blocked(url))
         for image in read["undrawn"]:
             if path := self.site.path(image["url"]):
-                self.fault("link", image["where"], f"{path} is not an image that can be shown.")
+                self.fault("link", image["where"], messages.NOT_AN_IMAGE.fill(path=path))
 
     async def _photograph(self, tab: "Page") -> None:
         width, least = _SIZES[self.viewport]
@@ -229,9 +244,13 @@ class _View:
         names = f"{self.viewport}.jpg", f"{self.viewport}-full.jpg"
         self.pictures = list(map(Picture, names, (first, whole)))
 
-    def _report(self, faults: list[Json]) -> None:
-        for fault in faults:
-            self.fault(**fault)
+    def _report(self, faults: list[Json], *, dark: bool = False) -> None:
+        for one in faults:
+            name, fields = one["words"]
+            words = messages.SCRIPTED[name].fill(**fields)
+            self.faults.append(
+                _Fault(one["kind"], one["serious"], self.viewport, one["where"], words, dark)
+            )
 
 
 @cache

@@ -4,7 +4,8 @@ const root = document.documentElement;
 const style = (element, pseudo) => getComputedStyle(element, pseudo);
 const tidy = (text) => text.replace(/\s+/g, " ").trim().toWellFormed();
 const excerpt = (text) => tidy(tidy(text).slice(0, 50));
-const fault = (kind, where, message, serious = true) => ({ kind, where, message, serious });
+// `words` is the name of a phrase in messages.py, and its fields.
+const fault = (kind, where, words, serious = true) => ({ kind, where, words, serious });
 
 function where(element) {
   const steps = [];

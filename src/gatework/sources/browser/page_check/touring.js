@@ -14,8 +14,8 @@ function report(animation) {
   const moves = effect.getKeyframes().some((one) => Object.keys(one).some((name) => !STILL.test(name)));
   // A fade that ends is the usual stand-in for motion.
   if (!moves && timing.iterations !== Infinity) return;
-  const name = animation.animationName ?? animation.transitionProperty ?? "an animation";
-  const words = `With reduced motion, ${name} still runs. Turn it off under prefers-reduced-motion.`;
+  const name = animation.animationName ?? animation.transitionProperty;
+  const words = [name ? "still-runs" : "unnamed-still-runs", { name }];
   faults.push(fault("motion", where(effect.target), words));
 }
 
@@ -61,8 +61,7 @@ const laidOut = all.filter((element) => element.checkVisibility());
 const hidden = laidOut.filter((element) => !seen.has(element));
 const length = (elements) => elements.reduce((sum, one) => sum + one.textContent.length, 0);
 if (!given && 2 * length(hidden) > length(laidOut)) {
-  const words = "Most of the text stays invisible, even after scrolling. Make it show.";
-  faults.push(fault("accessibility", where(hidden[0]), words));
+  faults.push(fault("accessibility", where(hidden[0]), ["invisible", {}]));
 }
 const unseen = hidden.filter((element) => !element.closest("[aria-hidden=true]"));
 return {

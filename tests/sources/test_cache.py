@@ -8,7 +8,7 @@ import pytest
 from gatework.sources import cache
 
 # These fetch a source or list its links. What they give is never cached as a document.
-OUTSIDE = {"browser", "lists", "fetching.py"}
+OUTSIDE = {"browser", "lists", "http_get.py"}
 
 
 def imported(path):
@@ -28,7 +28,7 @@ def test_the_readers_version_covers_every_library_that_a_reader_imports():
     used = {name.lower().replace("_", "-") for one in modules for name in installed.get(one, ())}
 
     assert "selectolax" in used
-    assert used - {"gatework", "filelock"} - set(cache._PARSERS) == set()
+    assert used - {"gatework", "filelock", "lazy-loader"} - set(cache._PARSERS) == set()
 
 
 @pytest.mark.parametrize(

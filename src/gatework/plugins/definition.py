@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from gatework.effects import Effect
 from gatework.flow import Signature
-from gatework.types import GateworkError, Json
+from gatework.types import GateworkError, Json, Phrase
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _Class = TypeVar("_Class", bound=Callable[..., Effect])
@@ -18,6 +18,10 @@ _ATTRIBUTE = "__gatework_plugin__"
 _EFFECT_ATTRIBUTE = "__gatework_effect__"
 TOOL_ATTRIBUTE = "__gatework_tool__"
 _CONTEXT = "ctx"
+_WRONG_ARGUMENT = Phrase(
+    "{plugin} got a wrong {where!r}: {cause}. Mend the step's `with`.",
+    "{plugin} 收到的 {where!r} 有误：{cause}。请修改该步骤的 `with`。",
+)
 
 
 def plugin(name: str, *, anywhere: bool = False) -> Callable[[_Function], _Function]:
@@ -138,7 +142,7 @@ class Plugin:
                 fault = error.errors()[0]
                 where = ".".join(map(str, (name, *fault["loc"])))
                 raise GateworkError(
-                    f"{self.name} got a wrong {where!r}: {fault['msg']}. Mend the step's `with`.",
+                    _WRONG_ARGUMENT.fill(plugin=self.name, where=where, cause=fault["msg"]),
                     code="wrong-argument",
                 ) from error
         return converted

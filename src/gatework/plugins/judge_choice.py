@@ -22,13 +22,13 @@ _ASKED_FOR = {
     "host": Phrase(
         "Isolation: asked for, but not provable. The host was told to give the checks to a fresh "
         "subagent; Gatework cannot see whether it did.",
-        "隔离方式：已要求，但无法证明。已要求宿主把核查交给全新的子代理，"
+        "隔离方式：已要求，但无法证明。已要求宿主把核查交给全新的子智能体，"
         "Gatework 无法确认是否照办。",
     ),
     "paste": Phrase(
         "Isolation: only the verifier, and not provable. Its text was to be pasted into a new "
         "conversation; the other agents shared one.",
-        "隔离方式：仅隔离核查员，且无法证明。核查文本应粘贴到新对话中，其他代理共用一个对话。",
+        "隔离方式：仅隔离核查员，且无法证明。核查文本应粘贴到新对话中，其他智能体共用一个对话。",
     ),
 }
 
@@ -67,8 +67,12 @@ class JudgeChoice:
         try:
             yield
         except (Halt, Refused) as error:
-            message = str(error)
-            if self.named:
-                message = re.sub("--(?=model|base-url)", "--verifier-", message)
-            error.args = (message.replace(_KEY, _OWN_KEY) if self.own_server else message,)
+            error.words = Phrase(self._renamed(error.words.en), self._renamed(error.words.zh))
+            error.args = (self._renamed(str(error)),)
             raise
+
+    def _renamed(self, message: str) -> str:
+        # Flags and variables are spelled alike in both languages.
+        if self.named:
+            message = re.sub("--(?=model|base-url)", "--verifier-", message)
+        return message.replace(_KEY, _OWN_KEY) if self.own_server else message

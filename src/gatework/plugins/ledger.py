@@ -48,6 +48,7 @@ class Ledger:
         """Return a book's entries, newest first."""
         if limit is None:
             return self._select(book, "ORDER BY number DESC")
+        # English only: it is SQL.
         return self._select(book, "ORDER BY number DESC LIMIT ?", max(limit, 0))
 
     def _place(self, book: str) -> tuple[str, str]:

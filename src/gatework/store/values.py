@@ -1,16 +1,21 @@
 """JSON values as column text, with every large part stored once, by hash."""
 
+import base64
 import hashlib
 import json
 from collections.abc import Iterable
 
 from gatework.store.database import Database
-from gatework.types import GateworkError, Json
+from gatework.types import GateworkError, Json, Phrase
 
 _LARGE_CHARS = 2048
 _BLOB = "$blob"
 # Wraps a user's own object that would otherwise read as a reference.
 _PLAIN = "$plain"
+_LACKING = Phrase(
+    "{database} lacks a stored value. Restore it from a backup.",
+    "{database} 缺少一个已存储的值。请从备份恢复。",
+)
 
 
 def _encode(value: Json) -> str:
@@ -46,13 +51,7 @@ class Values:
             text = "[" + ",".join(map(self.dump, value)) + "]"
         if len(text) < _LARGE_CHARS:
             return text
-        digest = hashlib.sha256(text.encode()).hexdigest()
-        if not self._db.one("SELECT 1 AS found FROM blobs WHERE hash = ?", (digest,)):
-            self._db.execute(
-                "INSERT INTO blobs (hash, content) VALUES (?, ?) ON CONFLICT DO NOTHING",
-                (digest, text),
-            )
-        return f'{{"{_BLOB}":"{digest}"}}'
+        return f'{{"{_BLOB}":"{self._keep(text)}"}}'
 
     def load(self, text: str) -> Json:
         value = json.loads(text)
@@ -67,12 +66,26 @@ class Values:
             value = value[_PLAIN]
         return {key: self._unpack(value[key]) for key in keys if key in value}
 
+    def dump_bytes(self, content: bytes) -> str:
+        """Store `content`, and return the hash from which `load_bytes` gives it back."""
+        return self._keep(json.dumps(base64.b64encode(content).decode()))
+
+    def load_bytes(self, digest: str) -> bytes:
+        return base64.b64decode(json.loads(self._blob(digest)))
+
+    def _keep(self, text: str) -> str:
+        digest = hashlib.sha256(text.encode()).hexdigest()
+        if not self._db.one("SELECT 1 AS found FROM blobs WHERE hash = ?", (digest,)):
+            self._db.execute(
+                "INSERT INTO blobs (hash, content) VALUES (?, ?) ON CONFLICT DO NOTHING",
+                (digest, text),
+            )
+        return digest
+
     def _blob(self, digest: str) -> str:
         row = self._db.one("SELECT content FROM blobs WHERE hash = ?", (digest,))
         if row is None:
-            raise GateworkError(
-                f"{self._db.name} lacks a stored value. Restore it from a backup.", code="store"
-            )
+            raise GateworkError(_LACKING.fill(database=self._db.name), code="store")
         return str(row["content"])
 
     def _unpack(self, value: Json) -> Json:

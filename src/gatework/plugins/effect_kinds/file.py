@@ -11,7 +11,17 @@ from pathlib import Path
 
 from gatework.effects.types import Proposal
 from gatework.store import write_atomically
-from gatework.types import Draft, GateworkError, Json
+from gatework.types import Draft, GateworkError, Json, Phrase
+
+_EDITED = Phrase(
+    "{path} was edited or removed after it landed, so undo left everything as it is. "
+    "If you no longer want the file, delete it yourself.",
+    "{path} 写入后被修改或删除过，因此撤销没有做任何改动。如果不再需要该文件，请自行删除。",
+)
+_OUTSIDE = Phrase(
+    "{path} is outside {folder}. Propose a path inside that folder.",
+    "{path} 不在 {folder} 之内。请改用该文件夹内的路径。",
+)
 
 
 class FileEffect:
@@ -46,11 +56,7 @@ class FileEffect:
         if written is None:
             if before is not None and _read(path) == before:
                 return
-            raise GateworkError(
-                f"{path} was edited or removed after it landed, so undo left everything as it is. "
-                "If you no longer want the file, delete it yourself.",
-                code="edited",
-            )
+            raise GateworkError(_EDITED.fill(path=path), code="edited")
         if before is not None:
             write_atomically(written, before)
             return
@@ -67,7 +73,7 @@ def _path(draft: Draft) -> Path:
     folder = Path(draft.change["folder"])
     path = Path(os.path.normpath(folder / draft.change["path"]))
     if not folder.is_absolute() or not path.is_relative_to(folder):
-        raise GateworkError(f"{path} is outside {folder}. Propose a path inside that folder.")
+        raise GateworkError(_OUTSIDE.fill(path=path, folder=folder))
     return path
 
 

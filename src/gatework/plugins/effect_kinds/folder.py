@@ -13,9 +13,26 @@ from pathlib import Path
 from gatework.effects import Proposal, Proposals
 from gatework.plugins.workspaces.trees import MOST_FILE_BYTES, Trees, Workspace
 from gatework.store import Database, write_atomically
-from gatework.types import Draft, GateworkError, Json, Refused
+from gatework.types import Draft, GateworkError, Json, Phrase, Refused
 
 _Files = Mapping[str, bytes | None]
+_EDITED = Phrase(
+    "{path} was changed after it landed, so undo left everything as it is. "
+    "Undo any later save first, or move that file away.",
+    "{path} 写入后又被修改过，因此撤销没有做任何改动。请先撤销之后的保存，或移走该文件。",
+)
+_BEHIND_LINK = Phrase(
+    "{file} lies behind a link. Remove the link, or choose another folder.",
+    "{file} 的路径经过了链接。请移除该链接，或换一个文件夹。",
+)
+_IN_THE_WAY = Phrase(
+    "Something else is in the way of {file}. Move it, or choose another folder.",
+    "{file} 的位置已被其他文件或文件夹占用。请移走它，或换一个文件夹。",
+)
+_TOO_LARGE = Phrase(
+    "{file} is too large to keep for an undo. Move it away first.",
+    "{file} 太大，无法留存备份以供撤销。请先移走它。",
+)
 
 
 class FolderEffect:
@@ -64,11 +81,7 @@ class FolderEffect:
         now = {path: _read(folder, path) for path in after if before[path] != after[path]}
         for path, content in now.items():
             if content not in (before[path], after[path]):
-                raise GateworkError(
-                    f"{folder / path} was changed after it landed, so undo left everything as it "
-                    "is. Undo any later save first, or move that file away.",
-                    code="edited",
-                )
+                raise GateworkError(_EDITED.fill(path=folder / path), code="edited")
         _change(folder, now, {path: before[path] for path in now})
 
     def _files(self, draft: Draft) -> dict[str, bytes]:
@@ -91,13 +104,13 @@ def _before(proposal: Proposal) -> _Files:
 def _read(folder: Path, path: str) -> bytes | None:
     file = folder / path
     if Path(os.path.realpath(file)) != file:
-        raise Refused(f"{file} lies behind a link. Remove the link, or choose another folder.")
+        raise Refused(_BEHIND_LINK.fill(file=file))
     if any(above.is_file() for above in file.parents) or (file.exists() and not file.is_file()):
-        raise Refused(f"Something else is in the way of {file}. Move it, or choose another folder.")
+        raise Refused(_IN_THE_WAY.fill(file=file))
     if not file.exists():
         return None
     if file.stat().st_size > MOST_FILE_BYTES:
-        raise Refused(f"{file} is too large to keep for an undo. Move it away first.")
+        raise Refused(_TOO_LARGE.fill(file=file))
     return file.read_bytes()
 
 

@@ -21,9 +21,34 @@ from gatework.plugins.workspaces.git import (
 )
 from gatework.plugins.workspaces.trees import Trees, Workspace
 from gatework.store import Database
-from gatework.types import Draft, GateworkError, Json, Refused
+from gatework.types import Draft, GateworkError, Json, Phrase, Refused, say, spoken_language
 
 _NOBODY = {"NAME": "Gatework", "EMAIL": "gatework@localhost"}
+_BRANCH_EXISTS = Phrase(
+    "{repository} already has a branch {branch}. Delete it, or choose another name.",
+    "{repository} 中已有分支 {branch}。请删除它，或换一个名称。",
+)
+_NOT_STORED = Phrase(
+    "git would not store every file in {repository}. Check the paths.",
+    "git 未能把所有文件存入 {repository}。请检查文件路径。",
+)
+_MOVED = Phrase(
+    "The branch {branch} in {repository} has moved since it landed, so undo left it. "
+    "If you no longer want the commit, revert it yourself.",
+    "分支 {branch}（位于 {repository}）在提交后又有变动，因此撤销没有改动它。如果不再需要该提交，"
+    "请自行 revert。",
+)
+_BAD_NAME = Phrase(
+    "{branch!r} cannot name a branch. Use letters, digits, `-` and `/`.",
+    "{branch!r} 不能用作分支名。请使用字母、数字、`-` 和 `/`。",
+)
+_CHECKED_OUT = Phrase(
+    "The branch {branch} is checked out in {repository}. Switch to another first.",
+    "分支 {branch} 正在 {repository} 中检出。请先切换到其他分支。",
+)
+_BRANCH = Phrase("{repository}: branch {branch}", "{repository}：分支 {branch}")
+_NEW_BRANCH = Phrase("{repository}: new branch {branch}", "{repository}：新分支 {branch}")
+_AFTER = Phrase(", after {commit}", "，基于 {commit}")
 
 
 class GitEffect:
@@ -43,18 +68,19 @@ class GitEffect:
             one, two = f"{other.casefold()}/", f"{branch.casefold()}/"
             if (one.startswith(two) or two.startswith(one)) and (ws.base or other != branch):
                 raise Refused(
-                    f"{repository} already has a branch {other}. "
-                    "Delete it, or choose another name.",
-                    code="branch-exists",
+                    _BRANCH_EXISTS.fill(repository=repository, branch=other), code="branch-exists"
                 )
         _check_free(repository, branch)
 
     def preview(self, proposal: Proposal) -> str:
         repository, branch, ws = _parts(proposal.draft)
         parent = _parent(proposal)
-        place = f"{repository}: {'branch' if proposal.found else 'new branch'} {branch}"
-        diff = self._trees.diff(ws, Workspace(repository, parent) if parent else None)
-        after = f", after {parent[:12]}" if parent else ""
+        place = say(
+            _BRANCH if proposal.found else _NEW_BRANCH, repository=repository, branch=branch
+        )
+        since = Workspace(repository, parent) if parent else None
+        diff = self._trees.diff(ws, since, spoken_language())
+        after = say(_AFTER, commit=parent[:12]) if parent else ""
         message = "".join(f"    {line}\n" for line in _message(proposal).decode().splitlines())
         return f"{place}{after}\n\n{message}\n{diff}"
 
@@ -66,7 +92,7 @@ class GitEffect:
         commit = said(repository, *words, input=_message(proposal), env=_identity(repository))
         # Git passes over a path that it will not hold, and says so only in a warning.
         if not self._is_proposed(proposal, commit):
-            raise GateworkError(f"git would not store every file in {repository}. Check the paths.")
+            raise GateworkError(_NOT_STORED.fill(repository=repository))
         git(repository, "update-ref", "--no-deref", HEADS + branch, commit, proposal.found or "")
 
     def read_back(self, proposal: Proposal) -> Json | None:
@@ -86,11 +112,7 @@ class GitEffect:
         if (tip := self.observe(proposal.draft)) == proposal.found:
             return
         if tip != (proposal.receipt or self.read_back(proposal) or {}).get("commit") or not tip:
-            raise GateworkError(
-                f"The branch {branch} in {repository} has moved since it landed, so undo left it. "
-                "If you no longer want the commit, revert it yourself.",
-                code="edited",
-            )
+            raise GateworkError(_MOVED.fill(branch=branch, repository=repository), code="edited")
         _check_free(repository, branch)
         move = (HEADS + branch, proposal.found) if proposal.found else ("-d", HEADS + branch)
         git(repository, "update-ref", "--no-deref", *move, tip)
@@ -156,7 +178,7 @@ def _identity(repository: str) -> dict[str, str]:
 
 
 def _check_name(repository: str, branch: str) -> None:
-    bad = Refused(f"{branch!r} cannot name a branch. Use letters, digits, `-` and `/`.")
+    bad = Refused(_BAD_NAME.fill(branch=branch))
     if branch.startswith("-") or branch in ("HEAD", "@") or not branch.isprintable():
         raise bad
     try:
@@ -167,7 +189,4 @@ def _check_name(repository: str, branch: str) -> None:
 
 def _check_free(repository: str, branch: str) -> None:
     if is_checked_out(repository, branch):
-        raise Refused(
-            f"The branch {branch} is checked out in {repository}. Switch to another first.",
-            code="checked-out",
-        )
+        raise Refused(_CHECKED_OUT.fill(branch=branch, repository=repository), code="checked-out")

@@ -7,7 +7,17 @@ from gatework.plugins.effect_kinds.recorded_call import CallEffect, NotDone
 from gatework.plugins.mcp.servers import Servers
 from gatework.plugins.mcp.settings import server_named
 from gatework.store import Database
-from gatework.types import Draft, GateworkError, Json, derive_id
+from gatework.types import Draft, GateworkError, Json, Phrase, derive_id
+
+_TOOL_GONE = Phrase(
+    "{server} no longer has the tool {tool!r}. Reject the proposal.",
+    "{server} 已不再提供工具 {tool!r}。请拒绝该提案。",
+)
+_REPORTED = Phrase(
+    "{server} reported an error: {cause}. "
+    "It may have done part of the work, so look before you approve again.",
+    "{server} 报告了错误：{cause}。它可能已完成部分工作，再次批准前请先检查。",
+)
 
 
 class McpEffect(CallEffect):
@@ -31,16 +41,14 @@ class McpEffect(CallEffect):
         server, tool = change["server"], change["tool"]
         # Asked first, so that a server that is down is a plain failure and not a lost outcome.
         if tool not in (spec.name for spec in self._servers.tools(server)):
-            raise GateworkError(f"{server} no longer has the tool {tool!r}. Reject the proposal.")
+            raise GateworkError(_TOOL_GONE.fill(server=server, tool=tool))
 
     def call(self, change: Json, key: str) -> Json:
         server = change["server"]
         reply = self._servers.call(server, change["tool"], change["arguments"])
         if reply.failed:
-            raise NotDone(
-                f"{server} reported an error: {' '.join(reply.text.split())[:300].rstrip('.')}. "
-                "It may have done part of the work, so look before you approve again."
-            )
+            cause = " ".join(reply.text.split())[:300].rstrip(".")
+            raise NotDone(_REPORTED.fill(server=server, cause=cause))
         return reply.text
 
     def receipt(self, reply: Json) -> Json:

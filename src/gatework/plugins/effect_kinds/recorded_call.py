@@ -8,9 +8,18 @@ from abc import ABC, abstractmethod
 
 from gatework.effects import Proposal
 from gatework.store import Database, Values
-from gatework.types import Draft, GateworkError, Json, Refused, derive_id
+from gatework.types import Draft, GateworkError, Json, Phrase, Refused, derive_id
 
 LIMIT_BYTES = 5_000_000
+_NO_REPLY = Phrase(
+    "The call was sent to {target} and no reply came. "
+    "It will not be sent again: look there yourself.",
+    "调用已发往 {target}，但没有收到回复。不会再次发送，请自行到那里查看。",
+)
+_NO_UNDO = Phrase(
+    "A call to {target} cannot be undone. Take it back there yourself.",
+    "对 {target} 的调用无法撤销。请自行到那里撤回。",
+)
 
 
 class NotDone(GateworkError):
@@ -70,12 +79,9 @@ class CallEffect(ABC):
     def read_back(self, proposal: Proposal) -> Json | None:
         row = self._db.one("SELECT reply FROM effect_calls WHERE proposal = ?", (proposal.id,))
         if row and row["reply"] is None:
-            raise GateworkError(
-                f"The call was sent to {self.target(proposal.draft.change)} and no reply came. "
-                "It will not be sent again: look there yourself."
-            )
+            raise GateworkError(_NO_REPLY.fill(target=self.target(proposal.draft.change)))
         return row and self.receipt(self._values.load(row["reply"]))
 
     def undo(self, proposal: Proposal) -> None:
         target = self.target(proposal.draft.change)
-        raise Refused(f"A call to {target} cannot be undone. Take it back there yourself.")
+        raise Refused(_NO_UNDO.fill(target=target))

@@ -9,7 +9,22 @@ from pathlib import Path
 
 from gatework.effects import Proposal
 from gatework.store import write_atomically
-from gatework.types import Draft, GateworkError, Json, Refused
+from gatework.types import Draft, GateworkError, Json, Phrase, Refused
+
+_EXISTS = Phrase(
+    "{folder} exists already. Move it, or choose another name.",
+    "{folder} 已存在。请移走它，或换一个名称。",
+)
+_NOT_MADE = Phrase(
+    "{folder} cannot be made: {cause}. Check permissions and free space.",
+    "无法创建 {folder}：{cause}。请检查权限和剩余空间。",
+)
+_EDITED = Phrase(
+    "{folder} was edited or removed after it was saved, so undo left everything as it is. "
+    "If you no longer want the skill, delete the folder yourself.",
+    "{folder} 保存后被修改或删除过，因此撤销没有做任何改动。如果不再需要该技能，"
+    "请自行删除这个文件夹。",
+)
 
 
 class SkillEffect:
@@ -26,7 +41,7 @@ class SkillEffect:
     def admit(self, draft: Draft) -> None:
         if self.observe(draft):
             folder = draft.change["folder"]
-            raise Refused(f"{folder} exists already. Move it, or choose another name.")
+            raise Refused(_EXISTS.fill(folder=folder))
 
     def apply(self, proposal: Proposal) -> None:
         self.admit(proposal.draft)
@@ -37,9 +52,7 @@ class SkillEffect:
             write_files(scratch, proposal.draft.change["files"])
             scratch.rename(folder)
         except OSError as error:
-            raise GateworkError(
-                f"{folder} cannot be made: {error.strerror}. Check permissions and free space."
-            ) from error
+            raise GateworkError(_NOT_MADE.fill(folder=folder, cause=error.strerror)) from error
         finally:
             shutil.rmtree(scratch, ignore_errors=True)
 
@@ -50,11 +63,7 @@ class SkillEffect:
     def undo(self, proposal: Proposal) -> None:
         folder = Path(proposal.draft.change["folder"])
         if not _holds(folder, proposal.draft.change["files"]):
-            raise GateworkError(
-                f"{folder} was edited or removed after it was saved, so undo left everything as "
-                "it is. If you no longer want the skill, delete the folder yourself.",
-                code="edited",
-            )
+            raise GateworkError(_EDITED.fill(folder=folder), code="edited")
         shutil.rmtree(folder)
 
 

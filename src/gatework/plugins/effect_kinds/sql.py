@@ -12,7 +12,23 @@ from pathlib import Path
 
 from gatework.effects import Proposal
 from gatework.plugins.effect_kinds.recorded_call import LIMIT_BYTES, CallEffect, NotDone
-from gatework.types import Json
+from gatework.types import Json, Phrase
+
+_NO_DATABASE = Phrase(
+    "There is no database {database}. Check the path.", "找不到数据库 {database}。请检查路径。"
+)
+_FAILED = Phrase(
+    "{database} was left as it is: {cause}. {remedy}", "{database} 未被改动：{cause}。{remedy}"
+)
+_SAME_NAME = Phrase(
+    "Two columns of the result have the same name. Rename one with AS.",
+    "结果中有两列同名。请用 AS 给其中一列改名。",
+)
+_TOO_LARGE = Phrase(
+    "The result is over {megabytes} MB. Add a LIMIT.", "结果超过 {megabytes} MB。请加上 LIMIT。"
+)
+_ALLOW_LONGER = Phrase("Raise timeout_seconds.", "请调大 timeout_seconds。")
+_MEND = Phrase("Mend the statement or its parameters.", "请修改语句或其参数。")
 
 
 class SqlEffect(CallEffect):
@@ -27,7 +43,7 @@ class SqlEffect(CallEffect):
     def prepare(self, change: Json) -> None:
         creates = not change["read_only"] and change["sql"].lstrip().upper().startswith("CREATE")
         if not creates and not Path(change["database"]).is_file():
-            raise NotDone(f"There is no database {change['database']}. Check the path.")
+            raise NotDone(_NO_DATABASE.fill(database=change["database"]))
 
     def call(self, change: Json, key: str) -> Json:
         seconds, mode = change["timeout_seconds"], "ro" if change["read_only"] else "rwc"
@@ -49,19 +65,21 @@ class SqlEffect(CallEffect):
                 return {"rows": rows, "changed": max(cursor.rowcount, 0)}
         except (sqlite3.Error, OverflowError, UnicodeError) as error:
             late = time.monotonic() > deadline
-            remedy = "Raise timeout_seconds." if late else "Mend the statement or its parameters."
+            remedy = _ALLOW_LONGER if late else _MEND
             cause = str(error).rstrip(".")
-            raise NotDone(f"{change['database']} was left as it is: {cause}. {remedy}") from error
+            raise NotDone(
+                _FAILED.fill(database=change["database"], cause=cause, remedy=remedy)
+            ) from error
 
 
 def _rows(cursor: sqlite3.Cursor) -> list[dict[str, Json]]:
     names = [column[0] for column in cursor.description or ()]
     if len(set(names)) < len(names):
-        raise NotDone("Two columns of the result have the same name. Rename one with AS.")
+        raise NotDone(_SAME_NAME)
     rows, size = [], 0
     for row in cursor:
         values = [value.hex() if isinstance(value, bytes) else value for value in row]
         rows.append(dict(zip(names, values, strict=True)))
         if (size := size + len(str(rows[-1]))) > LIMIT_BYTES:
-            raise NotDone(f"The result is over {LIMIT_BYTES // 10**6} MB. Add a LIMIT.")
+            raise NotDone(_TOO_LARGE.fill(megabytes=LIMIT_BYTES // 10**6))
     return rows

@@ -12,11 +12,27 @@ from typing import TYPE_CHECKING
 from gatework.agents.messages import ToolSpec
 from gatework.agents.tools import ToolResult
 from gatework.plugins.mcp.settings import Server, server_named
-from gatework.types import GateworkError, Json, Refused
+from gatework.types import GateworkError, Json, Phrase, Refused
 
 if TYPE_CHECKING:
     from anyio.from_thread import BlockingPortal
     from mcp import Client
+
+_NO_TOOL = Phrase(
+    "{name} has no tool {tool!r}. It has: {has}.", "{name} 没有工具 {tool!r}。现有工具：{has}。"
+)
+_NONE = Phrase("none", "无")
+_FAILED = Phrase(
+    "The MCP server {name} failed: {cause}. {remedy}", "MCP 服务器 {name} 出错：{cause}。{remedy}"
+)
+_NOT_STARTED = Phrase(
+    "The MCP server {name} did not start: {cause}. {remedy}",
+    "MCP 服务器 {name} 未能启动：{cause}。{remedy}",
+)
+_CHECK = Phrase(
+    "Check [mcp.{name}] in gatework.toml, and logs/{log} in the home.",
+    "请检查 gatework.toml 中的 [mcp.{name}]，以及主目录下的 logs/{log}。",
+)
 
 
 @dataclass(frozen=True)
@@ -51,8 +67,8 @@ class Servers:
         """Return one of a server's tools, or refuse and name those that it has."""
         offered = {spec.name: spec for spec in self.tools(name)}
         if tool not in offered:
-            has = ", ".join(offered) or "none"
-            raise Refused(f"{name} has no tool {tool!r}. It has: {has}.", code="unknown-tool")
+            has = ", ".join(offered) or _NONE
+            raise Refused(_NO_TOOL.fill(name=name, tool=tool, has=has), code="unknown-tool")
         return offered[tool]
 
     def call(self, name: str, tool: str, arguments: dict[str, Json]) -> ToolResult:
@@ -86,12 +102,12 @@ class Servers:
             while isinstance(cause, BaseExceptionGroup):
                 cause = cause.exceptions[0]
             words = getattr(cause, "strerror", None) or str(cause) or type(cause).__name__
-            raise GateworkError(
-                f"The MCP server {name} {'failed' if link else 'did not start'}: "
-                f"{words.splitlines()[0].rstrip('.')}. "
-                f"Check [mcp.{name}] in gatework.toml, and logs/{log.name} in the home.",
-                code="mcp",
-            ) from error
+            message = (_FAILED if link else _NOT_STARTED).fill(
+                name=name,
+                cause=words.splitlines()[0].rstrip("."),
+                remedy=_CHECK.fill(name=name, log=log.name),
+            )
+            raise GateworkError(message, code="mcp") from error
 
     def _start(self, server: Server, log: Path) -> _Connection:
         from anyio.from_thread import start_blocking_portal

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from gatework.types import Json, Refused
+from gatework.types import Json, Phrase, Refused
 
 _SHAPES = {
     "command": 'command = "program"',
@@ -13,6 +13,24 @@ _SHAPES = {
     "read_only": 'read_only = ["tool"]',
     "timeout_seconds": "timeout_seconds = 60",
 }
+_NOT_A_SERVER = Phrase(
+    "mcp.{name} in gatework.toml is no server. "
+    "Write [mcp.NAME], with one word as the name, and below it {shape}.",
+    "gatework.toml 中的 mcp.{name} 不是有效的服务器设置。请写成 [mcp.NAME]，名称只用一个词，"
+    "并在其下写 {shape}。",
+)
+_NO_SETTING = Phrase(
+    "[mcp.{name}] has no setting {key!r}. Use {known}.",
+    "[mcp.{name}] 中没有设置项 {key!r}。可用的有：{known}。",
+)
+_UNUSABLE = Phrase(
+    "[mcp.{name}] has no usable {key}. Write it as {shape}.",
+    "[mcp.{name}] 中没有可用的 {key}。请写成 {shape}。",
+)
+_NO_SERVER = Phrase(
+    "The settings name no MCP server {name!r}. Add [mcp.{name}] to gatework.toml.",
+    "设置中没有名为 {name!r} 的 MCP 服务器。请在 gatework.toml 中添加 [mcp.{name}]。",
+)
 
 
 @dataclass(frozen=True)
@@ -29,24 +47,18 @@ class Server:
 def parse_servers(tables: Mapping[str, Json]) -> dict[str, Server]:
     for name, table in tables.items():
         if not re.fullmatch(r"[\w-]+", name) or not isinstance(table, dict):
-            raise Refused(
-                f"mcp.{name} in gatework.toml is no server. Write [mcp.NAME], with one word as "
-                f"the name, and below it {_SHAPES['command']}."
-            )
+            raise Refused(_NOT_A_SERVER.fill(name=name, shape=_SHAPES["command"]))
         for key, value in ({"command": None} | table).items():
             if key not in _SHAPES:
-                raise Refused(f"[mcp.{name}] has no setting {key!r}. Use {', '.join(_SHAPES)}.")
+                raise Refused(_NO_SETTING.fill(name=name, key=key, known=", ".join(_SHAPES)))
             if not _fits(key, value):
-                raise Refused(f"[mcp.{name}] has no usable {key}. Write it as {_SHAPES[key]}.")
+                raise Refused(_UNUSABLE.fill(name=name, key=key, shape=_SHAPES[key]))
     return {name: Server(**table) for name, table in tables.items()}
 
 
 def server_named(name: str, servers: Mapping[str, Server]) -> Server:
     if name not in servers:
-        raise Refused(
-            f"The settings name no MCP server {name!r}. Add [mcp.{name}] to gatework.toml.",
-            code="unknown-tool",
-        )
+        raise Refused(_NO_SERVER.fill(name=name), code="unknown-tool")
     return servers[name]
 
 

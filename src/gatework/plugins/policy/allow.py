@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 from urllib.parse import unquote, urlsplit
 
 from gatework.system.addresses import host_of
-from gatework.types import Json, Refused
+from gatework.types import Json, Phrase, Refused
 
 Permission: TypeAlias = Literal["read", "approved", "ask"]
 
@@ -20,15 +20,23 @@ _SHAPES = {
     "databases": "['FULL PATH']",
     "folders": "['FULL PATH']",
 }
+_NO_SETTING = Phrase(
+    "[allow] has no setting {key!r}. Use {known}.",
+    "[allow] 中没有设置项 {key!r}。可用的有：{known}。",
+)
+_UNUSABLE = Phrase(
+    "[allow] has no usable {key}. Write it as {key} = {shape}.",
+    "[allow] 中的 {key} 无法使用。请写成 {key} = {shape}。",
+)
 
 
 class Allow:
     def __init__(self, table: Mapping[str, Json]) -> None:
         for key, rules in table.items():
             if key not in _SHAPES:
-                raise Refused(f"[allow] has no setting {key!r}. Use {', '.join(_SHAPES)}.")
+                raise Refused(_NO_SETTING.fill(key=key, known=", ".join(_SHAPES)))
             if not isinstance(rules, list) or not all(_fits(key, rule) for rule in rules):
-                raise Refused(f"[allow] has no usable {key}. Write it as {key} = {_SHAPES[key]}.")
+                raise Refused(_UNUSABLE.fill(key=key, shape=_SHAPES[key]))
         self._rules = {key: table.get(key, []) for key in _SHAPES}
 
     def command(self, run: Sequence[str], folder: str, variables: set[str]) -> Permission:

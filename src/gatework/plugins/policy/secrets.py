@@ -7,10 +7,22 @@ from typing import TypeAlias
 from urllib.parse import quote, quote_plus
 
 from gatework.plugins.effect_kinds.recorded_call import NotDone
-from gatework.types import Json, Refused
+from gatework.types import Json, Phrase, Refused
 
 # Each value is text, or `{"secret": NAME}` with an optional `"prefix"`.
 Fields: TypeAlias = Mapping[str, Json]
+_NEITHER = Phrase(
+    "{name} is neither text nor a secret. Write {{secret: NAME}}, or text.",
+    "{name} 既不是文本也不是密钥。请写成 {{secret: NAME}} 或文本。",
+)
+_NOT_WRITTEN = Phrase(
+    "The secret for {name} is named by an expression. Write it out in the step.",
+    "{name} 所用密钥的名称来自表达式。请在步骤中直接写出。",
+)
+_NOT_SET = Phrase(
+    "The secret {name} is not set. Set that environment variable.",
+    "密钥 {name} 未设置。请设置该环境变量。",
+)
 
 
 def checked(fields: Fields, written: list[Json]) -> dict[str, Json]:
@@ -23,12 +35,9 @@ def checked(fields: Fields, written: list[Json]) -> dict[str, Json]:
             and value.keys() - {"prefix"} == {"secret"}
             and all(isinstance(part, str) for part in value.values())
         ):
-            raise Refused(f"{name} is neither text nor a secret. Write {{secret: NAME}}, or text.")
+            raise Refused(_NEITHER.fill(name=name))
         if not any(isinstance(one, dict) and one.get(name) == value for one in written):
-            raise Refused(
-                f"The secret for {name} is named by an expression. Write it out in the step.",
-                code="not-written",
-            )
+            raise Refused(_NOT_WRITTEN.fill(name=name), code="not-written")
     return {name: one if isinstance(one, dict) else str(one) for name, one in fields.items()}
 
 
@@ -47,7 +56,7 @@ class Secrets:
         values = {name: environ.get(name, "").strip() for name in sorted(names_in(fields))}
         for name, value in values.items():
             if not value:
-                raise NotDone(f"The secret {name} is not set. Set that environment variable.")
+                raise NotDone(_NOT_SET.fill(name=name))
         self.revealed = _filled(fields, values)
         forms = {form: name for name, value in values.items() for form in _forms(value)}
         self._forms = sorted(forms.items(), key=lambda pair: -len(pair[0]))

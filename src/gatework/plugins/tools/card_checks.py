@@ -9,9 +9,21 @@ from gatework.plugins.mcp import Server, server_named
 from gatework.plugins.registry.plugins import Registry
 from gatework.plugins.tools import documents, knowledge, memory, workspace_editor
 from gatework.plugins.tools.skill_functions import function_tool
-from gatework.types import Problem, Refused
+from gatework.types import Phrase, Problem, Refused, joined
 
 _BUILT_IN = (*documents.NAMES, knowledge.NAME, *memory.NAMES, workspace_editor.NAME)
+_NEEDS_MEMORY = Phrase(
+    "`{name}` needs a memory. Add `memory: true`.", "`{name}` 需要记忆。请添加 `memory: true`。"
+)
+_NEEDS_FILES = Phrase(
+    "`{name}` needs files. List them under `knowledge`.",
+    "`{name}` 需要知识文件。请在 `knowledge` 下列出。",
+)
+_NO_TOOL = Phrase(
+    "There is no tool {name!r}. Use {near}.", "没有名为 {name!r} 的工具。请改用 {near}。"
+)
+_A_FUNCTION = Phrase('a function marked @tool("skill.verb")', '带有 @tool("skill.verb") 标记的函数')
+_COMMA = Phrase(", ", "、")
 
 
 def card_problems(
@@ -34,13 +46,13 @@ def _check_tool(name: str, card: Card, registry: Registry, servers: Mapping[str,
     if kind == "mcp":
         return server_named(rest.partition("/")[0], servers)
     if name in memory.NAMES and not card.memory:
-        raise Refused(f"`{name}` needs a memory. Add `memory: true`.", code="unknown-tool")
+        raise Refused(_NEEDS_MEMORY.fill(name=name), code="unknown-tool")
     if name == knowledge.NAME and not card.knowledge:
-        raise Refused(f"`{name}` needs files. List them under `knowledge`.", code="unknown-tool")
+        raise Refused(_NEEDS_FILES.fill(name=name), code="unknown-tool")
     if name in _BUILT_IN:
         return name
     if function := registry.tool(name, beside=card):
         return function_tool(name, function)
-    known = [*_BUILT_IN, "agent:NAME", "mcp:SERVER", 'a function marked @tool("skill.verb")']
-    near = difflib.get_close_matches(name, _BUILT_IN, n=1) or known
-    raise Refused(f"There is no tool {name!r}. Use {', '.join(near)}.", code="unknown-tool")
+    known = joined([*_BUILT_IN, "agent:NAME", "mcp:SERVER", _A_FUNCTION], _COMMA)
+    near = next(iter(difflib.get_close_matches(name, _BUILT_IN, n=1)), known)
+    raise Refused(_NO_TOOL.fill(name=name, near=near), code="unknown-tool")

@@ -1,4 +1,7 @@
-"""Another agent as a tool. It works in a conversation of its own, and only its answer returns."""
+"""Another agent as a tool. It works in a conversation of its own, and only its answer returns.
+
+English only: these words go to a model.
+"""
 
 from collections.abc import Awaitable, Callable
 

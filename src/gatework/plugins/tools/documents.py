@@ -1,4 +1,7 @@
-"""`list_files`, `read_file` and `search_files`: granted documents, in any format."""
+"""`list_files`, `read_file` and `search_files`: granted documents, in any format.
+
+English only: these words go to a model.
+"""
 
 import asyncio
 from contextlib import suppress

@@ -1,4 +1,7 @@
-"""What every kind of tool is made with: a spec, pages, and results that propose."""
+"""What every kind of tool is made with: a spec, pages, and results that propose.
+
+English only: these words go to a model.
+"""
 
 import json
 import re
@@ -7,6 +10,7 @@ from dataclasses import replace
 
 from gatework.agents.messages import ToolSpec
 from gatework.agents.tools import ToolResult
+from gatework.plugins.tools.drafts import english_title
 from gatework.text import parts
 from gatework.types import Draft, Json, Refused, derive_id
 
@@ -50,7 +54,7 @@ def as_text(value: Json) -> str:
 def proposing(*drafts: Draft) -> ToolResult:
     """Hand drafts to the caller, each named after its change, so that one change lands once."""
     named = tuple(replace(d, name=derive_id(d.kind, d.change, d.options)) for d in drafts)
-    titles = "; ".join(draft.title for draft in drafts)
+    titles = "; ".join(map(english_title, drafts))
     return ToolResult(
         f"Proposed, not done: {titles}. Nothing changes unless a person approves it later. "
         "Say that it awaits approval.",

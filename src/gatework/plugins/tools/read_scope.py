@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from gatework.sources.failures import FailureKind, NotRead
-from gatework.types import Refused
+from gatework.types import Phrase, Refused
 
 _OUTSIDE = FailureKind(
     "outside-grant",
@@ -25,19 +25,24 @@ _HIDDEN = FailureKind(
 # On Windows these mean a drive, a stream, another spelling of a name, or a device.
 _ALIAS = re.compile(r"[:\0]|[. ]$|^(con|prn|aux|nul|com\d|lpt\d|conin\$|conout\$) *(\.|$)", re.I)
 _WINDOWS_HIDDEN = 0x2
+_BAD_NAME = Phrase(
+    "{name!r} cannot name a grant. Use a name without slashes.",
+    "{name!r} 不能用作授权的名称。请使用不含斜杠的名称。",
+)
+_NO_GRANTS = Phrase("(nothing was granted)", "（没有任何授权）")
 
 
 class Scope:
     def __init__(self, grants: Mapping[str, Path], home: Path) -> None:
         for name in grants:
             if name in ("", ".", "..") or "/" in name or "\\" in name:
-                raise Refused(f"{name!r} cannot name a grant. Use a name without slashes.")
+                raise Refused(_BAD_NAME.fill(name=name))
         self.roots = {name: _real(Path(grants[name]).expanduser()) for name in sorted(grants)}
         self._home = _real(home)
 
     def locate(self, path: str) -> Path:
         """Return where `path` really leads, or raise `NotRead`. The file need not exist."""
-        outside = _OUTSIDE(names=", ".join(self.roots) or "(nothing was granted)")
+        outside = _OUTSIDE(names=", ".join(self.roots) or _NO_GRANTS)
         name, *rest = path.replace("\\", "/").removeprefix("./").split("/")
         rest = [part for part in rest if part not in ("", ".")]
         if name not in self.roots or ".." in rest:

@@ -1,4 +1,7 @@
-"""Replaces a passage in a text, or says what to send instead."""
+"""Replaces a passage in a text, or says what to send instead.
+
+English only: these words go to a model.
+"""
 
 import difflib
 import re

@@ -10,7 +10,15 @@ from gatework.agents.messages import ToolSpec
 from gatework.agents.tools import Tool, ToolResult, ToolUse
 from gatework.plugins.definition import to_json
 from gatework.plugins.tools.make_tool import as_text, proposing, wire_name
-from gatework.types import Draft, Json, Refused
+from gatework.types import Draft, Json, Phrase, Refused
+
+_NO_SCHEMA = Phrase(
+    "The tool {name} has no schema: {cause}. Give each parameter a JSON type.",
+    "无法为工具 {name} 生成 schema：{cause}。请给每个参数标注 JSON 类型。",
+)
+_UNTYPED = Phrase(
+    "{name!r} is not a named parameter with a type", "{name!r} 不是带类型标注的具名参数"
+)
 
 
 def function_tool(name: str, function: Callable[..., Any]) -> Tool:
@@ -25,15 +33,14 @@ def function_tool(name: str, function: Callable[..., Any]) -> Tool:
                 one.KEYWORD_ONLY,
                 one.POSITIONAL_OR_KEYWORD,
             ):
-                raise TypeError(f"{one.name!r} is not a named parameter with a type")
+                raise Refused(
+                    _NO_SCHEMA.fill(name=name, cause=_UNTYPED.fill(name=one.name)), code="bad-tool"
+                )
         adapter: TypeAdapter[Any] = TypeAdapter(typing.cast(Any, function))
         schema = adapter.json_schema()
     except (NameError, TypeError, RuntimeError) as error:
         cause = str(error).splitlines()[0].partition(". ")[0]
-        raise Refused(
-            f"The tool {name} has no schema: {cause}. Give each parameter a JSON type.",
-            code="bad-tool",
-        ) from error
+        raise Refused(_NO_SCHEMA.fill(name=name, cause=cause), code="bad-tool") from error
 
     async def run(arguments: dict[str, Json], _: ToolUse) -> ToolResult:
         # Validating against a function converts the arguments and calls it.

@@ -19,10 +19,20 @@ from gatework.plugins.tools.memory import memory_tools
 from gatework.plugins.tools.read_scope import Scope
 from gatework.plugins.tools.skill_functions import function_tool
 from gatework.plugins.workspaces.trees import Trees, Workspace
-from gatework.types import Json, Picture, Refused, derive_id
+from gatework.types import Json, Phrase, Picture, Refused, derive_id
 
 _MOST_PAGE_TOKENS = 3000
 _LEAST_PAGE_TOKENS = 100
+_SAME_NAME = Phrase(
+    "Two tools of {agent} are called {tool}. Take one off its card.",
+    "{agent} 有两个工具都叫 {tool}。请从它的卡片中去掉一个。",
+)
+_NO_WORKSPACE = Phrase(
+    "{agent} edits a workspace, and was given none. "
+    "Ask it from a plugin, with ctx.converse(..., workspace=...).",
+    "{agent} 需要编辑工作区，但没有得到工作区。"
+    "请在插件中用 ctx.converse(..., workspace=...) 调用它。",
+)
 
 
 @dataclass(frozen=True)
@@ -85,15 +95,12 @@ class Toolbox:
             tools += [one for one in memory_tools(card, services.memory) if one.spec.name in named]
         names = [tool.spec.name for tool in tools]
         if twice := next((name for name in names if names.count(name) > 1), None):
-            raise Refused(f"Two tools of {card.name} are called {twice}. Take one off its card.")
+            raise Refused(_SAME_NAME.fill(agent=card.name, tool=twice))
         return tools
 
     def _editor(self, card: Card) -> workspace_editor.Editor:
         if self.workspace is None:
-            raise Refused(
-                f"{card.name} edits a workspace, and was given none. "
-                "Ask it from a plugin, with ctx.converse(..., workspace=...)."
-            )
+            raise Refused(_NO_WORKSPACE.fill(agent=card.name))
         trees = Trees(self.services.db, self.caller.run)
         return workspace_editor.Editor(self.workspace, trees, self.services.agents)
 

@@ -2,6 +2,8 @@
 
 Each edit's result holds the workspace that it left, so the record of a conversation is all that is
 needed to go on with it.
+
+English only: these words go to a model.
 """
 
 import asyncio
@@ -92,7 +94,7 @@ class Editor:
             try:
                 text = self._text(ws, path).removeprefix("\ufeff").replace("\r\n", "\n")
             except Refused as error:
-                text, failures = f"Error: {error}", failures + 1
+                text, failures = f"Error: {error.words.en}", failures + 1
             parts.append(f"==> {path} <==\n{text}")
         return ToolResult("\n".join(parts), failed=failures == len(parts))
 

@@ -10,9 +10,17 @@ from pathlib import Path
 from gatework.plugins.workspaces.git import LINK, PROGRAM, SUBMODULE
 from gatework.plugins.workspaces.paths import confined
 from gatework.plugins.workspaces.trees import Trees, Workspace
-from gatework.types import GateworkError, Refused
+from gatework.types import GateworkError, Phrase, Refused
 
 _MOST_BYTES = 1_000_000_000
+_TOO_LARGE = Phrase(
+    "{repository} holds over 1 GB, too much to copy. Use a smaller one.",
+    "{repository} 超过 1 GB，太大而无法复制。请换用较小的仓库。",
+)
+_NOT_REBUILT = Phrase(
+    "{path} could not be rebuilt: {cause}. Check its name, and free space.",
+    "无法重建 {path}：{cause}。请检查文件名和剩余空间。",
+)
 
 
 @asynccontextmanager
@@ -27,7 +35,7 @@ async def scratch() -> AsyncIterator[Path]:
 def rebuild(trees: Trees, ws: Workspace, folder: Path) -> None:
     entries = trees.entries(ws)
     if sum(entry.size for entry in entries.values()) > _MOST_BYTES:
-        raise Refused(f"{ws.repository} holds over 1 GB, too much to copy. Use a smaller one.")
+        raise Refused(_TOO_LARGE.fill(repository=ws.repository))
     folder.mkdir(exist_ok=True)
     links = {}
     for path, content in trees.contents(ws.repository, entries).items():
@@ -39,9 +47,7 @@ def rebuild(trees: Trees, ws: Workspace, folder: Path) -> None:
                     stream.write(content)
                 file.chmod(0o755 if mode == PROGRAM else 0o644)
         except OSError as error:
-            raise GateworkError(
-                f"{path} could not be rebuilt: {error.strerror}. Check its name, and free space."
-            ) from error
+            raise GateworkError(_NOT_REBUILT.fill(path=path, cause=error.strerror)) from error
         if mode == LINK:
             links[file] = content
     _link(links, folder)

@@ -5,7 +5,13 @@ import json
 import re
 from collections.abc import Iterator
 
+from gatework.types import Language, Phrase
+
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
+_BINARY = Phrase(
+    "Binary file: {before} bytes before, {after} after\n",
+    "二进制文件：修改前 {before} 字节，修改后 {after} 字节\n",
+)
 
 
 def text_of(content: bytes) -> str | None:
@@ -16,7 +22,9 @@ def text_of(content: bytes) -> str | None:
         return None
 
 
-def file_diff(path: str, modes: tuple[str, str], before: bytes, after: bytes) -> Iterator[str]:
+def file_diff(
+    path: str, modes: tuple[str, str], before: bytes, after: bytes, language: Language
+) -> Iterator[str]:
     """A side on which the file does not exist has an empty mode."""
     old, new = (_quoted(f"{side}/{path}") for side in "ab")
     yield f"diff --git {old} {new}\n"
@@ -26,10 +34,11 @@ def file_diff(path: str, modes: tuple[str, str], before: bytes, after: bytes) ->
         yield f"old mode {modes[0]}\nnew mode {modes[1]}\n"
     was, now = text_of(before), text_of(after)
     if was is None or now is None:
-        yield f"Binary file: {len(before)} bytes before, {len(after)} after\n"
+        yield _BINARY.say(language, before=len(before), after=len(after))
         return
     names = (old if modes[0] else "/dev/null", new if modes[1] else "/dev/null")
     for line in difflib.unified_diff(_LINE.findall(was), _LINE.findall(now), *names):
+        # English only: the mark is part of the format.
         yield line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n"
 
 

@@ -7,9 +7,24 @@ from pathlib import Path
 
 from gatework.plugins.workspaces.trees import MOST_FILE_BYTES
 from gatework.store import write_atomically
-from gatework.types import GateworkError, Refused
+from gatework.types import GateworkError, Phrase, Refused
 
 _MOST_FILES, _MOST_BYTES = 2000, 200_000_000
+_UNREADABLE = Phrase(
+    "{path} cannot be read: {cause}. Check the path.", "无法读取 {path}：{cause}。请检查路径。"
+)
+_LINK = Phrase(
+    "{path} is a link, which is not followed. Put a copy in its place.",
+    "{path} 是链接，不会被跟随。请换成文件的副本。",
+)
+_TOO_MUCH = Phrase(
+    "{folder} holds over {files} files or {megabytes} MB. Move out what is not needed.",
+    "{folder} 中的文件超过 {files} 个或 {megabytes} MB。请移走不需要的内容。",
+)
+_UNWRITABLE = Phrase(
+    "{folder} could not be written: {cause}. Check its permissions and free space.",
+    "无法写入 {folder}：{cause}。请检查权限和剩余空间。",
+)
 
 
 def mirror(files: Mapping[str, bytes], folder: Path) -> None:
@@ -48,7 +63,7 @@ def snapshot(folder: Path) -> dict[str, bytes]:
     """Return the folder's files, without hidden ones."""
 
     def refuse(error: OSError) -> None:
-        raise Refused(f"{error.filename} cannot be read: {error.strerror}. Check the path.")
+        raise Refused(_UNREADABLE.fill(path=error.filename, cause=error.strerror))
 
     files: dict[str, bytes] = {}
     size = 0
@@ -61,7 +76,7 @@ def snapshot(folder: Path) -> dict[str, bytes]:
                 and real.is_file()
                 and not any(part.startswith(".") for part in real.relative_to(folder).parts)
             ):
-                raise Refused(f"{path} is a link, which is not followed. Put a copy in its place.")
+                raise Refused(_LINK.fill(path=path))
             if not real.is_file():
                 continue
             try:
@@ -73,13 +88,10 @@ def snapshot(folder: Path) -> dict[str, bytes]:
             size += len(content)
             if len(files) > _MOST_FILES or size > _MOST_BYTES:
                 raise Refused(
-                    f"{folder} holds over {_MOST_FILES} files or {_MOST_BYTES // 10**6} MB. "
-                    "Move out what is not needed."
+                    _TOO_MUCH.fill(folder=folder, files=_MOST_FILES, megabytes=_MOST_BYTES // 10**6)
                 )
     return files
 
 
 def _unwritable(folder: Path, error: OSError) -> GateworkError:
-    return GateworkError(
-        f"{folder} could not be written: {error.strerror}. Check its permissions and free space."
-    )
+    return GateworkError(_UNWRITABLE.fill(folder=folder, cause=error.strerror))

@@ -1,7 +1,5 @@
 """A workspace is a value. Its files come from a commit and from the store, never from a disk."""
 
-import base64
-import hashlib
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -10,13 +8,25 @@ from gatework.plugins.workspaces.diffs import file_diff, text_of
 from gatework.plugins.workspaces.git import FILE, LINK, SUBMODULE, TreeEntry, listing, objects
 from gatework.plugins.workspaces.paths import check_new, confined
 from gatework.store import Database, Values
-from gatework.types import Refused
+from gatework.types import Language, Phrase, Refused
 
 MOST_FILE_BYTES = 25_000_000
 MOST_CHANGES = 20_000
 # Pruning keeps every blob whose hash follows this mark in any row.
 _STORED = "$blob:"
 _BOM = "\ufeff"
+_TOO_MANY = Phrase(
+    "A workspace may change {most} files at most. Split the work.",
+    "一个工作区最多改动 {most} 个文件。请拆分这项工作。",
+)
+_NOT_PLAIN = Phrase(
+    "{path} is a link or a submodule, which is not followed. Name a file.",
+    "{path} 是链接或子模块，不会被跟随。请指定普通文件。",
+)
+_TOO_LARGE = Phrase(
+    "{path} is over {megabytes} MB. Leave it out, or split it.",
+    "{path} 超过 {megabytes} MB。请去掉或拆分该文件。",
+)
 
 
 @dataclass(frozen=True)
@@ -36,6 +46,7 @@ class Trees:
 
     def __init__(self, db: Database, run: str = "") -> None:
         self._db = db
+        self._values = Values(db)
         self._run = run
 
     def entries(self, ws: Workspace) -> dict[str, TreeEntry]:
@@ -79,7 +90,7 @@ class Trees:
         if new := [path for path in written if path not in present]:
             check_new(new, staying)
         if len(ws.changes.keys() | wanted.keys()) > MOST_CHANGES:
-            raise Refused(f"A workspace may change {MOST_CHANGES} files at most. Split the work.")
+            raise Refused(_TOO_MANY.fill(most=MOST_CHANGES))
         before = self.contents(ws.repository, _picked(present, written))
         original = self.contents(ws.repository, _picked(base, written))
         changes = {path: id for path, id in ws.changes.items() if path not in wanted}
@@ -91,7 +102,7 @@ class Trees:
                 changes[path] = self._keep(data)
         return replace(ws, changes=dict(sorted(changes.items())))
 
-    def diff(self, ws: Workspace, since: Workspace | None = None) -> str:
+    def diff(self, ws: Workspace, since: Workspace | None = None, language: Language = "en") -> str:
         """Return what differs from `since`, which is the workspace's own base unless given."""
         since = since or replace(ws, changes={})
         old, new = self.entries(since), self.entries(ws)
@@ -102,17 +113,13 @@ class Trees:
         for path in paths:
             modes = (old[path].mode if path in old else "", new[path].mode if path in new else "")
             if modes[0] != modes[1] or before[path] != after[path]:
-                lines += file_diff(path, modes, before.get(path, b""), after.get(path, b""))
+                was, now = before.get(path, b""), after.get(path, b"")
+                lines += file_diff(path, modes, was, now, language)
         return "".join(lines)
 
     def _keep(self, content: bytes) -> str:
-        text = json.dumps(base64.b64encode(content).decode())
-        digest = hashlib.sha256(text.encode()).hexdigest()
         with self._db.transaction():
-            self._db.execute(
-                "INSERT INTO blobs (hash, content) VALUES (?, ?) ON CONFLICT DO NOTHING",
-                (digest, text),
-            )
+            digest = self._values.dump_bytes(content)
             # Until the step ends, no other row refers to it.
             self._db.execute(
                 "INSERT INTO reservations (run, name, holder) VALUES (?, ?, ?)"
@@ -122,8 +129,7 @@ class Trees:
         return _STORED + digest
 
     def _load(self, id: str) -> bytes:
-        reference = json.dumps({"$blob": id.removeprefix(_STORED)})
-        return base64.b64decode(Values(self._db).load(reference))
+        return self._values.load_bytes(id.removeprefix(_STORED))
 
 
 def ending_of(text: str) -> str:
@@ -146,11 +152,9 @@ def _picked(entries: Mapping[str, TreeEntry], paths: Iterable[str]) -> dict[str,
 
 def _check_plain(path: str, entry: TreeEntry) -> None:
     if entry.mode in (LINK, SUBMODULE):
-        raise Refused(
-            f"{path} is a link or a submodule, which is not followed. Name a file.", code="bad-path"
-        )
+        raise Refused(_NOT_PLAIN.fill(path=path), code="bad-path")
 
 
 def _check_size(path: str, size: int) -> None:
     if size > MOST_FILE_BYTES:
-        raise Refused(f"{path} is over {MOST_FILE_BYTES // 10**6} MB. Leave it out, or split it.")
+        raise Refused(_TOO_LARGE.fill(path=path, megabytes=MOST_FILE_BYTES // 10**6))

@@ -16,7 +16,35 @@ from gatework.plugins.workspaces.paths import check_new, confined
 from gatework.plugins.workspaces.run_program import Ran, run_in
 from gatework.plugins.workspaces.trees import Trees, Workspace
 from gatework.store import Database
-from gatework.types import Draft, Refused
+from gatework.types import Draft, Phrase, Refused
+
+_NO_FILES = Phrase(
+    "There are no files for {place}. Skip the save.", "没有要保存到 {place} 的文件。请跳过保存。"
+)
+_TAKEN = Phrase(
+    "{folder} has another use in this run. Choose another name.",
+    "{folder} 在本次运行中另有用途。请换一个名称。",
+)
+_NOT_A_LIST = Phrase(
+    'A command is a list of words, such as ["{python}", "check.py"].',
+    '命令应写成字符串列表，例如 ["{python}", "check.py"]。',
+)
+_NO_REPOSITORY = Phrase(
+    "This workspace started empty. Give the `repository` to commit it to.",
+    "该工作区是从空白创建的。请用 `repository` 指定要提交到的仓库。",
+)
+_OTHER_REPOSITORY = Phrase(
+    "This workspace belongs to {repository}. Leave `repository` out.",
+    "该工作区属于 {repository}。请不要指定 `repository`。",
+)
+_NO_CHANGES = Phrase(
+    "Nothing was changed for {place}. Skip the commit.", "{place} 没有任何改动。请跳过提交。"
+)
+_NO_MESSAGE = Phrase("A commit needs a message. Write one.", "提交需要提交说明。请写一条。")
+_RELATIVE = Phrase(
+    "{path} is relative, and a run can resume in any folder. Give a full path.",
+    "{path} 是相对路径，而运行可能在任何文件夹中继续。请给出完整路径。",
+)
 
 
 class Workspaces:
@@ -91,7 +119,7 @@ class Workspaces:
         """
         place = _place(folder)
         if not ws.repository and not ws.changes:
-            raise Refused(f"There are no files for {place}. Skip the save.", code="no-changes")
+            raise Refused(_NO_FILES.fill(place=place), code="no-changes")
         change = {"folder": place, "workspace": asdict(ws), "summary": summary}
         subject = subject or f"folder:{place}"
         return Draft("folder", place, change, name, subject, tuple(remarks), page=str(page))
@@ -105,7 +133,7 @@ class Workspaces:
         key = ["folder", first.casefold()]
         taken = self._record.get(key) is None and (top / first).exists()
         if taken or first == "briefs" or self._record.settle(key, use) != use:
-            raise Refused(f"{top / first} has another use in this run. Choose another name.")
+            raise Refused(_TAKEN.fill(folder=top / first))
         return top / path
 
     async def run(
@@ -123,7 +151,7 @@ class Workspaces:
         interpreter. A replayed step gets the recorded result; a retried one repeats only failures.
         """
         if isinstance(command, str) or not command:
-            raise Refused('A command is a list of words, such as ["{python}", "check.py"].')
+            raise Refused(_NOT_A_LIST)
         others = {name: asdict(other) for name, other in beside.items()}
         passed = ["run", self._call.key, asdict(ws), list(command), others, dict(env)]
         failed = [*passed, timeout_seconds, self._call.attempt]
@@ -153,13 +181,13 @@ class Workspaces:
         """
         place = ws.repository if repository is None else _place(repository)
         if not place:
-            raise Refused("This workspace started empty. Give the `repository` to commit it to.")
+            raise Refused(_NO_REPOSITORY)
         if ws.repository not in ("", place):
-            raise Refused(f"This workspace belongs to {ws.repository}. Leave `repository` out.")
+            raise Refused(_OTHER_REPOSITORY.fill(repository=ws.repository))
         if not ws.changes:
-            raise Refused(f"Nothing was changed for {place}. Skip the commit.", code="no-changes")
+            raise Refused(_NO_CHANGES.fill(place=place), code="no-changes")
         if not message.strip():
-            raise Refused("A commit needs a message. Write one.")
+            raise Refused(_NO_MESSAGE)
         change = {"repository": place, "branch": branch, "message": message}
         title = f"{Path(place).name} ({branch}): {message.strip().splitlines()[0]}"
         subject = f"git:{place}:{branch}"
@@ -169,5 +197,5 @@ class Workspaces:
 def _place(repository: Path) -> str:
     path = Path(os.path.expanduser(repository))  # noqa: PTH111 (pathlib raises for `~draft`)
     if not path.is_absolute():
-        raise Refused(f"{path} is relative, and a run can resume in any folder. Give a full path.")
+        raise Refused(_RELATIVE.fill(path=path))
     return str(path.resolve())

@@ -2,6 +2,7 @@
 
 from gatework.text.words import words
 
+# English only: it is a word list.
 _ENGLISH = """
 a about above after again against all also am an and any are aren as at be because been before
 being below between both but by can could couldn did didn do does doesn doing don down during each

@@ -9,10 +9,14 @@ FAMILY = "👨‍👩‍👧‍👦"
 LINK = "https://example.com/a/rather/long/path?with=query&and=more"
 
 
+def said(platform, version, language="en"):
+    return [fault.say(language) for fault in faults(platform, version)]
+
+
 @pytest.fixture
 def load(tmp_path):
     def load(**settings):
-        return platforms(SimpleNamespace(language=None, settings=settings, home=tmp_path))
+        return platforms(SimpleNamespace(settings=settings, home=tmp_path))
 
     (tmp_path / "platforms").mkdir()
     return load
@@ -48,19 +52,19 @@ def test_a_text_is_as_long_as_its_platform_counts_it(load, platform, text, expec
 
 
 def test_faults_name_the_part_and_how_much_to_cut(load):
-    assert faults(load()["x"], Version("", ["字" * 140, "字" * 143])) == [
+    assert said(load()["x"], Version("", ["字" * 140, "字" * 143])) == [
         "Part 2 is 286 long as X counts, and the limit is 280. Cut at least 6."
     ]
-    assert "at most 1" in faults(load()["linkedin"], Version("", ["a", "b"]))[0]
-    assert "empty" in faults(load()["x"], Version("", ["a", " "]))[0]
+    assert "at most 1" in said(load()["linkedin"], Version("", ["a", "b"]))[0]
+    assert "empty" in said(load()["x"], Version("", ["a", " "]))[0]
 
 
 def test_titles_and_links_follow_the_platform(load):
     red = load()["xiaohongshu"]
-    assert faults(red, Version("字" * 19 + "AI", ["正文"])) == []
-    assert "The title is 21" in faults(red, Version("字" * 20 + "A", ["正文"]))[0]
-    assert "需要标题" in faults(red, Version("", ["正文"]), "zh")[0]
-    assert "no links" in faults(red, Version("题", [LINK]))[0]
+    assert said(red, Version("字" * 19 + "AI", ["正文"])) == []
+    assert "The title is 21" in said(red, Version("字" * 20 + "A", ["正文"]))[0]
+    assert "需要标题" in said(red, Version("", ["正文"]), "zh")[0]
+    assert "no links" in said(red, Version("题", [LINK]))[0]
 
 
 def test_a_file_adds_a_platform_or_replaces_one(load, tmp_path):

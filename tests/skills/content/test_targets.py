@@ -10,6 +10,7 @@ from gatework.plugins.ledger import Ledger
 from gatework.skills.content import publishing
 from gatework.skills.content.publishing import proposal as post_proposal
 from gatework.skills.content.publishing.effect import PostEffect
+from gatework.types import speaking
 
 from support.mastodon import TOKEN, Mastodon
 
@@ -72,7 +73,7 @@ def test_the_outbox_gets_one_readable_file_for_each_post(desk):
 def test_undo_spares_an_edited_file(desk):
     done = desk.post("正文", platform="wechat", title="标题")
     Path(done.receipt["path"]).write_text("mine", encoding="utf-8")
-    with pytest.raises(GateworkError, match="已被修改"):
+    with speaking("zh"), pytest.raises(GateworkError, match="已被修改"):
         desk.effects.undo(done, ME)
     assert Path(done.receipt["path"]).exists()
 

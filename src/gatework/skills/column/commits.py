@@ -3,22 +3,28 @@
 from dataclasses import replace
 from itertools import count
 
-from gatework import Context, Refused, plugin
+from gatework import Context, Phrase, Refused, plugin
 
 from .state import Work
+
+_UNCHECKED = Phrase(
+    "These edits have not been checked together. Put column.agree before this.",
+    "这些改动还没有一起检查过。请在此步骤之前加上 column.agree。",
+)
+_PASSED = Phrase("Passed: {command}", "已通过：{command}")
 
 
 @plugin("column.propose")
 async def propose(ctx: Context, work: Work, branch: str, message: str) -> dict[str, str]:
     """Wait for a decision on each repository. Returns the id of the proposal that stands for it."""
     if (passed := work.passed) is None:
-        raise Refused("These edits have not been checked together. Put column.agree before this.")
+        raise Refused(_UNCHECKED)
 
     async def offer(name: str) -> str:
         if decided := await ctx.decided(name):
             return decided.id
         space = work.workspaces[name]
-        remarks = tuple(f"Passed: {command}" for command in passed[name])
+        remarks = tuple(_PASSED.say(ctx.language or "en", command=one) for one in passed[name])
         # An earlier round may have landed. The same commit stands; another needs another branch.
         numbers = count(2)
         free = branch

@@ -4,7 +4,22 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
+from gatework import Phrase
+
 from .pipeline import Pipeline
+
+_UNDECLARED = Phrase(
+    "{file} must declare {name} in a form that matches {pattern}",
+    "{file} 必须声明 {name}，且写法要匹配 {pattern}",
+)
+_WRONG_TYPE = Phrase(
+    "{file} declares {name} as {type}, but it must be {allowed}.",
+    "{file} 把 {name} 声明为 {type}，但它必须是 {allowed}。",
+)
+_UNASKED = Phrase(
+    "{file} declares {name}, which was not asked for.", "{file} 声明了未被要求的 {name}。"
+)
+_WRONG_SOURCE = Phrase("{file} must name the source {source}.", "{file} 必须写明数据源 {source}。")
 
 
 @dataclass(frozen=True)
@@ -42,7 +57,7 @@ def declared(pipeline: Pipeline, texts: Mapping[str, str]) -> dict[str, dict[str
 
 def disagreements(
     pipeline: Pipeline, job: Job, texts: Mapping[str, str], repository: str
-) -> Iterator[str]:
+) -> Iterator[Phrase]:
     """Say how `repository` departs from the job, or from the leading repository."""
     columns, leader = declared(pipeline, texts), pipeline.datasets.repository
     own, settings = columns[repository], pipeline.repositories[repository]
@@ -55,10 +70,11 @@ def disagreements(
         wanted[job.column] = [one for t in types for one in pipeline.spellings(t, repository)]
     for name, allowed in wanted.items():
         if name not in own:
-            yield f"{file} must declare {name} in a form that matches {settings.column}"
+            yield _UNDECLARED.fill(file=file, name=name, pattern=settings.column)
         elif own[name] not in allowed:
-            yield f"{file} declares {name} as {own[name]}, but it must be {' or '.join(allowed)}."
+            either = Phrase(" or ".join(allowed), " 或 ".join(allowed))
+            yield _WRONG_TYPE.fill(file=file, name=name, type=own[name], allowed=either)
     for name in sorted(own.keys() - wanted.keys()):
-        yield f"{file} declares {name}, which was not asked for."
+        yield _UNASKED.fill(file=file, name=name)
     if repository == leader and source_in(texts[leader], pipeline) != job.source:
-        yield f"{file} must name the source {job.source}."
+        yield _WRONG_SOURCE.fill(file=file, source=job.source)

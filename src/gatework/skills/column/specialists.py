@@ -9,16 +9,38 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 from typing import Any
 
-from gatework import Context, GateworkError, Refused, plugin
+from gatework import Context, GateworkError, Phrase, Refused, plugin
 
 from .declarations import declared, disagreements, filled
 from .pipeline import Check, Pipeline, load
-from .state import Turn, Work, declaring_texts, text_of
+from .state import Turn, Work, declaring_texts, file_text, text_of
 
 _LISTED_FILES = 300
 _FILE_CHARACTERS = 8_000
 _ALL_CHARACTERS = 40_000
 _OUTPUT_CHARACTERS = 3_000
+# English only: it is a task for a model.
+_MEND = "Mend the failure."
+_NO_ROLE = Phrase(
+    "The pipeline's settings have no [roles.{role}]. Add it.",
+    "流水线的设置中没有 [roles.{role}]。请添加。",
+)
+_BLOCKED = Phrase(
+    "The {role} specialist cannot do this: {blocked} Nothing was proposed. "
+    "Supply what it lacks, then start again.",
+    "{role} 专员无法完成此事：{blocked} 没有生成提案。请补上它缺少的内容，再重新开始。",
+)
+_GAVE_UP = Phrase(
+    "The {role} specialist failed {attempts} times in {name}, so nothing was proposed. Add what it "
+    "lacks to the knowledge of {source}, or use a stronger model, then start again. "
+    "The last failure:\n{fault}",
+    "{role} 专员在 {name} 中失败了 {attempts} 次，因此没有生成提案。请把它缺少的内容补进 {source} "
+    "的知识文件，或换用更强的模型，再重新开始。最后一次失败：\n{fault}",
+)
+_CHECK_FAILED = Phrase(
+    "`{command}` failed in {repository}:\n{output}",
+    "`{command}` 在 {repository} 中失败：\n{output}",
+)
 
 
 @plugin("column.edit")
@@ -28,8 +50,8 @@ async def edit(
     """Give `task` to the agent called `role`, in the repository that the settings give it."""
     pipeline = load(ctx.settings)
     if role not in pipeline.roles:
-        raise Refused(f"The pipeline's settings have no [roles.{role}]. Add it.")
-    return await _until_accepted(ctx, pipeline, work, Turn(role, task, "", 0, feedback), "")
+        raise Refused(_NO_ROLE.fill(role=role))
+    return await _until_accepted(ctx, pipeline, work, Turn(role, task, "", 0, feedback))
 
 
 @plugin("column.agree")
@@ -46,9 +68,7 @@ async def agree(ctx: Context, work: Work) -> Work:
     while failed := await _first_fault(ctx, pipeline, work, list(pipeline.repositories), checks):
         role, fault = failed
         turn = next((one for one in work.turns if one.role == role), None)
-        work = await _until_accepted(
-            ctx, pipeline, work, turn or Turn(role, "Mend the failure.", "", 0), fault
-        )
+        work = await _until_accepted(ctx, pipeline, work, turn or Turn(role, _MEND, "", 0), fault)
     passed = {
         name: [_shown(check, work) for check in checks if check.repository == name]
         for name in pipeline.repositories
@@ -57,20 +77,19 @@ async def agree(ctx: Context, work: Work) -> Work:
 
 
 async def _until_accepted(
-    ctx: Context, pipeline: Pipeline, work: Work, turn: Turn, fault: str
+    ctx: Context, pipeline: Pipeline, work: Work, turn: Turn, fault: Phrase | None = None
 ) -> Work:
     name = pipeline.roles[turn.role].repository
     while turn.attempts < pipeline.attempts:
         brief = await _brief(ctx, pipeline, work, turn)
         if fault:
-            brief["failure"] = f"Attempt {turn.attempts} of {pipeline.attempts} failed.\n{fault}"
+            # English only: it goes to a model.
+            brief["failure"] = f"Attempt {turn.attempts} of {pipeline.attempts} failed.\n{fault.en}"
         answer = await ctx.converse(turn.role, brief, workspace=work.workspaces[name])
         said = answer.output if isinstance(answer.output, dict) else {}
         if said.get("blocked"):
             raise GateworkError(
-                f"The {turn.role} specialist cannot do this: {said['blocked']} Nothing was "
-                "proposed. Supply what it lacks, then start again.",
-                code="blocked",
+                _BLOCKED.fill(role=turn.role, blocked=said["blocked"]), code="blocked"
             )
         turn = replace(turn, summary=said.get("summary", ""), attempts=turn.attempts + 1)
         edited = answer.workspace or work.workspaces[name]
@@ -81,22 +100,23 @@ async def _until_accepted(
             return replace(work, turns=tuple(turns.values()))
         fault = failed[1]
     raise GateworkError(
-        f"The {turn.role} specialist failed {turn.attempts} times in {name}, so nothing was "
-        f"proposed. Add what it lacks to the knowledge of {work.job.source}, or use a stronger "
-        f"model, then start again. The last failure:\n{fault}",
+        _GAVE_UP.fill(
+            role=turn.role, attempts=turn.attempts, name=name, source=work.job.source, fault=fault
+        ),
         code="checks-failed",
     )
 
 
 async def _first_fault(
     ctx: Context, pipeline: Pipeline, work: Work, names: Sequence[str], checks: Sequence[Check]
-) -> tuple[str, str] | None:
+) -> tuple[str, Phrase] | None:
     """Return who answers for the first fault, and the fault. Declarations come before commands."""
     job = work.job
     texts = await declaring_texts(ctx, pipeline, work.workspaces, job.dataset, job.source)
     for name in names:
         if found := list(disagreements(pipeline, job, texts, name)):
-            return pipeline.owner(name), "\n".join(found)
+            en, zh = "\n".join(one.en for one in found), "\n".join(one.zh for one in found)
+            return pipeline.owner(name), Phrase(en, zh)
     for check in checks:
         command = [filled(part, job.dataset, job.source) for part in check.command]
         beside = {n: ws for n, ws in work.workspaces.items() if f"{{{n}}}" in " ".join(command)}
@@ -108,7 +128,9 @@ async def _first_fault(
         )
         if not ran.ok:
             output = ran.output[-_OUTPUT_CHARACTERS:].strip()
-            return check.role, f"`{_shown(check, work)}` failed in {check.repository}:\n{output}"
+            return check.role, _CHECK_FAILED.fill(
+                command=_shown(check, work), repository=check.repository, output=output
+            )
     return None
 
 
@@ -117,6 +139,7 @@ def _shown(check: Check, work: Work) -> str:
     return command.replace("{python}", "python")
 
 
+# English only: it goes to a model.
 async def _brief(ctx: Context, pipeline: Pipeline, work: Work, turn: Turn) -> dict[str, Any]:
     """Return all that the specialist usually needs, since each look costs a turn."""
     job, role = work.job, pipeline.roles[turn.role]
@@ -127,8 +150,14 @@ async def _brief(ctx: Context, pipeline: Pipeline, work: Work, turn: Turn) -> di
     brief: dict[str, Any] = {}
     room = _ALL_CHARACTERS
     for path in dict.fromkeys(wanted):
-        text, limit = await text_of(ctx, space, path), min(room, _FILE_CHARACTERS)
-        if limit:
+        try:
+            text = await text_of(ctx, space, path)
+        except Refused as error:
+            # A pattern may also match a picture or a database.
+            if error.code == "not-text":
+                continue
+            raise
+        if limit := min(room, _FILE_CHARACTERS):
             brief[f"file {path}" if len(text) <= limit else f"start of file {path}"] = text[:limit]
             room -= min(len(text), limit)
     texts = await declaring_texts(ctx, pipeline, work.workspaces, job.dataset, job.source)
@@ -142,7 +171,7 @@ async def _brief(ctx: Context, pipeline: Pipeline, work: Work, turn: Turn) -> di
     if turn.feedback:
         brief["feedback"] = list(turn.feedback)
     more = len(paths) - _LISTED_FILES
-    knowledge = (p.read_text("utf-8-sig", errors="replace") for p in pipeline.sources[job.source])
+    knowledge = map(file_text, pipeline.sources[job.source])
     return brief | {
         "task": turn.task,
         "dataset": job.dataset,

@@ -1,8 +1,11 @@
 """The value that passes from step to step."""
 
+import re
 from dataclasses import dataclass
+from pathlib import Path
 
 from gatework import Context, Workspace
+from gatework.text.charset import decode
 
 from .declarations import Job, filled
 from .pipeline import Pipeline
@@ -31,7 +34,11 @@ class Work:
 
 async def text_of(ctx: Context, workspace: Workspace, path: str) -> str:
     content = await ctx.workspaces.read(workspace, path) or b""
-    return content.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
+    return decode(content, path).replace("\r\n", "\n")
+
+
+def file_text(path: Path) -> str:
+    return re.sub("\r\n?", "\n", decode(path.read_bytes(), path))
 
 
 async def declaring_texts(

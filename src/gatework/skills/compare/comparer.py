@@ -14,6 +14,7 @@ AGENT = "comparer"
 # The rest of the context is for what the agent chooses to read.
 _SHARE_OF_BUDGET = 0.4
 # Not in the card: a changed card would make every waiting run ask again.
+# English only: it goes to a model.
 _STRUCK = "Words between ~~ are struck out: that version no longer says them."
 _STOPPED = Phrase(
     "The agent did not finish, so explanations may be missing; "
@@ -80,6 +81,7 @@ async def explain(ctx: Context, floor: RuleDiff) -> Account:
     )
 
 
+# English only: it goes to a model.
 def listing(changes: list[Change], max_tokens: int) -> str:
     """Number as many changes as fit, in their order, and say how many did not."""
     entries: list[str] = []

@@ -2,11 +2,13 @@
 
 import os
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import unquote
 
-from gatework import Document, Phrase
+from gatework import Document, Phrase, Refused
+from gatework.text.charset import decode
 
 _SUFFIXES = ("md", "markdown", "txt", "html", "htm", "pdf", "docx", "xlsx", "pptx", "csv", "epub")
 _SUFFIX = rf"\.(?:{'|'.join(_SUFFIXES)})"
@@ -99,7 +101,9 @@ def _links(document: Document) -> list[str]:
     is_page = path.suffix.lower() in (".html", ".htm")
     if is_page or document.method == "markdown":
         # The extracted text keeps a link's words and drops its target.
-        markup = path.read_text(encoding="utf-8", errors="replace")
+        markup = ""
+        with suppress(Refused):  # Its text was read, so only these targets are lost.
+            markup = decode(path.read_bytes(), path)
         targets = [unquote(target) for target in _LINK.findall(markup)]
         # A saved page links its whole site, which is no part of the document.
         links += [one for one in targets if not is_page or _NAMED.search(one)]

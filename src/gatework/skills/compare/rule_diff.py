@@ -4,7 +4,7 @@ import asyncio
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from gatework import Context, Document, Halt, Language, Phrase, plugin
+from gatework import Context, Document, Language, Phrase, Refused, plugin
 
 from .alignment import align
 from .findings import Change, Comparison, Shared, Unread
@@ -30,6 +30,8 @@ _STRAY = Phrase(
     "It may belong to another version.",
     "{name} 标注的版本是 {theirs}，而 {document} 的版本是 {ours}，它可能属于另一个版本。",
 )
+_CAUSE = Phrase("{file}: {reason}", "{file}：{reason}")
+_NEITHER = Phrase("Neither version could be read. {old} {new}", "两个版本都无法读取。{old} {new}")
 
 
 @dataclass(frozen=True)
@@ -71,8 +73,8 @@ async def read(ctx: Context, location: str) -> Version:
 async def lay_floor(ctx: Context, old: Version, new: Version, question: str) -> RuleDiff:
     """Align the versions and the files that they point to, and list whatever was not read."""
     if not (either := new.document or old.document):
-        causes = " ".join(f"{one.location}: {one.reason.en}" for one in (old, new))
-        raise Halt(f"Neither version could be read. {causes}", code="no-source")
+        first, second = (_CAUSE.fill(file=one.location, reason=one.reason) for one in (old, new))
+        raise Refused(_NEITHER.fill(old=first, new=second))
     language = ctx.language_for(either)
     unread = _unread([old, new], language)
     pairs, warnings = [], []

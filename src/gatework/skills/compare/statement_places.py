@@ -71,6 +71,7 @@ def ground(statement: Statement, pairs: list[Pair]) -> Grounded | Phrase:
     return reason
 
 
+# English only: it is the source that a judge reads.
 def passages(found: Grounded) -> str:
     """Set both versions' whole sentences side by side, so that no quote can hide a "not"."""
     touched = found.touched

@@ -44,7 +44,9 @@ _UNREAD = Phrase(
 _FELL_BACK = Phrase(
     "{reason} (By rules, as the model failed: {error})", "{reason}（模型失败，改用规则：{error}）"
 )
+# English only: it goes to a model.
 _ONE_PART = "One part of a longer source. The other parts are read separately."
+# English only: it goes to a model.
 _SHORTLIST = "The key passages of a long source, in order. Choose so that all of it is covered."
 
 

@@ -13,7 +13,7 @@ from .run_state import Record, RunInfo, SourceSteps
 
 _PENDING = Phrase("pending", "待处理")
 _NONE = Phrase("None.", "无。")
-_RELAYED = Phrase(", relayed by an agent: “{words}”", "，由代理转达：“{words}”")
+_RELAYED = Phrase(", relayed by an agent: “{words}”", "，由智能体转达：“{words}”")
 _STATES = {
     "pending": Phrase("waiting", "待确认"),
     "approved": Phrase("approved", "已批准"),

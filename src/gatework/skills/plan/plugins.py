@@ -51,7 +51,7 @@ async def begin(ctx: Context, goal: str) -> Begun:
     """Refuse what cannot be planned, before any server is started."""
     language = ctx.language_for(Document("goal", goal, language=language_of(goal)))
     if not goal.strip():
-        raise Refused(_NO_GOAL.say(language))
+        raise Refused(_NO_GOAL)
     return Begun(language)
 
 
@@ -102,9 +102,9 @@ async def settle(
 ) -> Settled:
     """Pass on a sound plan, and keep it for the planner in case it is sent back."""
     if not plan.workflow:
-        raise GateworkError(_DECLINED.say(language, note=plan.note), code="no-plan")
+        raise GateworkError(_DECLINED.fill(note=plan.note), code="no-plan")
     if problems:
-        said = _FAULTY.say(language, rounds=rounds, problems=" ".join(problems[:3]))
+        said = _FAULTY.fill(rounds=rounds, problems=" ".join(problems[:3]))
         raise GateworkError(said, code="no-plan")
     ctx.reserve(_offer(len(feedback)), json.dumps(asdict(plan)))
     remarks = [_NOTE.say(language, note=plan.note)] if plan.note else []

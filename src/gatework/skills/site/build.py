@@ -11,6 +11,7 @@ from .builders import Builder
 from .checks import check, review
 from .design import Design, directions
 from .external_build import lend
+from .first_questions import language_of
 from .pictures import published
 from .profile import Profile
 from .state import Version, Work
@@ -29,6 +30,14 @@ _SWAPPED = Phrase(
 _KEPT = Phrase(
     "Your change could not be made, so this is the last good version: {reason}",
     "未能完成你要求的修改，这是上一个通过检查的版本。原因：{reason}",
+)
+_NO_LAYOUT = Phrase(
+    "No layout passed the checks: {fault} Start again, and amend that fact.",
+    "没有任何版式通过检查：{fault} 请重新开始，并修改那条事实。",
+)
+_UNREADABLE = Phrase(
+    "{source} cannot be read. Put it back, then resume.",
+    "无法读取 {source}。请把它放回原处，再继续运行。",
 )
 
 
@@ -53,7 +62,8 @@ async def build(ctx: Context, work: Work) -> Work:
         elif old:
             version, notes = old, [_KEPT.fill(reason=outcome)]
         else:
-            version = replace(await _by_rules(ctx, profile, design), fallback=outcome)
+            why = outcome.say(language_of(ctx, profile))
+            version = replace(await _by_rules(ctx, profile, design), fallback=why)
     elif old is None:
         version = await _by_rules(ctx, profile, design)
     # Rules would replace a site that someone else wrote, which is more than was asked.
@@ -68,7 +78,7 @@ async def build(ctx: Context, work: Work) -> Work:
     return replace(work, stage="result", design=design, version=version, notes=tuple(notes))
 
 
-async def _by_model(builder: Builder, start: Workspace, *, revising: bool) -> Version | str:
+async def _by_model(builder: Builder, start: Workspace, *, revising: bool) -> Version | Phrase:
     """Return the last version that passed, or why none did."""
     ctx = builder.ctx
     good: Version | None = None
@@ -79,7 +89,7 @@ async def _by_model(builder: Builder, start: Workspace, *, revising: bool) -> Ve
             if not checks.barring:
                 checks = await review(ctx, site, checks, builder.brief)
                 good = Version(site, checks, "model")
-            faults = checks.barring or checks.review
+            faults = [one.en for one in checks.barring] or checks.review
             if not faults or number == _REPAIRS:
                 break
             site = await builder.repair(site, faults, number + 1)
@@ -87,11 +97,11 @@ async def _by_model(builder: Builder, start: Workspace, *, revising: bool) -> Ve
         raise
     except GateworkError as error:
         if error.code != "judge-failed":
-            return good or str(error)
+            return good or error.words
         # A site that was not checked has not failed its checks. Only a revision has one to keep.
         if not revising:
             raise
-        return str(error)
+        return error.words
     return good or checks.barring[0]
 
 
@@ -109,9 +119,7 @@ async def _by_rules(ctx: Context, profile: Profile, design: Design) -> Version:
                 said = _SWAPPED.say(profile.language, chosen=chosen.name, used=structure.name)
                 checks = replace(checks, minor=(said, *checks.minor))
             return Version(site, checks, "rules")
-    raise GateworkError(
-        f"No layout passed the checks: {checks.barring[0]} Start again, and amend that fact."
-    )
+    raise GateworkError(_NO_LAYOUT.fill(fault=checks.barring[0]))
 
 
 async def _with_assets(ctx: Context, profile: Profile) -> Workspace:
@@ -120,5 +128,5 @@ async def _with_assets(ctx: Context, profile: Profile) -> Workspace:
         try:
             files[asset.path] = (await asyncio.to_thread(published, Path(asset.source))).data
         except OSError as error:
-            raise Refused(f"{asset.source} cannot be read. Put it back, then resume.") from error
+            raise Refused(_UNREADABLE.fill(source=asset.source)) from error
     return await ctx.workspaces.write(Workspace(), files)

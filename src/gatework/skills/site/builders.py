@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from gatework import Context, GateworkError, Workspace
+from gatework import Context, GateworkError, Phrase, Workspace
 
 from .checks import sources
 from .design import Design
@@ -16,7 +16,9 @@ from .state import PAGE
 
 _STYLE = "style.css"
 _GUIDES = ("art-direction.md", "rules.md")
+# English only: it is a task for a model.
 _WHOLE = "Make the site: write index.html and style.css."
+# English only: it is a task for a model.
 _SHELL = (
     "Make the shell that other builders will fill: index.html with the first screen, the contacts "
     "and any navigation, and style.css with the shared tokens, grid and type. Put each of these "
@@ -24,12 +26,17 @@ _SHELL = (
     "<section> with that id. At the top of style.css, in a comment that starts with `plan:`, tell "
     "the others how much weight and what shape each section gets."
 )
+# English only: it is a task for a model.
 _PART = (
     "Make only the section for the entries {entries}. Write parts/{id}.html, one "
     '<section id="{id}"> with an h2, and parts/{id}.css, whose selectors all start with #{id}. '
     "Follow the plan and the tokens in style.css. Changes to other files are discarded."
 )
 _PLAN = re.compile(r"/\*\s*plan:.*?\*/\s*", re.DOTALL)
+_UNWRITTEN = Phrase("No builder wrote the section {id}.", "没有构建者写出 {id} 这一部分。")
+_NO_PLACE = Phrase(
+    "The shell has no place for the section {id}.", "页面框架中没有 {id} 这一部分的位置。"
+)
 
 
 def guides() -> dict[str, str]:
@@ -42,10 +49,10 @@ def assemble(shell: dict[str, str], parts: dict[str, tuple[str, str]]) -> dict[s
     page, style = shell.get(PAGE, ""), _PLAN.sub("", shell.get(_STYLE, ""))
     for id, (markup, css) in parts.items():
         if not markup.strip():
-            raise GateworkError(f"No builder wrote the section {id}.")
+            raise GateworkError(_UNWRITTEN.fill(id=id))
         slot = re.search(rf"<!--\s*{id}\s*-->|(?=</main>)", page)
         if slot is None:
-            raise GateworkError(f"The shell has no place for the section {id}.")
+            raise GateworkError(_NO_PLACE.fill(id=id))
         page = page[: slot.start()] + markup + page[slot.end() :]
         style += f"\n{css}"
     return {PAGE: page, _STYLE: style}
@@ -70,9 +77,11 @@ class Builder:
         return await self._ask(start, _WHOLE)
 
     async def revise(self, site: Workspace) -> Workspace:
+        # English only: it is a task for a model.
         return await self._ask(site, "Change the present site as the last feedback asks.")
 
     async def repair(self, site: Workspace, faults: Sequence[str], number: int) -> Workspace:
+        # English only: it is a task for a model.
         task = f"Repair {number}: mend the faults in the present site, and nothing else."
         return await self._ask(site, task, faults=list(faults))
 

@@ -4,13 +4,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from gatework import Context, GateworkError, Halt, Workspace
+from gatework import Context, GateworkError, Halt, Phrase, Workspace
 
 from .fact_check import check_page
 from .profile import Profile
 from .state import PAGE, Checks
 
 _SOURCE = (".html", ".css", ".js", ".svg")
+_NO_PAGE = Phrase("{page} is missing or empty.", "{page} 不存在或是空的。")
+_NO_NAME = Phrase("The page does not show the name {name}.", "页面上没有显示姓名 {name}。")
 
 
 async def sources(ctx: Context, site: Workspace) -> dict[str, str]:
@@ -25,10 +27,10 @@ async def sources(ctx: Context, site: Workspace) -> dict[str, str]:
 async def check(ctx: Context, profile: Profile, site: Workspace) -> Checks:
     page = await ctx.workspaces.read(site, PAGE)
     if not page:
-        return Checks(serious=(f"{PAGE} is missing or empty.",))
+        return Checks(serious=(_NO_PAGE.fill(page=PAGE),))
     look = await ctx.look(site)
     untrue, doubted = await check_page(ctx, profile, site, look)
-    serious, minor = (
+    grave, minor = (
         tuple(
             f"{fault.message} ({', '.join(filter(None, (fault.viewport, fault.where)))})"
             for fault in look.faults
@@ -36,10 +38,11 @@ async def check(ctx: Context, profile: Profile, site: Workspace) -> Checks:
         )
         for wanted in (True, False)
     )
+    serious = tuple(Phrase(one, one) for one in grave)
     # An empty page says nothing false, and is still no site.
     name, shown = profile.text("name"), "".join(text.text for text in look.texts)
     if not look.unavailable and not set(name.casefold()) <= set(shown.casefold() + " "):
-        serious += (f"The page does not show the name {name}.",)
+        serious += (_NO_NAME.fill(name=name),)
     unverified = tuple(f"“{one.text}” ({one.where}): {one.reason}" for one in untrue)
     return Checks(serious, unverified, minor, look.unavailable, doubted=tuple(doubted))
 

@@ -49,12 +49,15 @@ async def lend(ctx: Context, work: Work, start: Workspace) -> Version | None:
         try:
             site = await ctx.workspaces.take(folder)
         except Refused as error:
-            more = [_MEND.say(language), f"- {escape(str(error))}"]
+            more = [_MEND.say(language), f"- {escape(error.words.say(language))}"]
             continue
         checks = await check(ctx, profile, site)
         if not checks.barring:
             return Version(site, checks, "self")
         shots = await show_screenshots(ctx, site, "draft-screenshots")
         more = [_SHOTS.say(language, folder=shots)] if shots else []
-        more += [_MEND.say(language), *(f"- {escape(fault)}" for fault in checks.barring)]
+        more += [
+            _MEND.say(language),
+            *(f"- {escape(fault.say(language))}" for fault in checks.barring),
+        ]
     return None

@@ -4,13 +4,27 @@ from dataclasses import replace
 from pathlib import Path
 from typing import get_args
 
-from gatework import Context, Document, Language, Refused, plugin
+from gatework import Context, Document, Language, Phrase, Refused, plugin
 
 from . import messages
 from .design import decide, recommend
+from .design.question import BAD_BUILDERS
 from .facts import ResumeFacts, confirm
 from .profile import Profile
 from .state import Builders, Work
+
+_NO_REPOSITORY = Phrase(
+    "The branch {branch} needs a repository. Give --repository DIR.",
+    "分支 {branch} 需要一个仓库。请加上 --repository DIR。",
+)
+_NO_BRANCH = Phrase(
+    "A repository needs a branch to commit to. Give --branch NAME.",
+    "提交到仓库需要指定分支。请加上 --branch NAME。",
+)
+_NO_FOLDER = Phrase(
+    "{repository} is not a folder. Give the folder of a git repository.",
+    "{repository} 不是文件夹。请给出 git 仓库所在的文件夹。",
+)
 
 
 def language_of(ctx: Context, profile: Profile) -> Language:
@@ -21,7 +35,7 @@ def language_of(ctx: Context, profile: Profile) -> Language:
 def find_repository(branch: str) -> None:
     """Refuse a branch without its repository, before anything is paid for."""
     if branch:
-        raise Refused(f"The branch {branch} needs a repository. Give --repository DIR.")
+        raise Refused(_NO_REPOSITORY.fill(branch=branch))
 
 
 @plugin("site.admit")
@@ -31,11 +45,11 @@ def admit(
     """Refuse now what would otherwise fail only after the site is built."""
     ctx.outside_home(to)
     if builders not in get_args(Builders):
-        raise Refused(f"builders is {builders!r}. Use one, several or self.")
+        raise Refused(BAD_BUILDERS.fill(builders=builders))
     if repository and not branch:
-        raise Refused("A repository needs a branch to commit to. Give --branch NAME.")
+        raise Refused(_NO_BRANCH)
     if repository and not repository.is_dir():
-        raise Refused(f"{repository} is not a folder. Give the folder of a git repository.")
+        raise Refused(_NO_FOLDER.fill(repository=repository))
 
 
 @plugin("site.begin")

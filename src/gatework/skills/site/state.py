@@ -15,9 +15,12 @@ PAGE = "index.html"
 
 @dataclass(frozen=True)
 class Checks:
-    """`serious` and `unverified` bar a version. `no_browser` is why no browser looked at it."""
+    """`serious` and `unverified` bar a version, so a stored one has neither.
 
-    serious: tuple[str, ...] = ()
+    `no_browser` is why no browser looked at it.
+    """
+
+    serious: tuple[Phrase, ...] = ()
     unverified: tuple[str, ...] = ()
     minor: tuple[str, ...] = ()
     no_browser: Phrase | None = None
@@ -26,8 +29,8 @@ class Checks:
     doubted: tuple[Verdict, ...] = ()
 
     @property
-    def barring(self) -> tuple[str, ...]:
-        return (*self.unverified, *self.serious)
+    def barring(self) -> tuple[Phrase, ...]:
+        return (*(Phrase(one, one) for one in self.unverified), *self.serious)
 
 
 @dataclass(frozen=True)

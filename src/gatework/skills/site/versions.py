@@ -21,6 +21,17 @@ _RESTORED = Phrase(
     "This is version {number} again, as it was checked then.",
     "恢复为第 {number} 版，沿用当时的检查结果。",
 )
+_NO_FEEDBACK = Phrase(
+    "The feedback is empty. Say what should change.", "修改意见为空。请说明要改什么。"
+)
+_NO_SITE = Phrase(
+    "No site was accepted for {to}. Check the folder, or run `gatework site`.",
+    "{to} 还没有已接受的网站。请检查文件夹，或运行 `gatework site`。",
+)
+_NO_VERSION = Phrase(
+    "{to} has no version {number}. Choose one of: {known}.",
+    "{to} 没有第 {number} 版。可选：{known}。",
+)
 
 
 @plugin("site.offer")
@@ -87,6 +98,7 @@ async def publish(ctx: Context, work: Work, branch: str, repository: Path | None
     """Offer the accepted files as the next commit of a branch for static hosting."""
     if work.stage != "accepted" or work.version is None:
         return "skipped"
+    # English only: the message is part of the change that is approved.
     draft = ctx.workspaces.commit(
         work.version.files, branch=branch, message="Publish the site", repository=repository
     )
@@ -120,7 +132,7 @@ async def reopen(ctx: Context, to: Path, feedback: str, builders: Builders) -> W
     """Take up the latest accepted version, with its facts and design, to change it."""
     work, stage = _accepted(ctx, to, None), messages.stage_after(feedback)
     if not feedback.strip():
-        raise Refused("The feedback is empty. Say what should change.")
+        raise Refused(_NO_FEEDBACK)
     if builders == "self" and work.version:
         files = work.version.files
         work = replace(work, edited=await ctx.workspaces.write(files, await edits(ctx, to, files)))
@@ -137,9 +149,9 @@ def _accepted(ctx: Context, to: Path, number: int | None) -> Work:
     kept = [one.draft.change["site"] for one in ctx.landed(subject(ctx, to))]
     works = {one["number"]: one["work"] for one in kept}
     if not works:
-        raise Refused(f"No site was accepted for {to}. Check the folder, or run `gatework site`.")
+        raise Refused(_NO_SITE.fill(to=to))
     if number is not None and number not in works:
         known = ", ".join(map(str, works))
-        raise Refused(f"{to} has no version {number}. Choose one of: {known}.")
+        raise Refused(_NO_VERSION.fill(to=to, number=number, known=known))
     work = TypeAdapter(Work).validate_python(works[number or max(works)])
     return replace(work, defaults=False, notes=(), edited=None)

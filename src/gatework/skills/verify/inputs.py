@@ -1,6 +1,8 @@
 """Reading the text to be checked, and the sources that it is held against."""
 
+import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -12,15 +14,23 @@ from gatework import (
     Extraction,
     Halt,
     Phrase,
+    Refused,
     Source,
     plugin,
 )
+from gatework.text.charset import decode
 
 from .claims import Written, link_words, split_claims, split_note
 from .subjects import with_subject
 
-_NOTHING = "No source could be read, so nothing was checked."
 _SUBJECT_REACH_CHARS = 300
+_NOTHING = Phrase(
+    "No source could be read, so nothing was checked. {cause}",
+    "所有来源都无法读取，因此没有核查任何内容。{cause}",
+)
+_UNREAD = Phrase("{source}: {reason}", "{source}：{reason}")
+_ANOTHER = Phrase("Name another source.", "请指定其他来源。")
+_FAILED = Phrase("Reading failed.", "读取失败。")
 
 
 @dataclass(frozen=True)
@@ -64,11 +74,12 @@ async def claims(ctx: Context, file: str) -> Text:
     """Read a text in any format, and split it into claims."""
     found = await ctx.read(file)
     if (document := found.document) is None:
-        raise Halt(f"{file}: {found.reason.en if found.reason else found.code}", code=found.code)
+        raise Halt(_UNREAD.fill(source=file, reason=found.reason or found.code), code=found.code)
     markdown = ""
     if document.method == "markdown" and "://" not in file:
         # Only the file itself still shows its links, and which quote belongs to which point.
-        markdown = Path(file).read_text(encoding="utf-8", errors="replace")
+        with suppress(Refused):  # Its text was read, and can be split without them.
+            markdown = re.sub("\r\n?", "\n", decode(Path(file).read_bytes(), file))
     if note := split_note(markdown):
         split = replace(note, written=list(_placed(note.written, document.text)))
     else:
@@ -126,9 +137,9 @@ def gather(skipped: list[Extraction], reading: list[ReadStep]) -> Sources:
     unread = [Unread(one.source.location, one.reason) for one in skipped if one.reason]
     for one in reading:
         if not (one.read and one.read.document):
-            reason = (one.read and one.read.reason) or Phrase("Reading failed.", "读取失败。")
+            reason = (one.read and one.read.reason) or _FAILED
             unread.append(Unread(one.item.location, reason))
     if not documents:
-        cause = f"{unread[0].source}: {unread[0].reason.en}" if unread else "Name another source."
-        raise Halt(f"{_NOTHING} {cause}", code="no-source")
+        causes = (_UNREAD.fill(source=one.source, reason=one.reason) for one in unread)
+        raise Halt(_NOTHING.fill(cause=next(causes, _ANOTHER)), code="no-source")
     return Sources(documents, unread)

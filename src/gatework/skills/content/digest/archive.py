@@ -4,7 +4,7 @@ import re
 import unicodedata
 from typing import Any, Protocol
 
-from gatework import Language, Phrase, Refused
+from gatework import Phrase, Refused
 from gatework.text import printable
 
 _NONE = Phrase(
@@ -30,23 +30,23 @@ class Ledger(Protocol):
     def entries(self, book: str, *, limit: int | None = None) -> list[Any]: ...
 
 
-def find_digest(ledger: Ledger, key: str = "", language: Language = "en") -> Any:
+def find_digest(ledger: Ledger, key: str = "") -> Any:
     """Return the ledger's entry for `key`, or the latest."""
     if key and (entry := ledger.get("digests", key)):
         return entry
     latest = ledger.entries("digests", limit=5 if key else 1)
     if not latest:
-        raise Refused(_NONE.say(language))
+        raise Refused(_NONE)
     if key:
-        raise Refused(_NO_DAY.say(language, key=key, keys=", ".join(one.key for one in latest)))
+        raise Refused(_NO_DAY.fill(key=key, keys=", ".join(one.key for one in latest)))
     return latest[0]
 
 
-def find_item(ledger: Ledger, pick: str, language: Language = "en") -> dict[str, Any]:
+def find_item(ledger: Ledger, pick: str) -> dict[str, Any]:
     """Return the item named by `3`, `2026-12-24#3` or words of its title."""
     wanted = _folded(pick).strip()
     numbered = _NUMBERED.fullmatch(wanted)
-    entry = find_digest(ledger, (numbered[1] or "") if numbered else "", language)
+    entry = find_digest(ledger, (numbered[1] or "") if numbered else "")
     found = []
     for one in [entry] if numbered else ledger.entries("digests", limit=RECENT):
         found = [
@@ -66,7 +66,7 @@ def find_item(ledger: Ledger, pick: str, language: Language = "en") -> dict[str,
         f"{item['digest']}#{item['number']} {printable(item['title'])}"
         for item in found or entry.value["items"]
     )
-    raise Refused(_NO_ITEM.say(language, pick=pick, choices=choices))
+    raise Refused(_NO_ITEM.fill(pick=pick, choices=choices))
 
 
 def _folded(text: str) -> str:

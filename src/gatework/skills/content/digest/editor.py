@@ -64,7 +64,7 @@ async def _choose(ctx: Context, gathered: Gathered, most: int) -> tuple[list[Sto
             first = left.pop(item["id"])
             chosen.append(joined(first, [left.pop(n) for n in item.get("same", ()) if n in left]))
     if not chosen:
-        raise GateworkError(_NO_CHOICE.say(gathered.language), code="bad-answer")
+        raise GateworkError(_NO_CHOICE, code="bad-answer")
     return chosen, list(left.values())
 
 

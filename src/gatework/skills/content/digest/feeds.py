@@ -7,7 +7,7 @@ from collections import defaultdict
 from typing import Any
 from urllib.parse import urljoin
 
-from gatework import Document, Phrase
+from gatework import Document, GateworkError, Phrase
 from gatework.text import language_of, printable
 
 from .same_story import key, link_key, text_keys, web_link
@@ -34,12 +34,8 @@ _CUT = Phrase(
 _LONG = Phrase("Only the opening of this long text was kept.", "正文过长，只保留了开头部分。")
 
 
-class Unread(Exception):
-    """A source gave nothing, for this `reason`."""
-
-    def __init__(self, reason: Phrase) -> None:
-        super().__init__(reason.en)
-        self.reason = reason
+class Unread(GateworkError):
+    """A source gave nothing."""
 
 
 def kind_of(data: bytes) -> str:

@@ -17,6 +17,7 @@ _BAD_DATE = Phrase(
     "date={date} 不是日期，请写成 2026-03-31 这样。",
 )
 _BAD_COUNT = Phrase("Give items from 1 to {most}.", "items 应在 1 到 {most} 之间。")
+_REASON = Phrase("{source}: {reason}", "{source}：{reason}")
 _ALL_FAILED = Phrase("No source could be read. {reasons}", "所有来源都无法读取。{reasons}")
 
 
@@ -29,21 +30,21 @@ def today() -> str:
 @plugin("content.gather")
 async def gather(ctx: Context, sources: list[str], date: str, items: int) -> Gathered:
     """Read the latest evaluation and the sources, and rank the stories that no digest has seen."""
-    spoken = ctx.language or "en"
     try:
         day = datetime.date.fromisoformat(date)
     except ValueError as error:
-        raise Refused(_BAD_DATE.say(spoken, date=date)) from error
+        raise Refused(_BAD_DATE.fill(date=date)) from error
     if not 1 <= items <= _MOST_ITEMS:
-        raise Refused(_BAD_COUNT.say(spoken, most=_MOST_ITEMS))
+        raise Refused(_BAD_COUNT.fill(most=_MOST_ITEMS))
     evaluations = [entry.value for entry in ctx.ledger.entries("evaluations", limit=7)]
     topics = [entry.value for entry in ctx.ledger.entries("topics", limit=20)]
     memory = SeenStories(ctx.ledger)
     reading = SourceReader(ctx, memory.seen)
     await reading.read(sources)
     if not reading.answered:
-        reasons = " ".join(f"{s.source}: {s.reason.say(spoken)}" for s in reading.skipped[:5])
-        raise GateworkError(_ALL_FAILED.say(spoken, reasons=reasons), code="no-sources")
+        failed = [_REASON.fill(source=s.source, reason=s.reason) for s in reading.skipped[:5]]
+        reasons = Phrase(" ".join(one.en for one in failed), " ".join(one.zh for one in failed))
+        raise GateworkError(_ALL_FAILED.fill(reasons=reasons), code="no-sources")
     liked = interests(topics, evaluations)
     found = ranked(reading.stories, day, liked)
     new = [story for story in merged(found[:_MOST_STORIES]) if not memory.knows(story)]

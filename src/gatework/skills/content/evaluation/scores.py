@@ -21,7 +21,7 @@ _NUMBERS = re.compile(r"[\d\s,，、;；]+")
 @plugin("content.score")
 async def score(ctx: Context, date: str, picks: str, comment: str) -> dict[str, Any]:
     """Score the digest of `date`, or the latest."""
-    entry = find_digest(ctx.ledger, date, ctx.language or "en")
+    entry = find_digest(ctx.ledger, date)
     items = entry.value["items"]
     language = ctx.language or entry.value["language"]
     topics = [one.value for one in ctx.ledger.entries("topics", limit=200)]
@@ -34,7 +34,7 @@ async def score(ctx: Context, date: str, picks: str, comment: str) -> dict[str, 
     ]
     named = re.findall(r"\d+", picks) if _NUMBERS.fullmatch(picks) else [picks.strip()]
     for pick in filter(None, named):
-        item = find_item(ctx.ledger, f"{entry.key}#{pick}" if pick.isdigit() else pick, language)
+        item = find_item(ctx.ledger, f"{entry.key}#{pick}" if pick.isdigit() else pick)
         if item["digest"] == entry.key:
             numbers.add(item["number"])
         else:

@@ -25,7 +25,11 @@ _NONE_FITS = Phrase(
 
 
 def extract(
-    material: Material, about: str, faults_of: Callable[[list[Piece]], list[str]], *, titled: bool
+    material: Material,
+    about: str,
+    faults_of: Callable[[list[Piece]], list[Phrase]],
+    *,
+    titled: bool,
 ) -> Written:
     """Quote as many key sentences as fit, each whole, from the first source that has any."""
     language = material.language
@@ -57,4 +61,4 @@ def extract(
             if quotes:
                 quotes.sort(key=lambda piece: document.text.find(piece.quote))
                 return Written([*head, *quotes, *link], remarks=[OFFLINE.say(language)])
-    raise GateworkError(_NONE_FITS.say(language), code="unfit")
+    raise GateworkError(_NONE_FITS, code="unfit")

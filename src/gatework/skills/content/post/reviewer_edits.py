@@ -45,7 +45,7 @@ def review_of(written: Written, material: Material, text: str, titled: bool) -> 
 
 
 async def as_edited(
-    ctx: Context, material: Material, edit: Edit, faults_of: Callable[[list[Piece]], list[str]]
+    ctx: Context, material: Material, edit: Edit, faults_of: Callable[[list[Piece]], list[Phrase]]
 ) -> Written:
     """Verify the new sentences, and leave out those that fail. No agent writes.
 
@@ -70,8 +70,9 @@ async def as_edited(
     remarks += [_AS_OPINION.say(language)] * bool(refused)
     kept = without(pieces, list(failed))
     has_body = any(piece.starts != "title" for piece in kept)
-    if faults := faults_of(kept) if has_body else [_NOTHING_LEFT.say(language)]:
-        unused = _NOT_USED.say(language, faults=" ".join(faults), text=edit.text)
+    if faults := faults_of(kept) if has_body else [_NOTHING_LEFT]:
+        said = " ".join(fault.say(language) for fault in faults)
+        unused = _NOT_USED.say(language, faults=said, text=edit.text)
         return Written(earlier, before, [unused], refused)
     return Written(kept, [judged[p.text] for p in kept if p.kind == "fact"], remarks, refused)
 

@@ -75,20 +75,19 @@ async def pick(ctx: Context, pick: str, sources: list[str]) -> dict[str, Any] | 
     """Find the digest's item that the user picked. Ask for one if there is nothing else."""
     if not pick and sources:
         return None
-    language = ctx.language or "en"
     if not pick:
         if not (digests := ctx.ledger.entries("digests")):
-            raise Refused(_NOTHING.say(language))
+            raise Refused(_NOTHING)
         # The answer means the digest that was shown, even if a newer one has come since.
         key = ctx.reserve("digest", digests[0].key)
         items = next(entry for entry in digests if entry.key == key).value["items"]
         answer = ctx.question(
-            _WHICH.say(language, date=key),
+            _WHICH.say(ctx.language or "en", date=key),
             choices=[str(item["number"]) for item in items],
             body="\n".join(f"{item['number']}. {escape(item['title'])}" for item in items),
         )
         pick = f"{key}#{answer}"
-    item = digest.find_item(ctx.ledger, pick, language)
+    item = digest.find_item(ctx.ledger, pick)
     return {name: item[name] for name in ("digest", "number", "title", "link", "document")}
 
 
@@ -97,10 +96,9 @@ async def gather_material(
     ctx: Context, picked: Picked | None, sources: list[str], topic: str, voice: str, outbox: Path
 ) -> Material:
     """Read the sources and the voice file."""
-    language = ctx.language or "en"
     collected = await ctx.collect(sources, exclude=[outbox])
     if len(collected.sources) > _MOST_SOURCES:
-        raise Refused(_TOO_MANY.say(language, most=_MOST_SOURCES, count=len(collected.sources)))
+        raise Refused(_TOO_MANY.fill(most=_MOST_SOURCES, count=len(collected.sources)))
     found = [*collected.skipped, *await ctx.map(ctx.read, collected.sources)]
     documents = [picked.document] if picked and picked.document.text else []
     documents += [one.document for one in found if one.document]
@@ -110,14 +108,14 @@ async def gather_material(
         if not one.document
     ]
     if picked and not documents:
-        raise Refused(_HEADLINE.say(language, title=picked.title))
+        raise Refused(_HEADLINE.fill(title=picked.title))
     if not documents:
-        raise Refused((unread or [_NOTHING])[0].say(language))
+        raise Refused((unread or [_NOTHING])[0])
     manner = ""
     if voice:
         read = await ctx.read(Source(voice))
         if not read.document:
-            raise Refused(_UNREAD.say(language, source=voice, reason=read.reason))
+            raise Refused(_UNREAD.fill(source=voice, reason=read.reason))
         manner = read.document.text[:_VOICE_CHARACTERS]
     addresses = [picked.link] if picked else []
     addresses += [one.link or one.location for one in documents]
@@ -144,6 +142,6 @@ async def choose_platforms(ctx: Context, named: str, at: str, material: Material
     ]
     for name in names or [text]:
         if name not in known:
-            raise Refused(_UNKNOWN.say(material.language, name=name, known=", ".join(known)))
+            raise Refused(_UNKNOWN.fill(name=name, known=", ".join(known)))
         publishing.check(ctx, known[name], at or None)
     return list(dict.fromkeys(names))

@@ -74,7 +74,7 @@ async def list_topics(ctx: Context) -> dict[str, Any]:
     lines = [_LINE.fill(where=where or _UNUSED, run=e.key, **e.value) for e, where in entries]
     return {
         "topics": [e.value | {"run": e.key, "covered": bool(where)} for e, where in entries],
-        "summary": [{"en": line.en, "zh": line.zh} for line in lines or [_EMPTY]],
+        "summary": lines or [_EMPTY],
     }
 
 

@@ -202,6 +202,7 @@ def _key_passages(material: Material, budget: int) -> str:
     return "\n\n".join(passages)
 
 
+# English only: it goes to a model.
 def _brief(platform: publishing.Platform) -> str:
     shape = "Each post of a thread holds" if platform.thread else "One post, which holds"
     title = f"A title of at most {platform.title_limit}" if platform.title_limit else "No title"
@@ -213,5 +214,5 @@ def _version(platform: publishing.Platform, pieces: list[Piece]) -> publishing.V
     return publishing.Version(title, body)
 
 
-def _faults(platform: publishing.Platform, pieces: list[Piece]) -> list[str]:
+def _faults(platform: publishing.Platform, pieces: list[Piece]) -> list[Phrase]:
     return publishing.faults(platform, _version(platform, pieces))

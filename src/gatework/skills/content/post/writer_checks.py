@@ -19,6 +19,7 @@ _GAVE_UP = Phrase(
     "Try another angle, fuller sources or a stronger model.",
     "重写 {count} 次后仍未通过，因此没有提案：{faults} 请换个角度、补充来源或改用更强的模型。",
 )
+# English only: it is fed back to the writer.
 _RELABELLED = (
     " It has a figure, a new name or a report of events, so it counts as a fact: "
     "give its quote, or take that out."
@@ -39,7 +40,7 @@ async def write(
     ctx: Context,
     material: Material,
     request: dict[str, Any],
-    faults_of: Callable[[list[Piece]], list[str]],
+    faults_of: Callable[[list[Piece]], list[Phrase]],
 ) -> Written:
     """Return a text whose facts are all supported, and in which `faults_of` finds nothing."""
     source, links, language = material.text, material.links, material.language
@@ -67,22 +68,25 @@ async def write(
 
         kept = marked(without(pieces, list(failed)))
         passed = [judged[_key(piece)] for piece in kept if piece.kind == "fact"]
-        unfit = faults_of(kept) if passed else [_NO_FACT.say(language)]
-        left_out = [LEFT_OUT.say(language, text=p.text, reason=why) for p, why in failed.items()]
+        unfit = faults_of(kept) if passed else [_NO_FACT]
+        left_out = [LEFT_OUT.fill(text=p.text, reason=why) for p, why in failed.items()]
         if not unfit:
             refused = [judged[_key(piece)] for piece in facts if piece in failed]
-            best = Written(kept, passed, left_out, refused)
+            best = Written(kept, passed, [one.say(language) for one in left_out], refused)
             if not failed:
                 break
         faults = [
             f"“{piece.text}”: {why}" + _RELABELLED * (piece in facts and labels[piece] != "fact")
             for piece, why in failed.items()
         ]
-        faults += faults_of(marked(pieces)) if facts else unfit
+        faults += (
+            [one.en for one in faults_of(marked(pieces))] if facts else [_NO_FACT.say(language)]
+        )
         mending = {"previous": [asdict(piece) for piece in given], "faults": faults}
     if best is None:
-        reasons = " ".join([*unfit, *left_out[:3]])
-        raise GateworkError(_GAVE_UP.say(language, count=REWRITES, faults=reasons), code="unfit")
+        found = [*unfit, *left_out[:3]]
+        reasons = Phrase(" ".join(one.en for one in found), " ".join(one.zh for one in found))
+        raise GateworkError(_GAVE_UP.fill(count=REWRITES, faults=reasons), code="unfit")
     return best
 
 

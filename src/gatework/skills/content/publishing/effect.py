@@ -50,7 +50,7 @@ class PostEffect:
     def observe(self, draft: Draft) -> dict[str, Any]:
         """An approval goes stale if the settings, or the token's account, have changed since."""
         change = draft.change
-        now = target_of(self._tools.settings, change["platform"], change["reviewer_language"])
+        now = target_of(self._tools.settings, change["platform"])
         if described(now) != change["target"]:
             return {"moved": True}
         return {"target": self._target(draft).observe(draft)}
@@ -58,7 +58,7 @@ class PostEffect:
     def admit(self, draft: Draft) -> None:
         change = draft.change
         self._target(draft)
-        check_time(change["target"]["kind"], change["at"], change["reviewer_language"])
+        check_time(change["target"]["kind"], change["at"])
 
     def preview(self, proposal: Proposal) -> str:
         change = proposal.draft.change
@@ -98,12 +98,11 @@ class PostEffect:
         approved, platform = draft.change["target"], draft.change["platform"]
         if approved["kind"] == "outbox":
             return Outbox()
-        language = draft.change["reviewer_language"]
-        now = target_of(self._tools.settings, platform, language)
+        now = target_of(self._tools.settings, platform)
         # The variable may by now hold another server's secret, which the old one must not see.
         same = all(described(now).get(key) == approved.get(key) for key in ("kind", "url", "hash"))
         if same and isinstance(now, WebhookTarget):
-            return Webhook(self._tools, now, language)
+            return Webhook(self._tools, now)
         if same and isinstance(now, MastodonTarget):
-            return Mastodon(self._tools, now, language)
-        raise Refused(_CHANGED.say(language, platform=platform, url=approved["url"]))
+            return Mastodon(self._tools, now)
+        raise Refused(_CHANGED.fill(platform=platform, url=approved["url"]))

@@ -14,7 +14,7 @@ import re
 from datetime import datetime, timedelta
 from typing import Any
 
-from gatework import Context, Draft, EffectTools, GateworkError, Language, Phrase, Proposal
+from gatework import Context, Draft, EffectTools, GateworkError, Phrase, Proposal
 from gatework.skills.content.publishing.http_request import NotDone
 from gatework.skills.content.publishing.mastodon_api import Api, Entity
 from gatework.skills.content.publishing.proposal import check_time
@@ -50,11 +50,10 @@ def sent_parts(ctx: Context, platform: str) -> dict[str, str]:
 
 
 class Mastodon:
-    def __init__(self, tools: EffectTools, target: MastodonTarget, language: Language) -> None:
+    def __init__(self, tools: EffectTools, target: MastodonTarget) -> None:
         self._tools = tools
         self._target = target
-        self._language: Language = language
-        self._api = Api(target, tools.secret(target.token_env), language)
+        self._api = Api(target, tools.secret(target.token_env))
 
     def observe(self, draft: Draft) -> dict[str, str]:
         account = self._api.get("accounts/verify_credentials")
@@ -71,9 +70,7 @@ class Mastodon:
         except GateworkError as error:
             if not ids:
                 raise
-            raise GateworkError(
-                _HALFWAY.say(self._language, error=error, done=len(ids), total=total)
-            ) from error
+            raise GateworkError(_HALFWAY.fill(error=error, done=len(ids), total=total)) from error
 
     def read_back(self, proposal: Proposal) -> dict[str, Any] | None:
         if self._tools.recall(proposal) == "refused":
@@ -92,7 +89,7 @@ class Mastodon:
         self._same_account(proposal)
         found = self._online(proposal, self._ids(proposal))
         if edited := next((one for one in found if one.get("edited_at")), None):
-            raise GateworkError(_EDITED.say(self._language, url=edited["url"]), code="changed")
+            raise GateworkError(_EDITED.fill(url=edited["url"]), code="changed")
         for one in reversed(found):
             folder = "scheduled_statuses" if "params" in one else "statuses"
             self._api.delete(f"{folder}/{one['id']}")
@@ -101,7 +98,7 @@ class Mastodon:
         change, key = proposal.draft.change, _key(proposal, part)
         newest = self._api.page(_timeline(proposal), limit="1")
         twins = [one["id"] for one in self._scheduled(change["parts"][part])]
-        check_time("mastodon", change["at"], self._language)
+        check_time("mastodon", change["at"])
         mark = {"newest": newest[0]["id"] if newest else None, "twins": twins}
         self._tools.ledger.add(_MARKS, key, mark)
         body = {
@@ -147,7 +144,7 @@ class Mastodon:
                 return self._keep(proposal, key, one)
         found = [o for o in self._published(proposal, part, parent) if self._note(o) not in taken]
         if found and len(found) <= len(left):
-            raise GateworkError(_TWIN.say(self._language))
+            raise GateworkError(_TWIN)
         return self._keep(proposal, key, found[0]) if found else None
 
     def _online(self, proposal: Proposal, ids: list[str]) -> list[Entity]:
@@ -160,7 +157,7 @@ class Mastodon:
         found = self._published(proposal, 0, None)
         mark = self._tools.ledger.get(_MARKS, _key(proposal, 0))
         if len(found) > (0 if mark and mark.value["twins"] else 1):
-            raise GateworkError(_TWIN.say(self._language))
+            raise GateworkError(_TWIN)
         return found
 
     def _published(self, proposal: Proposal, part: int, parent: str | None) -> list[Entity]:
@@ -201,9 +198,7 @@ class Mastodon:
         account = proposal.found["target"]
         if self.observe(proposal.draft)["id"] != account["id"]:
             variable = self._target.token_env
-            raise GateworkError(
-                _OTHER_ACCOUNT.say(self._language, variable=variable, name=account["name"])
-            )
+            raise GateworkError(_OTHER_ACCOUNT.fill(variable=variable, name=account["name"]))
 
 
 def _key(proposal: Proposal, part: int) -> str:

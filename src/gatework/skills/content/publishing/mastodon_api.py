@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from gatework import GateworkError, Language, Phrase
+from gatework import GateworkError, Phrase
 from gatework.skills.content.publishing.http_request import NotDone, Reply, request
 from gatework.skills.content.publishing.targets import MastodonTarget
 
@@ -42,10 +42,9 @@ _OTHER = Phrase(
 
 
 class Api:
-    def __init__(self, target: MastodonTarget, token: str, language: Language) -> None:
+    def __init__(self, target: MastodonTarget, token: str) -> None:
         self._target = target
         self._token = token
-        self._language: Language = language
 
     def get(self, path: str) -> Entity:
         return self._entity(self._send("GET", path))
@@ -85,7 +84,7 @@ class Api:
 
     def _send(self, method: str, path: str, **rest: Any) -> Reply:
         url = f"{self._target.url.rstrip('/')}/api/v1/{path}"
-        return request(method, url, secret=self._token, language=self._language, **rest)
+        return request(method, url, secret=self._token, **rest)
 
     def _entity(self, reply: Reply) -> Entity:
         if reply.status != 200 or not _has_id(reply.data):
@@ -94,8 +93,7 @@ class Api:
 
     def _error(self, reply: Reply) -> GateworkError:
         words = _MOVED if reply.status // 100 == 3 else _REFUSALS.get(reply.status, _OTHER)
-        message = words.say(
-            self._language,
+        message = words.fill(
             server=self._target.url,
             variable=self._target.token_env,
             status=reply.status,

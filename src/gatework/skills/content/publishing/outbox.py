@@ -34,10 +34,9 @@ class Outbox:
         self._unedited(proposal).unlink(missing_ok=True)
 
     def _unedited(self, proposal: Proposal) -> Path:
-        change = proposal.draft.change
-        path = Path(change["path"])
+        path = Path(proposal.draft.change["path"])
         if path.exists() and not self.read_back(proposal):
-            raise GateworkError(_EDITED.say(change["reviewer_language"], path=path), code="edited")
+            raise GateworkError(_EDITED.fill(path=path), code="edited")
         return path
 
 

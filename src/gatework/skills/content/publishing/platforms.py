@@ -1,7 +1,9 @@
 """Platform files, and whether a text keeps to one."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from pydantic import BaseModel, ConfigDict, PositiveInt, ValidationError
 
@@ -19,6 +21,8 @@ _SHAPE = Phrase(
     "it needs settings such as `limit: 500` between two `---` lines, then writing guidance",
     "文件开头应是两行 `---` 之间的设置（如 `limit: 500`），其后是写作指南",
 )
+_WRONG_KEY = Phrase("`{key}`: {why}", "`{key}`：{why}")
+_WRONG_VALUE = Phrase("Value error, {why}", "取值有误，{why}")
 _NOT_UTF8 = Phrase("it is not saved as UTF-8", "文件不是 UTF-8 编码")
 _NOT_YAML = Phrase("its settings are not valid YAML", "设置部分不是有效的 YAML")
 _NO_FOLDER = Phrase(
@@ -74,12 +78,12 @@ class Version:
 
 def platforms(ctx: Context) -> dict[str, Platform]:
     """Return the built-in platforms and the user's, whose files replace those of the same name."""
-    language, chosen = ctx.language or "en", ctx.settings.get("platforms")
+    chosen = ctx.settings.get("platforms")
     folder = ctx.home / Path(str(chosen or "platforms")).expanduser()
     if chosen and not folder.is_dir():
-        raise Refused(_NO_FOLDER.say(language, path=folder))
+        raise Refused(_NO_FOLDER.fill(path=folder))
     files = [*sorted(_BUILT_IN.glob("*.md")), *sorted(folder.glob("[!.]*.md"))]
-    read = (_read(path, language) for path in files if path.stem.lower() != "readme")
+    read = (_read(path) for path in files if path.stem.lower() != "readme")
     return {platform.name: platform for platform in read}
 
 
@@ -97,7 +101,7 @@ def final(platform: Platform, version: Version) -> Version:
     return Version(title, [part.replace("\r\n", "\n").strip() for part in version.parts])
 
 
-def faults(platform: Platform, version: Version, language: Language = "en") -> list[str]:
+def faults(platform: Platform, version: Version) -> list[Phrase]:
     """Say what must change before the platform would take this version."""
     version, found = final(platform, version), []
     parts, most = version.parts, platform.max_parts if platform.thread else 1
@@ -120,15 +124,24 @@ def faults(platform: Platform, version: Version, language: Language = "en") -> l
     ]
     if not platform.links and any(links("\n".join([version.title, *parts]), bare=False)):
         found.append(_NO_LINKS.fill(platform=platform.title))
-    return [fault.say(language) for fault in found]
+    return found
 
 
-def explain(error: ValidationError) -> str:
+def explain(error: ValidationError) -> Phrase:
     """Name each wrong key and what is wrong with it, without repeating its value."""
-    return "; ".join(f"`{one['loc'][-1]}`: {one['msg']}" for one in error.errors())
+    found = [_WRONG_KEY.fill(key=one["loc"][-1], why=_why(one)) for one in error.errors()]
+    return Phrase("; ".join(one.en for one in found), "；".join(one.zh for one in found))
 
 
-def _read(path: Path, language: Language) -> Platform:
+def _why(fault: Mapping[str, Any]) -> Phrase | str:
+    """Our own validators raise a phrase. Pydantic's words have no Chinese."""
+    raised = getattr(fault.get("ctx", {}).get("error"), "args", ())
+    if raised and isinstance(raised[0], Phrase):
+        return _WRONG_VALUE.fill(why=raised[0])
+    return str(fault["msg"])
+
+
+def _read(path: Path) -> Platform:
     import yaml
 
     why: Phrase | str = _SHAPE
@@ -146,4 +159,4 @@ def _read(path: Path, language: Language) -> Platform:
         why = _NOT_YAML
     except OSError as error:
         why = str(error.strerror)
-    raise Refused(_BAD_FILE.say(language, path=path, why=why), code="bad-platform")
+    raise Refused(_BAD_FILE.fill(path=path, why=why), code="bad-platform")

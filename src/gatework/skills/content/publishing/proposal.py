@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from gatework import Context, Draft, Language, Phrase, Refused
+from gatework import Context, Draft, Phrase, Refused
 from gatework.skills.content.publishing import platforms
 from gatework.skills.content.publishing.platforms import Platform, Version
 from gatework.skills.content.publishing.targets import (
@@ -41,22 +41,21 @@ _NO_TITLE = Phrase(
 
 def check(ctx: Context, platform: Platform, at: str | None) -> None:
     """Refuse a wrong target or time, before anything is written for it."""
-    language = ctx.language or "en"
-    target = target_of(ctx.settings, platform.name, language)
-    check_time(target.kind, _time(at, language), language)
+    target = target_of(ctx.settings, platform.name)
+    check_time(target.kind, _time(at))
 
 
 def at_time(ctx: Context, platform: Platform, at: str | None) -> Platform:
     """Return the platform as its target allows it at that time: perhaps without threads."""
-    target = target_of(ctx.settings, platform.name, ctx.language or "en")
+    target = target_of(ctx.settings, platform.name)
     single = at and isinstance(target, MastodonTarget)
     return platform.model_copy(update={"thread": False}) if single else platform
 
 
-def check_time(kind: str, at: str | None, language: Language) -> None:
+def check_time(kind: str, at: str | None) -> None:
     lead, words = (timedelta(minutes=5), _TOO_SOON) if kind == "mastodon" else (timedelta(), _PAST)
     if at and datetime.fromisoformat(at) <= datetime.now(UTC) + lead:
-        raise Refused(words.say(language, at=at), code="bad-time")
+        raise Refused(words.fill(at=at), code="bad-time")
 
 
 def draft(
@@ -73,13 +72,14 @@ def draft(
     version = platforms.final(platform, version)
     written_in = language_of("\n".join(version.parts))
     language = ctx.language or written_in
-    if faults := platforms.faults(platform, version, language):
-        raise Refused(" ".join(faults), code="does-not-fit")
-    target, at = target_of(ctx.settings, platform.name, language), _time(at, language)
+    if faults := platforms.faults(platform, version):
+        en, zh = " ".join(one.en for one in faults), "".join(one.zh for one in faults)
+        raise Refused(Phrase(en, zh), code="does-not-fit")
+    target, at = target_of(ctx.settings, platform.name), _time(at)
     if isinstance(target, MastodonTarget) and at and len(version.parts) > 1:
-        raise Refused(_NO_THREAD.say(language), code="bad-time")
+        raise Refused(_NO_THREAD, code="bad-time")
     if isinstance(target, MastodonTarget) and version.title:
-        raise Refused(_NO_TITLE.say(language, platform=platform.title), code="bad-target")
+        raise Refused(_NO_TITLE.fill(platform=platform.title), code="bad-target")
     change = {
         "platform": platform.name,
         "topic": topic,
@@ -102,7 +102,7 @@ def draft(
     return Draft(KIND, title, change, name=platform.name, remarks=tuple(remarks))
 
 
-def _time(at: str | None, language: Language) -> str | None:
+def _time(at: str | None) -> str | None:
     if not at:
         return None
     try:
@@ -110,5 +110,5 @@ def _time(at: str | None, language: Language) -> str | None:
     except ValueError:
         time = None
     if time is None or time.tzinfo is None:
-        raise Refused(_BAD_TIME.say(language, at=at), code="bad-time")
+        raise Refused(_BAD_TIME.fill(at=at), code="bad-time")
     return time.isoformat(timespec="seconds")

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError
 
-from gatework import Language, Phrase, Refused
+from gatework import Phrase, Refused
 from gatework.skills.content.publishing.platforms import explain
 
 _BAD = Phrase(
@@ -23,18 +23,26 @@ _PLAIN = Phrase(
     "a secret is sent only over https, or to this computer",
     "密钥只能通过 https 发送，或发送到本机",
 )
+_BAD_ADDRESS = Phrase(
+    "give an address that begins with https:// and holds no password",
+    "请给出以 https:// 开头且不含密码的地址",
+)
+_BAD_VARIABLE = Phrase(
+    "give the name of an environment variable in capitals, not its value",
+    "请给出大写的环境变量名，而不是它的值",
+)
 
 
 def _address(url: str) -> str:
     parts = urlsplit(url)
     if parts.scheme not in ("http", "https") or not parts.hostname or "@" in parts.netloc:
-        raise ValueError("give an address that begins with https:// and holds no password")
+        raise ValueError(_BAD_ADDRESS)
     return url
 
 
 def _variable(name: str) -> str:
     if not (name.isidentifier() and name.isupper()):
-        raise ValueError("give the name of an environment variable in capitals, not its value")
+        raise ValueError(_BAD_VARIABLE)
     return name
 
 
@@ -73,7 +81,7 @@ _TABLES: dict[str, type[Target]] = {
 }
 
 
-def target_of(settings: Mapping[str, Any], platform: str, language: Language) -> Target:
+def target_of(settings: Mapping[str, Any], platform: str) -> Target:
     tables = settings.get("targets", {})
     table = tables.get(platform, {}) if isinstance(tables, Mapping) else None
     why: Phrase | str = _KINDS
@@ -87,7 +95,7 @@ def target_of(settings: Mapping[str, Any], platform: str, language: Language) ->
                 why = _PLAIN
         except ValidationError as error:
             why = explain(error)
-    raise Refused(_BAD.say(language, platform=platform, why=why), code="bad-target")
+    raise Refused(_BAD.fill(platform=platform, why=why), code="bad-target")
 
 
 def described(target: Target) -> dict[str, str]:

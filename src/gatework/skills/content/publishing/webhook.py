@@ -6,7 +6,7 @@ lookup address or a person can say that it was not.
 
 from typing import Any
 
-from gatework import Draft, EffectTools, GateworkError, Language, Phrase, Proposal, Refused
+from gatework import Draft, EffectTools, GateworkError, Phrase, Proposal, Refused
 from gatework.skills.content.publishing.http_request import NotDone, Reply, request
 from gatework.skills.content.publishing.targets import WebhookTarget, origin
 
@@ -32,10 +32,9 @@ _NO_UNDO = Phrase(
 
 
 class Webhook:
-    def __init__(self, tools: EffectTools, target: WebhookTarget, language: Language) -> None:
+    def __init__(self, tools: EffectTools, target: WebhookTarget) -> None:
         self._tools = tools
         self._target = target
-        self._language: Language = language
 
     def observe(self, draft: Draft) -> None:
         self._secret()
@@ -48,15 +47,15 @@ class Webhook:
         tools.remember(proposal, {key: "sending"})
         try:
             url = self._target.url
-            reply = request("POST", url, secret=secret, language=self._language, key=key, body=body)
+            reply = request("POST", url, secret=secret, key=key, body=body)
             # 409 may mean "this key is in hand", and some services redirect once they have acted.
             if reply.status in (307, 308) or (reply.status // 100 == 4 and reply.status != 409):
-                raise NotDone(self._say(_REFUSED, reply))
+                raise NotDone(self._filled(_REFUSED, reply))
         except NotDone:
             tools.remember(proposal, {})
             raise
         if reply.status // 100 != 2:
-            raise GateworkError(self._say(_UNCLEAR, reply))
+            raise GateworkError(self._filled(_UNCLEAR, reply))
         tools.remember(proposal, {key: "accepted"})
 
     def read_back(self, proposal: Proposal) -> dict[str, Any] | None:
@@ -66,28 +65,20 @@ class Webhook:
             return None
         if state == "sending":
             if not self._target.lookup:
-                raise GateworkError(_CANNOT_ASK.say(self._language, server=server, key=key))
-            reply = request(
-                "GET",
-                self._target.lookup,
-                secret=self._secret(),
-                language=self._language,
-                query={"key": key},
-            )
+                raise GateworkError(_CANNOT_ASK.fill(server=server, key=key))
+            reply = request("GET", self._target.lookup, secret=self._secret(), query={"key": key})
             if reply.status == 404:
                 return None
             if reply.status != 200:
-                raise GateworkError(self._say(_UNCLEAR, reply))
+                raise GateworkError(self._filled(_UNCLEAR, reply))
         return {"target": "webhook", "server": server, "key": key}
 
     def undo(self, proposal: Proposal) -> None:
-        raise Refused(_NO_UNDO.say(self._language), code="no-undo")
+        raise Refused(_NO_UNDO, code="no-undo")
 
     def _secret(self) -> str:
         return self._tools.secret(self._target.secret_env) if self._target.secret_env else ""
 
-    def _say(self, words: Phrase, reply: Reply) -> str:
-        server = origin(self._target.url)
-        return words.say(
-            self._language, server=server, status=reply.status, error=reply.error
-        ).strip()
+    def _filled(self, words: Phrase, reply: Reply) -> Phrase:
+        filled = words.fill(server=origin(self._target.url), status=reply.status, error=reply.error)
+        return Phrase(filled.en.strip(), filled.zh.strip())

@@ -6,7 +6,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any, cast
 
-from gatework import Context, GateworkError, Phrase
+from gatework import LANGUAGE_NAMES, Context, GateworkError, Phrase
 
 from ..pictures import published
 from ..profile import Profile
@@ -17,6 +17,11 @@ from .answers import Instruction, goes_back, orders
 from .preview import comparison
 from .question_text import BEYOND_RULES, NO_SUCH, QUESTION, opened_text, plan_text
 from .rules import directions
+
+BAD_BUILDERS = Phrase(
+    "builders is {builders!r}. Use one, several or self.",
+    "builders 不能是 {builders!r}。请使用 one、several 或 self。",
+)
 
 
 def proposed(profile: Profile, decision: str, answer: list[dict[str, Any]]) -> list[Direction]:
@@ -41,7 +46,7 @@ async def _offers(ctx: Context, profile: Profile) -> dict[str, list[Direction]]:
             f"{sections.get(fact.entry, 'top')} {fact.kind}: {fact.text}" for fact in profile.facts
         ]
         asked = {
-            "language": "Chinese" if profile.language == "zh" else "English",
+            "language": LANGUAGE_NAMES[profile.language],
             "facts": "\n".join(lines),
             "pictures": len(profile.assets),
         }
@@ -77,7 +82,7 @@ async def decide(
     On a return visit, the choices made `before` stand. None means that the user went back.
     """
     if builders not in ("one", "several", "self"):
-        raise GateworkError(f"builders is {builders!r}. Use one, several or self.")
+        raise GateworkError(BAD_BUILDERS.fill(builders=builders))
     offers, language = await _offers(ctx, profile), profile.language
     first = {decision: offered[0] for decision, offered in offers.items()}
     design = before or Design(first, [], cast(Builders, builders), language)

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from lxml.etree import _Element as Element
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+# English only: these are HTML tags.
 _INLINE = frozenset(
     "a abbr b bdi br cite code data del em i ins kbd mark q s small span strong sub sup time "  # noqa: SIM905
     "tspan u wbr".split()

@@ -57,7 +57,7 @@ def read_by_rules(document: Document) -> Profile:
 def fill(document: Document, language: Language, links: Mapping[str, str]) -> ProfileBuilder:
     """`links` gives the address behind each linked phrase, which plain text has lost."""
     if len(document.text) > MAX_CHARACTERS:
-        said = _TOO_LONG.say(language, file=document.location, limit=MAX_CHARACTERS)
+        said = _TOO_LONG.fill(file=document.location, limit=MAX_CHARACTERS)
         raise Refused(said, code="too-long")
     if document.method == "json" or document.text.lstrip().startswith("{"):
         return read_json(document, language)
@@ -82,7 +82,7 @@ def require_resume(ledger: ProfileBuilder) -> None:
     sections = {entry.section for entry in profile.entries} - {"other"}
     dated = ledger.has("period") and ledger.has("name")
     if not sections or not (len(sections) > 1 or dated or profile.contacts):
-        said = _NO_RESUME.say(ledger.language, file=ledger.document.location)
+        said = _NO_RESUME.fill(file=ledger.document.location)
         raise Refused(said, code="not-a-resume")
 
 

@@ -66,12 +66,12 @@ def read_json(document: Document, language: Language) -> ProfileBuilder:
         data = json.loads(document.text, parse_int=str, parse_float=str)
         leaves = list(_leaves(data, ""))
     except RecursionError as error:
-        raise Refused(_TOO_DEEP.say(language, file=document.location), code="broken") from error
+        raise Refused(_TOO_DEEP.fill(file=document.location), code="broken") from error
     except json.JSONDecodeError as error:
-        said = _BROKEN.say(language, file=document.location, line=error.lineno, why=error.msg)
+        said = _BROKEN.fill(file=document.location, line=error.lineno, why=error.msg)
         raise Refused(said, code="broken") from error
     if not isinstance(data, dict) or not isinstance(data.get("basics"), dict):
-        raise Refused(_OTHER_JSON.say(language, file=document.location), code="not-a-resume")
+        raise Refused(_OTHER_JSON.fill(file=document.location), code="not-a-resume")
     written_in = language_of(" ".join(text for _, text in leaves))
     ledger = ProfileBuilder(replace(document, language=written_in), language)
     _basics(ledger, data.pop("basics"))

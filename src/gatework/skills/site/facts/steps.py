@@ -18,6 +18,7 @@ from gatework import (
     Source,
     plugin,
 )
+from gatework.text.charset import decode
 
 from ..profile import Profile
 from .amendments import amend
@@ -30,8 +31,7 @@ from .profile_builder import ProfileBuilder
 from .views import facts_markdown, listed, plain
 
 _LINKED = r'(?<!!)\[([^\[\]\n]+)\]\((https?://[^\s)]+)\)|<a href="(https?://[^"\s]+)">([^<\n]+)</a>'
-_ENCODINGS = ["utf-8", "utf-8-sig", "gb18030", "big5hkscs", "cp1252"]
-_ENCODINGS += ["utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+_NOT_READ = Phrase("{file}: {why}", "{file}：{why}")
 _UNREADABLE = Phrase(
     "{file} cannot be read: {why}. Check the path.", "无法读取 {file}：{why}。请检查路径。"
 )
@@ -120,17 +120,17 @@ async def confirm(ctx: Context, reading: ResumeFacts, defaults: bool, where: str
 
 
 async def _open(ctx: Context, location: str) -> Document:
-    language = ctx.language_for(Document(location, ""))
     if location.lower().endswith(".json") and "://" not in location:
         try:
             return Document(location, _as_typed(Path(location)), method="json")
         except OSError as error:
-            said = _UNREADABLE.say(language, file=location, why=error.strerror)
+            said = _UNREADABLE.fill(file=location, why=error.strerror)
             raise Refused(said, code="broken") from error
     found = await ctx.read(Source(location))
     if found.document is None:
-        reason = found.reason.say(language) if found.reason else found.code
-        raise Refused(f"{location}: {reason}", code=found.code)
+        raise Refused(
+            _NOT_READ.fill(file=location, why=found.reason or found.code), code=found.code
+        )
     if found.document.method == "text" and "://" not in location:
         # The general reader joins lines of like length, as in prose. Here each line counts.
         lines = _as_typed(Path(location)).splitlines()
@@ -139,11 +139,7 @@ async def _open(ctx: Context, location: str) -> Document:
 
 
 def _as_typed(path: Path) -> str:
-    import chardet
-
-    data = path.read_bytes()
-    found = chardet.detect(data, include_encodings=_ENCODINGS)
-    return data.decode(found["encoding"] or "utf-8", "replace")
+    return decode(path.read_bytes(), path)
 
 
 def _links(document: Document) -> dict[str, str]:

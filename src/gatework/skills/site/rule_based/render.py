@@ -27,6 +27,10 @@ _CUTS = {
     "serif": (400, -0.025),
     "mono": (500, -0.05),
 }
+_CANNOT_SHOW = Phrase(
+    "The design's {decision} cannot be shown. Choose another direction.",
+    "设计中的 {decision} 无法呈现。请另选一个方向。",
+)
 
 
 @cache
@@ -48,7 +52,7 @@ def templates() -> "Environment":
 def _tokens(design: Design, decision: str) -> dict[str, str]:
     tokens = checked(decision, design.choices[decision].tokens)
     if tokens is None:
-        raise GateworkError(f"The design's {decision} cannot be shown. Choose another direction.")
+        raise GateworkError(_CANNOT_SHOW.fill(decision=decision))
     return tokens
 
 

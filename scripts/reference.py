@@ -8,7 +8,6 @@ from typing import Any
 from typer.main import get_command
 
 from gatework import AsyncGatework
-from gatework.api.client import INTERNAL
 from gatework.cli import build_app, help
 
 PAGE = Path(__file__).parents[1] / "docs" / "reference.md"
@@ -49,7 +48,7 @@ def _commands(name: str, command: Any) -> Iterator[str]:
 
 def _methods() -> Iterator[tuple[str, str]]:
     for name, method in inspect.getmembers(AsyncGatework, inspect.iscoroutinefunction):
-        if name[0] != "_" and name not in INTERNAL:
+        if name[0] != "_":
             signature = inspect.signature(method)
             _, *own = signature.parameters.values()
             bare = [one.replace(annotation=one.empty, default=one.empty) for one in own]

@@ -16,11 +16,12 @@ from typer.main import get_command
 import gatework
 import gatework.testing
 import gatework.text
-from gatework.api.client import INTERNAL
+from gatework.api.client import home_of
+from gatework.api.runs.start import startable
 from gatework.cli import build_app
 from gatework.cli.session import Flags
 from gatework.mcp.tools import Tools
-from gatework.plugins import Registry
+from gatework.plugins.registry.plugins import Registry
 from gatework.runtime.catalogue import Catalogue
 from gatework.runtime.settings import Settings
 from gatework.web import create_app
@@ -64,8 +65,6 @@ def _python(name: str, value: Any, members: bool = True) -> Iterator[str]:
         ours = [base for base in value.__mro__ if base.__module__.startswith("gatework")]
         yield from (f"{name} is {one.__name__}" for one in ours[1:] if _is_error(one))
         for member in {one for base in ours for one in vars(base) if one[0] != "_"}:
-            if value is gatework.AsyncGatework and member in INTERNAL:
-                continue
             found = getattr(value, member)
             yield from _python(f"{name}.{member}", getattr(found, "__func__", found), False)
 
@@ -116,7 +115,7 @@ def _routes(home: str) -> Iterator[str]:
 
 def _skills(home: str) -> Iterator[str]:
     api = gatework.AsyncGatework(home)
-    for name, workflow in asyncio.run(api.workflows()).items():
+    for name, workflow in startable(home_of(api)).items():
         if not workflow.internal:
             yield (owner := f"workflow {name}")
             yield from (f"{owner} gives {output}" for output in workflow.outputs)

@@ -8,16 +8,13 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from gatework.agents import Reply, ToolRecord, ToolResult, Usage
     from gatework.api import (
         Answered,
         AsyncGatework,
-        Batch,
         Board,
-        Candidate,
         ChatReply,
-        Collection,
         Estimate,
-        Failure,
         Finding,
         Gatework,
         Hit,
@@ -26,30 +23,22 @@ if TYPE_CHECKING:
         Moved,
         NotLanded,
         Pasted,
-        Progress,
         Pruned,
-        Reply,
         Route,
         Run,
-        Selection,
-        Settings,
         SkillInfo,
         Span,
-        Stage,
         Task,
-        ToolRecord,
-        ToolResult,
         Trace,
-        Usage,
         Verification,
     )
     from gatework.effects import Decider, Proposal
+    from gatework.flow import Failure, Progress
     from gatework.plugins import (
         Answer,
         Context,
         EffectTools,
         Entry,
-        Fetched,
         Ledger,
         Ran,
         Workspace,
@@ -58,6 +47,9 @@ if TYPE_CHECKING:
         plugin,
         tool,
     )
+    from gatework.router import Candidate
+    from gatework.runtime import Batch, Settings, Stage
+    from gatework.sources import Collection, Fetched, Selection
     from gatework.types import (
         LANGUAGE_NAMES,
         Block,
@@ -161,11 +153,14 @@ __all__ = [
     "tool",
 ]
 
+# Those that cost least to import come first.
+_PARTS = ("types", "plugins", "api", "runtime", "effects", "sources", "flow", "agents", "router")
+
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
         if name in __all__:
-            for part in ("types", "effects", "plugins", "api"):
+            for part in _PARTS:
                 module = importlib.import_module(f"gatework.{part}")
                 if name in module.__all__:
                     return getattr(module, name)

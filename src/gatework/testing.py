@@ -8,16 +8,27 @@ from tempfile import TemporaryDirectory
 
 from gatework.agents.conversations import ConversationRecord
 from gatework.api import AsyncGatework, Run
-from gatework.plugins.registry.plugins import VERIFIER
+from gatework.plugins.registry.skills import VERIFIER
 from gatework.runtime.catalogue import Catalogue
-from gatework.types import Json
+from gatework.types import Json, Phrase, say
 
 __all__ = ["ScriptMismatch", "run_scripted"]
 
 Replies = Mapping[str, Sequence[Mapping[str, Json]]]
 
 # A skill may catch the error of a missing reply. This spare one puts the call on record anyway.
+# English only: a scripted model's reply.
 _SPARE = {"answer": "This call was not expected."}
+_UNEXPECTED = Phrase(
+    "Unexpected call: {agent} has no reply for turn {turn}. Add one, or check that the reply "
+    "before it fits the card's output.",
+    "意外的调用：{agent} 没有第 {turn} 轮的回复。请补上，或检查前一条回复是否符合卡片的 output。",
+)
+_UNUSED = Phrase(
+    "Unused reply: {agent} took {taken} of its {written} replies. Remove the rest.",
+    "未用到的回复：{agent} 只用了 {written} 条回复中的 {taken} 条。请删除其余的。",
+)
+_FAILED = Phrase("A step failed: {error}", "有步骤失败：{error}")
 
 
 class ScriptMismatch(AssertionError):
@@ -48,7 +59,7 @@ def run_scripted(
         run, conversations = asyncio.run(_Scripted(home, script).play(workflow, inputs))
     if faults := list(_mismatches(replies, conversations)):
         errors = dict.fromkeys(failure.message for failure in run.failures)
-        raise ScriptMismatch("\n".join([*faults, *(f"A step failed: {one}" for one in errors)]))
+        raise ScriptMismatch("\n".join([*faults, *(say(_FAILED, error=one) for one in errors)]))
     return run
 
 
@@ -63,7 +74,7 @@ class _Scripted(AsyncGatework):
     ) -> tuple[Run, list[ConversationRecord]]:
         async with self:
             run = await self.run(workflow, inputs)
-            return run, self._runner.services.agents.conversations(run.id)
+            return run, self._home.conversations.conversations(run.id)
 
 
 def _mismatches(replies: Replies, conversations: Sequence[ConversationRecord]) -> Iterator[str]:
@@ -71,9 +82,6 @@ def _mismatches(replies: Replies, conversations: Sequence[ConversationRecord]) -
         own = (len(one.turns) for one in conversations if one.agent == agent)
         taken, written = max(own, default=0), len(replies.get(agent, ()))
         if taken > written:
-            yield (
-                f"Unexpected call: {agent} has no reply for turn {written + 1}. "
-                "Add one, or check that the reply before it fits the card's output."
-            )
+            yield (say(_UNEXPECTED, agent=agent, turn=written + 1))
         elif taken < written:
-            yield f"Unused reply: {agent} took {taken} of its {written} replies. Remove the rest."
+            yield say(_UNUSED, agent=agent, taken=taken, written=written)

@@ -9,13 +9,11 @@ import pytest
 
 import gatework
 from gatework import AsyncGatework, Gatework, Refused
-from gatework.api.client import INTERNAL
 
 
 def test_every_type_that_a_public_method_takes_or_returns_is_public():
     methods = dict(inspect.getmembers(AsyncGatework, inspect.iscoroutinefunction))
-    assert methods.keys() >= INTERNAL
-    public = (one for name, one in methods.items() if name[0] != "_" and name not in INTERNAL)
+    public = (one for name, one in methods.items() if name[0] != "_")
     left, seen = [hint for one in public for hint in typing.get_type_hints(one).values()], set()
     while left:
         hint = left.pop()

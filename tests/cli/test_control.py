@@ -31,8 +31,8 @@ def unknown(opened, save, monkeypatch):
 
     [wait] = opened().notes(save()).waits
     with monkeypatch.context() as patch:
-        patch.setattr("gatework.effects.FileEffect.apply", fail)
-        patch.setattr("gatework.effects.FileEffect.read_back", fail)
+        patch.setattr("gatework.plugins.effect_kinds.file.FileEffect.apply", fail)
+        patch.setattr("gatework.plugins.effect_kinds.file.FileEffect.read_back", fail)
         with pytest.raises(Exception, match=f"gatework resolve {wait.id} --happened"):
             opened().approve(wait)
     return wait

@@ -5,8 +5,8 @@ import json
 import re
 import subprocess
 import sys
-import tomllib
 from importlib import metadata
+from pathlib import Path
 
 import pytest
 import reference
@@ -16,6 +16,7 @@ from typer.testing import CliRunner
 from gatework import Gatework, Settings
 from gatework.cli import build_app, help
 from gatework.system.install_command import install_command
+from gatework.system.locales import locale_files, read_locale
 
 
 @pytest.fixture
@@ -50,7 +51,7 @@ def test_every_text_of_help_has_its_chinese():
         for inner in getattr(command, "commands", {}).values():
             yield from texts(inner)
 
-    chinese = tomllib.loads(help.CHINESE.read_text(encoding="utf-8"))
+    chinese = read_locale(locale_files(Path(help.__file__).parent)["zh"])
 
     assert chinese.keys() - {"Usage: ", " Default: {}."} == set(texts(get_command(build_app())))
 

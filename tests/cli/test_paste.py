@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from gatework.api import Decider
+from gatework.effects import Decider
 
 from support.notes import ARTICLE, CHINESE, RISE, landed
 

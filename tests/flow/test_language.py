@@ -16,7 +16,7 @@ from gatework.flow import (
 )
 from gatework.flow.workflow import Retry
 from gatework.flow.yaml_file import read_yaml
-from gatework.plugins.registry.plugins import BUILT_IN
+from gatework.plugins.registry.skills import BUILT_IN
 from gatework.runtime.catalogue import Catalogue
 from gatework.types import Halt, Wait, Waiting
 

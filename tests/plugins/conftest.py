@@ -49,7 +49,7 @@ class Desk:
         return self.run
 
     def conversations(self):
-        return self.gatework._async._runner.services.agents.conversations(self.run.id)
+        return self.gatework._async._home.services.agents.conversations(self.run.id)
 
     def told(self, agent="clerk"):
         """What the tools of the last run told the agent."""

@@ -86,7 +86,7 @@ def test_a_workflows_own_seconds_stop_a_step_and_stay_spent(opened, save):
     gatework = opened()
 
     assert "seconds=0.05" in run.error
-    assert Account(gatework._async._runner.services.db, run.id).spent("seconds") >= 0.04
+    assert Account(gatework._async._home.services.db, run.id).spent("seconds") >= 0.04
     assert "seconds=0.06" in gatework.resume(run.id, budget="seconds=0.06").error
 
 

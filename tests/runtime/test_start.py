@@ -11,8 +11,8 @@ import pytest
 from typer.testing import CliRunner
 
 from gatework import Decider, NotLanded, Refused
-from gatework.api import current_user
 from gatework.cli import build_app, session
+from gatework.system.current_user import current_user
 
 from support.chat_server import in_turn
 

@@ -8,16 +8,20 @@ import threading
 from contextlib import ExitStack
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from socketserver import BaseRequestHandler, ThreadingTCPServer
+from urllib.parse import urlsplit
 
 import pytest
 import trustme
 
-from gatework import GateworkError
+from gatework import Gatework, GateworkError
 from gatework.plugins.effect_kinds.http import HttpEffect
 from gatework.plugins.effect_kinds.recorded_call import NotDone
+from gatework.skills.content.publishing import http_request
 from gatework.sources.http_get import Fetcher
 from gatework.system import http
 from gatework.types import speaking
+
+from support.chat_server import ChatServer
 
 pytestmark = pytest.mark.anyio
 NAME = "feeds.gatework.test"
@@ -177,3 +181,25 @@ def test_importing_the_client_does_not_import_httpx():
     code = "import sys, gatework.system.http; sys.exit('httpx2' in sys.modules)"
 
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def asks_a_model(tmp_path):
+    with Gatework(tmp_path / "home", model="scripted", base_url=f"http://{NAME}/v1") as gatework:
+        gatework.set_up()
+
+
+@pytest.mark.parametrize("scheme", ["socks5", "socks"])
+def test_a_model_is_reached_through_it_too(proxy, monkeypatch, tmp_path, scheme):
+    monkeypatch.setenv("ALL_PROXY", f"{scheme}://{proxy.place}")
+    with ChatServer(lambda request: "ok") as model:
+        proxy.site = ("127.0.0.1", urlsplit(model.url).port)
+        asks_a_model(tmp_path)
+
+    assert set(proxy.asked) == {NAME}
+
+
+def test_a_post_is_known_not_to_be_sent_through_a_proxy_that_speaks_no_socks(proxy):
+    proxy.greeting = b"HTTP/1.1 400"
+
+    with pytest.raises(http_request.NotDone, match="nothing was sent"):
+        http_request.request("POST", f"http://{NAME}/", secret="")

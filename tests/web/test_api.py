@@ -118,7 +118,7 @@ def test_twenty_clients_approving_at_once_apply_it_once(console, save, vault):
         answers = list(pool.map(lambda _: client.post(address, json=body), range(20)))
     assert [one.json().get("run") for one in answers] == [run.id] * 20
     assert len(list(vault.rglob("*.md"))) == 1
-    services = console.gatework._async._runner.services
+    services = console.gatework._async._home.services
     assert [one.by.face for one in services.proposals.decisions(wait.id)] == ["api"]
     assert [one.state for one in services.proposals.of_run(run.id)] == ["applied"]
 

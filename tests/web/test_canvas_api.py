@@ -1,4 +1,4 @@
-from gatework.plugins.registry.plugins import BUILT_IN
+from gatework.plugins.registry.skills import BUILT_IN
 
 TEXT = "name: greet\nsteps:\n  one: {uses: core.value, with: {value: 1}}\n"
 

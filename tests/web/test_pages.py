@@ -5,8 +5,8 @@ import re
 import pytest
 
 from gatework.api import AsyncGatework
+from gatework.plugins.registry.skills import translated_for
 from gatework.web.pages import runs
-from gatework.web.pages.start_words import declared
 from gatework.web.render import markdown
 
 
@@ -37,9 +37,10 @@ def test_markdown_makes_no_element_that_runs_loads_or_styles():
 @pytest.mark.anyio
 async def test_the_built_in_workflows_describe_themselves_in_chinese():
     offered = [one for one in (await AsyncGatework().workflows()).values() if not one.internal]
-    inputs = [input for one in offered for input in one.inputs.values()]
-    said = [*(one.description for one in [*offered, *inputs]), *(one.ask for one in inputs)]
-    assert [words for words in said if words and declared("zh", words) == words] == []
+    for workflow in offered:
+        asked = [words for one in workflow.inputs.values() for words in (one.ask, one.description)]
+        for words in filter(None, [workflow.description, *asked]):
+            assert translated_for(workflow.file, words).zh != words
 
 
 def test_a_file_with_no_words_is_offered_the_workflows_that_take_it(client):

@@ -88,7 +88,7 @@ def test_only_the_required_reviewer_approves_and_is_named(app, client, opened, v
     assert not (vault / "a.txt").exists()
     client.post(f"/api/proposals/{id}/approve?wait=true", json={}, headers=bearer(named))
     assert (vault / "a.txt").read_text(encoding="utf-8") == "Hello"
-    [decision] = gatework._async._runner.services.proposals.decisions(id)
+    [decision] = gatework._async._home.services.proposals.decisions(id)
     assert decision.by.person == "李梅"
 
 
@@ -125,7 +125,7 @@ def test_a_token_is_shown_once_and_never_kept(cli, gatework):
     assert gatework.token_holder(token).name == "Ann Lee"
     listed = cli("tokens", "list").stdout
     assert "Ann Lee" in listed
-    kept = gatework._async._runner.services.db.query("SELECT * FROM console_tokens")
+    kept = gatework._async._home.services.db.query("SELECT * FROM console_tokens")
     assert token not in listed + str(kept)
     cli("tokens", "remove", "Ann Lee")
     assert gatework.tokens() == []

@@ -11,6 +11,7 @@ from pydantic_ai.models import Model, ModelRequestParameters
 from pydantic_ai.output import OutputObjectDefinition
 from pydantic_ai.settings import ModelSettings
 from pydantic_ai.tools import ToolDefinition
+from socksio import SOCKSError
 
 from gatework.agents.messages import OnText, Request, Response
 from gatework.agents.model_clients import build_model, http_client
@@ -18,15 +19,18 @@ from gatework.agents.providers import Endpoint
 from gatework.agents.pydantic_ai_messages import finish_reason, to_messages, to_response
 from gatework.agents.server_errors import BROKEN_OFF, Kind, ServerFailure, broke_off
 from gatework.agents.server_quirks import THINKING_OFF, wants_format
+from gatework.system.http import HttpFailure
 from gatework.types import Halt, Json, Phrase
 
 # Thinking counts against the output limit, and some models cannot switch it off.
 _THINKING_TOKENS = 4096
-_UNREACHABLE = (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError)
+_UNREACHABLE = (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError, SOCKSError)
 
 _BAD_PROXY = Phrase(
-    "The proxy in HTTPS_PROXY or ALL_PROXY cannot be used. Give its http:// address.",
-    "无法使用 HTTPS_PROXY 或 ALL_PROXY 中的代理。请填写它的 http:// 地址。",
+    "The proxy in HTTPS_PROXY or ALL_PROXY cannot be used. "
+    "Give its address as http://host:port or socks5://host:port.",
+    "无法使用 HTTPS_PROXY 或 ALL_PROXY 中的代理。"
+    "请把地址写成 http://主机:端口 或 socks5://主机:端口。",
 )
 _NO_COMPLETION = Phrase("its reply is not a completion", "返回的内容不是模型的回答")
 
@@ -37,7 +41,7 @@ class HttpCall:
         self._models: dict[bool, Model] = {}
         try:
             self._http = http_client(place)
-        except (ImportError, ValueError, httpx2.InvalidURL):
+        except (HttpFailure, ValueError, httpx2.InvalidURL):
             raise Halt(_BAD_PROXY, code="unreachable") from None
 
     async def send(self, request: Request, quirks: Set[str], on_text: OnText | None) -> Response:
@@ -56,7 +60,7 @@ class HttpCall:
                 response = await model_request(model, history, **how)
         except exceptions.ContentFilterError:
             return Response("", "filtered")
-        except (exceptions.AgentRunError, httpx2.TransportError) as error:
+        except (exceptions.AgentRunError, httpx2.TransportError, SOCKSError) as error:
             raise _failure(error) from None
         except (ValueError, TypeError, AttributeError):
             # The clients do not check the shape of a body before they use it.
@@ -135,7 +139,7 @@ def _failure(error: Exception) -> ServerFailure:
             retry_after_seconds=error.retry_after,
         )
     cause: BaseException | None = error
-    while cause and not isinstance(cause, httpx2.TransportError):
+    while cause and not isinstance(cause, httpx2.TransportError | SOCKSError):
         cause = cause.__cause__
     if cause is None:
         if isinstance(error, exceptions.ModelConnectionError):

@@ -12,6 +12,7 @@ import httpx2
 from pydantic_ai.models import Model
 
 from gatework.agents.providers import Endpoint
+from gatework.system.http import proxy_for
 
 _TIMEOUT = httpx2.Timeout(600, connect=10)
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
@@ -20,12 +21,17 @@ _PLAIN_HEADERS = ("host", "accept", "content-", "user-agent", "connection")
 
 def http_client(place: Endpoint) -> httpx2.AsyncClient:
     foreign = place.provider.name not in ("openai", "anthropic", "google")
+    # A system proxy cannot reach this machine's own servers.
+    remote = urlsplit(place.address).hostname not in _LOOPBACK
+    proxy = proxy_for(place.address) if remote else None
     return httpx2.AsyncClient(
         timeout=_TIMEOUT,
-        # No idle socket outlives its event loop. A handshake is small beside a model call.
-        limits=httpx2.Limits(max_connections=None, max_keepalive_connections=0),
-        # A system proxy cannot reach this machine's own servers.
-        trust_env=urlsplit(place.address).hostname not in _LOOPBACK,
+        transport=httpx2.AsyncHTTPTransport(
+            # No idle socket outlives its event loop. A handshake is small beside a model call.
+            limits=httpx2.Limits(max_connections=None, max_keepalive_connections=0),
+            proxy=proxy.address if proxy else None,
+            trust_env=remote,
+        ),
         event_hooks={"request": [partial(_only_own_key, place.key)] if foreign else []},
     )
 

@@ -5,9 +5,11 @@ import functools
 import threading
 from collections.abc import Callable, Coroutine
 from pathlib import Path
-from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Self, TypeVar
 
-from gatework.api.client import AsyncGatework
+from gatework.api.client import AsyncGatework, home_of
+from gatework.api.former_methods import former_method
+from gatework.runtime.home import Home
 from gatework.runtime.settings import Settings
 from gatework.types import Json
 
@@ -51,7 +53,6 @@ class Gatework:
     verify = _blocking(AsyncGatework.verify)
     verify_batch = _blocking(AsyncGatework.verify_batch)
     chat = _blocking(AsyncGatework.chat)
-    check_chat = _blocking(AsyncGatework.check_chat)
     trace = _blocking(AsyncGatework.trace)
     runs = _blocking(AsyncGatework.runs)
     board = _blocking(AsyncGatework.board)
@@ -64,13 +65,6 @@ class Gatework:
     reject = _blocking(AsyncGatework.reject)
     edit = _blocking(AsyncGatework.edit)
     go_on = _blocking(AsyncGatework.go_on)
-    queue = _blocking(AsyncGatework.queue)
-    examine = _blocking(AsyncGatework.examine)
-    run_list = _blocking(AsyncGatework.run_list)
-    run_row = _blocking(AsyncGatework.run_row)
-    changes = _blocking(AsyncGatework.changes)
-    interrupted = _blocking(AsyncGatework.interrupted)
-    agents = _blocking(AsyncGatework.agents)
     search = _blocking(AsyncGatework.search)
     undo = _blocking(AsyncGatework.undo)
     resolve = _blocking(AsyncGatework.resolve)
@@ -79,15 +73,6 @@ class Gatework:
     move_to = _blocking(AsyncGatework.move_to)
     schema = _blocking(AsyncGatework.schema)
     graph = _blocking(AsyncGatework.graph)
-    workflow_of = _blocking(AsyncGatework.workflow_of)
-    picture = _blocking(AsyncGatework.picture)
-    open_step = _blocking(AsyncGatework.open_step)
-    workflow_files = _blocking(AsyncGatework.workflow_files)
-    workflow_file = _blocking(AsyncGatework.workflow_file)
-    check_draft = _blocking(AsyncGatework.check_draft)
-    save_workflow = _blocking(AsyncGatework.save_workflow)
-    palette = _blocking(AsyncGatework.palette)
-    insert_step = _blocking(AsyncGatework.insert_step)
     answer = _blocking(AsyncGatework.answer)
     briefs = _blocking(AsyncGatework.briefs)
     answer_many = _blocking(AsyncGatework.answer_many)
@@ -96,11 +81,7 @@ class Gatework:
     skills = _blocking(AsyncGatework.skills)
     install_skills = _blocking(AsyncGatework.install_skills)
     new_skill = _blocking(AsyncGatework.new_skill)
-    workflows = _blocking(AsyncGatework.workflows)
-    start = _blocking(AsyncGatework.start)
-    started = _blocking(AsyncGatework.started)
     proposals = _blocking(AsyncGatework.proposals)
-    read_source = _blocking(AsyncGatework.read_source)
     sources = _blocking(AsyncGatework.sources)
     estimate = _blocking(AsyncGatework.estimate)
     log_in = _blocking(AsyncGatework.log_in)
@@ -110,8 +91,13 @@ class Gatework:
     add_token = _blocking(AsyncGatework.add_token)
     tokens = _blocking(AsyncGatework.tokens)
     remove_token = _blocking(AsyncGatework.remove_token)
-    token_holder = _blocking(AsyncGatework.token_holder)
     doctor = _blocking(AsyncGatework.doctor)
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name):
+            method = former_method(vars(self).get("_async"), name)
+            return lambda *arguments, **keywords: self._wait_for(method(*arguments, **keywords))
 
     def __enter__(self) -> Self:
         return self
@@ -145,3 +131,8 @@ class Gatework:
             future.cancel()
             raise
         return future.result()
+
+
+def home_behind(gatework: Gatework) -> Home:
+    """For the command line, as `home_of` is for the other faces."""
+    return home_of(gatework._async)

@@ -1,19 +1,44 @@
 """Talking to one agent, outside any workflow."""
 
-import os
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from itertools import count
 from pathlib import Path
 
 from gatework.agents import Caller, Card, OnText, Reply, check_chat_model, check_model
-from gatework.api.runs.control import Base
+from gatework.api.runs.control import drive, show
 from gatework.api.runs.run import Run
-from gatework.plugins import Registry
+from gatework.plugins.registry.plugins import Registry
 from gatework.plugins.tools import Toolbox
-from gatework.runtime.catalogue import Catalogue
-from gatework.runtime.settings import absolute
-from gatework.types import Json, Refused
+from gatework.runtime.home import Home
+from gatework.runtime.start.protocol import Starter
+from gatework.system.files import absolute
+from gatework.types import Json, Phrase, Refused
+
+_EMPTY = Phrase(
+    "The message is empty. Give it after the agent, or on standard input.",
+    "消息是空的。请写在智能体名称之后，或从标准输入提供。",
+)
+_NO_MODEL = Phrase(
+    "A chat needs a model, and none is chosen. Add --model, or run `gatework setup`.",
+    "对话需要模型，但尚未选择。请加上 --model，或运行 `gatework setup`。",
+)
+_MISSING = Phrase(
+    "{path} does not exist. Grant a file or a folder.", "{path} 不存在。请授权一个文件或文件夹。"
+)
+_NO_CHAT = Phrase("There is no chat with {agent}", "还没有与 {agent} 的对话")
+_NO_SUCH_CHAT = Phrase(
+    "There is no chat with {agent} whose id begins with {id!r}",
+    "与 {agent} 的对话中，没有编号以 {id!r} 开头的",
+)
+_SEVERAL_CHATS = Phrase(
+    "There are several chats with {agent} whose id begins with {id!r}",
+    "与 {agent} 的对话中，有多段编号以 {id!r} 开头",
+)
+_START_ONE = Phrase(
+    "{cause}. Leave out --continue to start one.", "{cause}。去掉 --continue 即可开始新的对话。"
+)
 
 
 @dataclass(frozen=True)
@@ -39,82 +64,87 @@ class ChatReply:
         }
 
 
-class Chatting(Base):
-    async def chat(
-        self,
-        agent: str,
-        message: str,
-        *,
-        conversation: str = "",
-        grants: Iterable[str | Path] = (),
-        again: bool = False,
-        on_text: OnText | None = None,
-    ) -> ChatReply:
-        """Say one thing to an agent. `conversation` goes on with a chat: its id, or `last`.
+async def chat(
+    home: Home,
+    agent: str,
+    message: str,
+    *,
+    conversation: str = "",
+    grants: Iterable[str | Path] = (),
+    again: bool = False,
+    on_text: OnText | None = None,
+) -> ChatReply:
+    grants = list(grants)
+    conversation = check_chat(home, agent, conversation=conversation, grants=grants)
+    if not message.strip():
+        raise Refused(_EMPTY)
+    services, model = home.services, home.settings.model_choice()
+    card, registry = _agent(home, agent)
+    caller = Caller("", "")
+    tools = await Toolbox(services, registry, model, _named(grants), caller, again).tools(card)
+    if conversation:
+        reply = await services.agents.follow_up(
+            card, conversation, message, model=model, fresh=again, tools=tools, on_text=on_text
+        )
+    else:
+        reply = await services.agents.ask(
+            card, message, model=model, caller=caller, fresh=again, tools=tools, on_text=on_text
+        )
+    if not reply.drafts:
+        return ChatReply(agent, reply, None)
+    inputs = {"conversation": reply.conversation, "drafts": [*map(asdict, reply.drafts)]}
+    # At a closed gate the run is kept, with its drafts, and can be resumed.
+    starter = Starter(home)
+    record = starter.record(starter.prepare("chat-proposals", inputs, again=False))
+    await drive(home, record)
+    return ChatReply(agent, reply, await show(home, record.id))
 
-        The agent's file tools may read `grants`, each known to it by its file or folder name.
-        """
-        grants = list(grants)
-        conversation = await self.check_chat(agent, conversation=conversation, grants=grants)
-        if not message.strip():
-            raise Refused("The message is empty. Give it after the agent, or on standard input.")
-        services, model = self._runner.services, self.settings.model_choice()
-        card, registry = self._agent(agent)
-        caller = Caller("", "")
-        tools = await Toolbox(services, registry, model, _named(grants), caller, again).tools(card)
-        if conversation:
-            reply = await services.agents.follow_up(
-                card, conversation, message, model=model, fresh=again, tools=tools, on_text=on_text
-            )
-        else:
-            reply = await services.agents.ask(
-                card, message, model=model, caller=caller, fresh=again, tools=tools, on_text=on_text
-            )
-        if not reply.drafts:
-            return ChatReply(agent, reply, None)
-        inputs = {"conversation": reply.conversation, "drafts": [*map(asdict, reply.drafts)]}
-        # At a closed gate the run is kept, with its drafts, and can be resumed.
-        starter = self._runner.starter
-        record = starter.record(starter.prepare("chat-proposals", inputs, again=False))
-        await self._drive(record)
-        return ChatReply(agent, reply, await self.show(record.id))
 
-    async def check_chat(
-        self, agent: str, *, conversation: str = "", grants: Iterable[str | Path] = ()
-    ) -> str:
-        """Refuse a chat that cannot take place. Returns the full id of `conversation`."""
-        card, _ = self._agent(agent)
-        model = self.settings.model_choice()
-        if model.offline:
-            raise Refused(
-                "A chat needs a model, and none is chosen. Add --model, or run `gatework setup`.",
-                code="offline",
-            )
-        check_chat_model(model)
-        check_model(model, os.environ)
-        _named(grants)
-        return conversation and self._earlier(card.name, conversation)
+def check_chat(
+    home: Home, agent: str, *, conversation: str = "", grants: Iterable[str | Path] = ()
+) -> str:
+    """Refuse a chat that cannot take place. Returns the full id of `conversation`."""
+    card, _ = _agent(home, agent)
+    model = home.settings.model_choice()
+    if model.offline:
+        raise Refused(
+            _NO_MODEL,
+            code="offline",
+        )
+    check_chat_model(model)
+    check_model(model, home.environ)
+    _named(grants)
+    return conversation and _earlier(home, card.name, conversation)
 
-    def _agent(self, name: str) -> tuple[Card, Registry]:
-        catalogue = Catalogue(self.settings.home)
-        skills = catalogue.skills()
-        owners = (skill for skill in skills if name in (card.stem for card in skill.cards()))
-        registry = catalogue.registry(next(owners, skills[0]))
-        return registry.card(name), registry
 
-    def _earlier(self, agent: str, id: str) -> str:
-        chats = self._runner.services.agents.conversations("")
-        own = [chat for chat in chats if chat.agent == agent and not chat.parent]
-        own.sort(key=lambda chat: chat.turns[-1].created)
-        found = own[-1:] if id == "last" else [chat for chat in own if chat.id.startswith(id)]
-        if len(found) != 1:
-            which = "" if id == "last" else f" whose id begins with {id!r}"
-            cause = "There are several chats" if found else "There is no chat"
-            raise Refused(
-                f"{cause} with {agent}{which}. Leave out --continue to start one.",
-                code="unknown-conversation",
-            )
-        return found[0].id
+def installed_agents(home: Home) -> dict[str, str]:
+    """Return the agents that `chat` can talk to, with their descriptions."""
+    catalogue, found = home.catalogue, dict[str, str]()
+    for skill in catalogue.skills():
+        for file in skill.cards():
+            with suppress(Refused):
+                found.setdefault(file.stem, catalogue.registry(skill).card(file.stem).description)
+    return dict(sorted(found.items()))
+
+
+def _agent(home: Home, name: str) -> tuple[Card, Registry]:
+    catalogue = home.catalogue
+    skills = catalogue.skills()
+    owners = (skill for skill in skills if name in (card.stem for card in skill.cards()))
+    registry = catalogue.registry(next(owners, skills[0]))
+    return registry.card(name), registry
+
+
+def _earlier(home: Home, agent: str, id: str) -> str:
+    chats = home.conversations.conversations("")
+    own = [chat for chat in chats if chat.agent == agent and not chat.parent]
+    own.sort(key=lambda chat: chat.turns[-1].created)
+    found = own[-1:] if id == "last" else [chat for chat in own if chat.id.startswith(id)]
+    if len(found) != 1:
+        words = _NO_CHAT if id == "last" else _SEVERAL_CHATS if found else _NO_SUCH_CHAT
+        cause = words.fill(agent=agent, id=id)
+        raise Refused(_START_ONE.fill(cause=cause), code="unknown-conversation")
+    return found[0].id
 
 
 def _named(paths: Iterable[str | Path]) -> dict[str, Path]:
@@ -122,7 +152,7 @@ def _named(paths: Iterable[str | Path]) -> dict[str, Path]:
     for given in paths:
         path = absolute(given)
         if not path.exists():
-            raise Refused(f"{path} does not exist. Grant a file or a folder.", code="missing")
+            raise Refused(_MISSING.fill(path=path), code="missing")
         base = path.name or "root"
         names = (f"{base}-{number}" if number > 1 else base for number in count(1))
         grants[next(name for name in names if grants.get(name, path) == path)] = path

@@ -1,78 +1,77 @@
-"""Everything a person can ask of Gatework, as coroutines."""
+"""Everything a person can ask of Gatework, as coroutines.
+
+Each method hands its work to a function that takes the opened home. Beyond starting, showing and
+deciding, those are imported when they are first called, so that a command pays for what it uses.
+"""
+
+from __future__ import annotations
 
 import asyncio
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict
-from functools import partial
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import asdict, replace
+from functools import cached_property
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal, Self
 
+import gatework
 from gatework import flow
-from gatework.agents import Budget
-from gatework.api.admin.cluster_worker import Working
-from gatework.api.admin.doctor import Finding, examine
-from gatework.api.admin.move_to_postgres import Moving
-from gatework.api.admin.prune import Pruning
-from gatework.api.admin.setup import set_up
-from gatework.api.admin.skills import Skills
-from gatework.api.admin.tokens import Tokens
-from gatework.api.chat import Chatting
-from gatework.api.editor.step_view import Canvas
-from gatework.api.hosts.briefs import Briefing
-from gatework.api.hosts.paste import Pasting
-from gatework.api.review.decisions import Deciding
-from gatework.api.review.queue import Reviewing
-from gatework.api.runs.board import Boarding
-from gatework.api.runs.route import Routing
+from gatework.agents import Budget, OnText
+from gatework.api.former_methods import former_method
+from gatework.api.hosts.paste_texts import TEXT_TOKENS
+from gatework.api.language import speaks_its_setting
+from gatework.api.review import decisions
+from gatework.api.review.answers import answer, answer_many
+from gatework.api.runs import control, start
 from gatework.api.runs.run import Run
-from gatework.api.runs.run_list import Following
-from gatework.api.runs.start import Starting
 from gatework.api.runs.summary import describe
-from gatework.api.runs.verification import Verifying
-from gatework.api.search import Searching
-from gatework.api.sources import Intake
-from gatework.api.trace.lookup import Tracing
-from gatework.runtime.catalogue import Catalogue
+from gatework.effects import Decider, Proposal
+from gatework.runtime.brief_files import Batch
+from gatework.runtime.home import Home
 from gatework.runtime.runner import OnProgress
 from gatework.runtime.settings import Settings
 from gatework.runtime.start.input_types import require_any
-from gatework.runtime.start.protocol import Exists
-from gatework.sources import Selection
-from gatework.types import Json, Language, Problem, Refused
-
-# What the console, the command line and the MCP server need, and others may not rely on.
-INTERNAL = frozenset(
-    {
-        *("workflow_of", "picture", "open_step", "workflow_files", "workflow_file"),
-        *("check_draft", "save_workflow", "palette", "insert_step"),
-        *("queue", "examine", "run_list", "run_row", "changes", "interrupted", "agents"),
-        *("start", "started", "workflows", "read_source", "token_holder", "check_chat"),
-    }
+from gatework.runtime.waits import open_waits
+from gatework.types import (
+    Extraction,
+    Json,
+    Language,
+    Problem,
+    Wait,
+    chosen_language,
+    speaking,
+    spoken_language,
 )
 
 
-class AsyncGatework(
-    Canvas,
-    Tokens,
-    Chatting,
-    Pasting,
-    Boarding,
-    Briefing,
-    Deciding,
-    Following,
-    Intake,
-    Moving,
-    Pruning,
-    Reviewing,
-    Routing,
-    Searching,
-    Skills,
-    Starting,
-    Tracing,
-    Verifying,
-    Working,
-):
-    """One home and its settings. Keyword arguments are settings, and beat the environment."""
+@speaks_its_setting
+class AsyncGatework:
+    """One home and its settings. Keyword arguments are settings, and beat the environment.
+
+    With `wait=False`, a decision is recorded and landed, and its run is left to `go_on`. The `Run`
+    that comes back then lists no outputs, waits or failures: `show` has them.
+    """
+
+    def __init__(self, home: str | Path | None = None, **settings: Json) -> None:
+        with speaking(chosen_language() or settings.get("lang")):
+            self.settings = Settings.load({"home": home, **settings}, os.environ)
+
+    @cached_property
+    def _home(self) -> Home:
+        return Home(self.settings, os.environ)
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    async def close(self) -> None:
+        """Let go of the database, the browser and the models."""
+        if home := vars(self).pop("_home", None):
+            await home.close()
+
+    # Jobs
 
     async def run(
         self,
@@ -90,28 +89,68 @@ class AsyncGatework(
         If its target is in progress or done, that run is returned with `existing` set. With `ask`,
         missing inputs become questions. `override` is the reason for passing a closed gate.
         """
-        create = partial(
-            self._runner.create, again=again, budget=budget, ask=ask, override=override
+        return await start.run(
+            self._home,
+            workflow,
+            inputs or {},
+            ask=ask,
+            again=again,
+            budget=budget,
+            override=override,
+            on_progress=on_progress,
         )
-        try:
-            record = await asyncio.to_thread(create, workflow, inputs or {})
-        except Exists as found:
-            return await self._existing(found)
-        await self._drive(record, on_progress=on_progress)
-        return await self.show(record.id)
+
+    async def do(
+        self,
+        request: str,
+        *,
+        workflow: str | None = None,
+        again: bool = False,
+        budget: Budget | None = None,
+        override: str = "",
+        on_progress: OnProgress | None = None,
+    ) -> Run:
+        """Start the workflow that a request asks for. Inputs that it lacks become questions."""
+        from gatework.api.runs.route import do
+
+        return await do(
+            self._home,
+            request,
+            workflow=workflow,
+            again=again,
+            budget=budget,
+            override=override,
+            on_progress=on_progress,
+        )
+
+    async def route(
+        self, request: str, *, workflow: str | None = None, look: bool = True
+    ) -> gatework.Route:
+        """Say which workflow a request asks for, with what, and why. Nothing is started.
+
+        Without `look`, only the words count: none of the user's files is looked at, and no input
+        is inferred.
+        """
+        from gatework.api.runs.route import route
+
+        return route(self._home, request, workflow=workflow, look=look)
 
     async def notes(
         self,
         *sources: str | Path,
         to: str | Path | None = None,
-        selection: Selection | None = None,
+        selection: gatework.Selection | None = None,
         again: bool = False,
         budget: Budget | None = None,
         override: str = "",
         on_progress: OnProgress | None = None,
     ) -> Run:
         """Propose a note for each source. Nothing reaches `to` before `approve`."""
-        inputs = {"sources": sources, "to": to, "selection": asdict(selection or Selection())}
+        inputs = {
+            "sources": sources,
+            "to": to,
+            "selection": asdict(selection or gatework.Selection()),
+        }
         return await self.run(
             "notes", inputs, again=again, budget=budget, override=override, on_progress=on_progress
         )
@@ -128,6 +167,7 @@ class AsyncGatework(
         on_progress: OnProgress | None = None,
     ) -> Run:
         """Report what changed between two versions of a document, and what both still say."""
+        require_any(old, new)
         inputs = {"old": old, "new": new, "question": question or None}
         return await self.run(
             "compare",
@@ -170,15 +210,247 @@ class AsyncGatework(
             "site", inputs, again=again, budget=budget, override=override, on_progress=on_progress
         )
 
-    async def report(self, run: str) -> bytes:
-        """Return the saved report's bytes. Raises if the file was changed or removed since."""
-        record = self._runner.find(run)
-        self._runner.placing.require_here(record.id)
-        return self._runner.views.report(record, self._runner.registry(record))
+    async def verify(
+        self,
+        file: str | Path,
+        against: str | Path | Sequence[str | Path],
+        *,
+        report: str | Path | None = None,
+        again: bool = False,
+        budget: Budget | None = None,
+        override: str = "",
+        on_progress: OnProgress | None = None,
+    ) -> gatework.Verification:
+        """Split a text into claims, and hold each against files, folders and links.
+
+        `report` names an HTML file for the text with its verdicts. If the run waits, only the
+        run's folder gets the report, once there are verdicts.
+        """
+        from gatework.api.runs.verification import verify
+
+        return await verify(
+            self._home,
+            file,
+            against,
+            report=report,
+            again=again,
+            budget=budget,
+            override=override,
+            on_progress=on_progress,
+        )
+
+    async def verify_batch(
+        self,
+        rows: str | Path | Iterable[Mapping[str, Json]],
+        *,
+        again: bool = False,
+        budget: Budget | None = None,
+        override: str = "",
+        on_progress: OnProgress | None = None,
+    ) -> gatework.Verification:
+        """Check rows of `id`, `source` (as text) and `claim`, or a JSON Lines file of them."""
+        from gatework.api.runs.verification import verify_batch
+
+        return await verify_batch(
+            self._home, rows, again=again, budget=budget, override=override, on_progress=on_progress
+        )
+
+    async def chat(
+        self,
+        agent: str,
+        message: str,
+        *,
+        conversation: str = "",
+        grants: Iterable[str | Path] = (),
+        again: bool = False,
+        on_text: OnText | None = None,
+    ) -> gatework.ChatReply:
+        """Say one thing to an agent. `conversation` goes on with a chat: its id, or `last`.
+
+        The agent's file tools may read `grants`, each known to it by its file or folder name.
+        """
+        from gatework.api.chat import chat
+
+        return await chat(
+            self._home,
+            agent,
+            message,
+            conversation=conversation,
+            grants=grants,
+            again=again,
+            on_text=on_text,
+        )
+
+    # Sources
+
+    async def sources(
+        self, *locations: str | Path, selection: gatework.Selection | None = None
+    ) -> gatework.Collection:
+        """List what would be read, opening lists but no page."""
+        from gatework.api.sources import sources
+
+        return await sources(self._home, locations, selection)
+
+    async def extract(self, source: str | Path) -> Extraction:
+        """Return one source's text, or why it has none. A list is read as the text that it is."""
+        from gatework.api.sources import extract
+
+        return await extract(self._home, source, in_person=True)
+
+    async def estimate(self, collection: gatework.Collection) -> gatework.Estimate:
+        """Read a sample of the files, and assume a usual length for each link."""
+        from gatework.api.sources import estimate
+
+        return await estimate(self._home, collection, "notes")
+
+    async def search(self, text: str, *, limit: int = 20) -> list[gatework.Hit]:
+        """Find the approved notes and their sources that have every word, best first.
+
+        Quotes and operators are plain text. A note is read as it now stands, or as it landed if
+        it is no longer there.
+        """
+        from gatework.api.search import search
+
+        return await search(self._home, text, limit=limit)
+
+    async def log_in(self, url: str = "") -> None:
+        """Open Gatework's own browser profile, and return when the user closes the window."""
+        from gatework.sources.browser import log_in
+
+        await log_in(self.settings.browser_settings(), url)
+
+    # Review
+
+    async def waits(self, run: str | None = None) -> list[Wait]:
+        """Return what waits for a person: proposals with doubts first, and otherwise the oldest."""
+        id = None if run is None else self._home.find_run(run).id
+        return await asyncio.to_thread(open_waits, self._home, id)
+
+    async def proposals(self, run: str) -> list[Proposal]:
+        """Return a run's proposals, whether they wait or have been decided."""
+        return self._home.proposals.of_run(self._home.find_run(run).id)
+
+    async def approve(
+        self,
+        *shown: str | Wait,
+        keep: Sequence[str] = (),
+        by: Decider | None = None,
+        wait: bool = True,
+    ) -> Run:
+        """Land proposals and go on with their runs. Returns the run of the last one.
+
+        Given a `Wait`, only the change that it showed is approved. `keep` adds options to a single
+        proposal. Raises `NotLanded` if a target had changed or could not be written.
+        """
+        return await decisions.approve(self._home, *shown, keep=keep, by=by, wait=wait)
+
+    async def approve_all(self, run: str, *, by: Decider | None = None) -> Run:
+        """Approve every proposal of `run` that waits now."""
+        return await decisions.approve_all(self._home, run, by=by)
+
+    async def reject(
+        self, *shown: str | Wait, why: str = "", by: Decider | None = None, wait: bool = True
+    ) -> Run:
+        """Drop proposals. With `why`, each is made again with that feedback."""
+        return await decisions.reject(self._home, *shown, why=why, by=by, wait=wait)
+
+    async def edit(
+        self,
+        shown: str | Wait,
+        edit: Mapping[str, Json],
+        *,
+        by: Decider | None = None,
+        wait: bool = True,
+    ) -> Run:
+        """Have a proposal made again from your own wording, which is verified like any other.
+
+        `edit` has the `points` to keep, each an `id` and a `claim`, and may have a `category`; or
+        it has `text`, as its review says. No writer is asked, and no round of feedback is used.
+        If a note's or a post's check fails, the earlier version waits again, with a `failed_redo`.
+        """
+        return await decisions.edit(self._home, shown, edit, by=by, wait=wait)
+
+    async def undo(self, id: str, *, by: Decider | None = None) -> Run | None:
+        """Take back what a proposal landed. Returns its run, unless that has been pruned.
+
+        The id of a note names its latest version.
+        """
+        return await decisions.undo(self._home, id, by=by)
+
+    async def resolve(self, id: str, *, happened: bool, by: Decider | None = None) -> Run:
+        """Say whether an effect of unknown outcome took place, and go on with its run.
+
+        One that did not is offered for approval again.
+        """
+        return await decisions.resolve(self._home, id, happened=happened, by=by)
+
+    async def answer(self, id: str, text: str, *, wait: bool = True) -> Run:
+        """Answer a question or a brief, and go on. An answer never settles an approval."""
+        return await answer(self._home, id, text, wait=wait)
+
+    async def go_on(self, run: str) -> Run:
+        """Take a run on until it waits or ends. Unlike `resume`, this tries nothing again."""
+        return await control.go_on(self._home, [self._home.find_run(run).id])
+
+    # Hosts
+
+    async def briefs(self, run: str) -> list[Batch]:
+        """Return the run's open briefs in batches, with their files written."""
+        from gatework.api.hosts.briefs import briefs
+
+        return await briefs(self._home, run)
+
+    async def answer_many(self, answers: Mapping[str, str]) -> gatework.Answered:
+        """Keep each valid answer, by its wait's id, and go on. Returns the run of the last one."""
+        return await answer_many(self._home, answers)
+
+    async def answer_all(self, run: str) -> gatework.Answered:
+        """Take every `answer_file` of the run's open briefs that has been written."""
+        from gatework.api.hosts.briefs import answer_all
+
+        return await answer_all(self._home, run)
+
+    async def paste(
+        self,
+        run: str,
+        reply: str | None = None,
+        *,
+        tokens: int = TEXT_TOKENS,
+        language: Language | None = None,
+    ) -> gatework.Pasted:
+        """Take a chat window's `reply`, if one is given, and return the text to paste next.
+
+        Complete, valid answers are kept. The rest are asked for again, with what to mend.
+        """
+        from gatework.api.hosts.paste import paste
+
+        return await paste(self._home, run, reply, tokens=tokens, language=language)
+
+    # Runs
+
+    async def show(self, run: str) -> Run:
+        """Return a run by its id, the start of its id, or `last`."""
+        return await control.show(self._home, run)
 
     async def runs(self, limit: int | None = None) -> list[Run]:
         """Return the runs, newest first."""
-        return [describe(self._runner, record) for record in self._runner.runs.list(limit=limit)]
+        return [describe(self._home, record) for record in self._home.runs.list(limit=limit)]
+
+    async def board(self, *, all: bool = False) -> gatework.Board:
+        """Return what is under way or waits, with the latest runs that ended, or `all` of them."""
+        from gatework.api.runs.board import board
+
+        return await asyncio.to_thread(board, self._home, all)
+
+    async def report(self, run: str) -> bytes:
+        """Return the saved report's bytes. Raises if the file was changed or removed since."""
+        return control.report(self._home, run)
+
+    async def trace(self, id: str) -> gatework.Trace:
+        """Trace a run, a proposal, a note or a conversation, by its id or the start of it."""
+        from gatework.api.trace.lookup import trace
+
+        return await trace(self._home, id)
 
     async def resume(
         self,
@@ -192,36 +464,17 @@ class AsyncGatework(
 
         `budget` sets new totals: what the run has spent still counts.
         """
-        record = self._runner.find(run)
-        if record.status == "cancelled":
-            raise Refused(f"Run {record.id} was cancelled. Start it anew.")
-        try:
-            free = self._runner.reopen(record, budget, override)
-            free = free and await self._drive(record, retry_failed=True, on_progress=on_progress)
-        except Exists as found:
-            return await self._existing(found)
-        if not free:
-            raise Refused(
-                f"Another process is already running {record.id}. "
-                f"Follow it with `gatework show {record.id}`.",
-                code="busy",
-            )
-        return await self.show(record.id)
+        return await control.resume(self._home, run, budget, override, on_progress)
 
     async def cancel(self, run: str) -> Run:
         """Stop a run and withdraw what waits. What has landed stays."""
-        record, proposals = self._runner.find(run), self._runner.services.proposals
-        with self._runner.services.db.transaction():
-            self._runner.runs.cancel(record.id)
-            for proposal in proposals.of_run(record.id):
-                proposals.move(proposal, "superseded")
-        self._runner.publish(record.id)
-        await self._export(record.id)
-        return await self.show(record.id)
+        return await control.cancel(self._home, run)
+
+    # Workflows and skills
 
     async def check(self, *paths: str | Path) -> list[Problem]:
         """Return the faults in workflows, cards or skill folders; by default, in all installed."""
-        catalogue = Catalogue(self.settings.home)
+        catalogue = self._home.catalogue
         return list(catalogue.problems(catalogue.files(map(Path, paths))))
 
     async def schema(self) -> dict[str, Json]:
@@ -230,12 +483,94 @@ class AsyncGatework(
 
     async def graph(self, workflow: str | Path) -> str:
         """Return a workflow, by name or by file, as a Mermaid flowchart."""
-        return flow.mermaid(Catalogue(self.settings.home).workflow(workflow)[0])
+        return flow.mermaid(self._home.catalogue.workflow(workflow)[0])
+
+    async def skills(self) -> list[gatework.SkillInfo]:
+        """Return the user's skills, then the built-in ones that they do not replace."""
+        from gatework.api.admin.skills import skills
+
+        return skills(self._home)
+
+    async def install_skills(
+        self, *names: str, to: str | Path | None = None, scope: str = "", host: str = ""
+    ) -> list[gatework.Installed]:
+        """Copy skills, by default all, into `to` or to where hosts look. Edits are kept."""
+        from gatework.api.admin.skills import install_skills
+
+        return install_skills(self._home, names, to, scope, host)
+
+    async def new_skill(self, name: str) -> Path:
+        """Make a small working skill in the home, and return its folder."""
+        from gatework.api.admin.skills import new_skill
+
+        return new_skill(self._home, name)
+
+    # The home
 
     async def set_up(self, /, **changes: Json) -> Settings:
         """Test the model, then save these settings for every later use of this home."""
+        from gatework.api.admin.setup import set_up
+
         return await set_up(self.settings, changes)
 
-    async def doctor(self, *, language: Language | None = None) -> list[Finding]:
+    async def doctor(self, *, language: Language | None = None) -> list[gatework.Finding]:
         """Try the home, the vault, the skills, the browser, the models and the extras."""
-        return await examine(self.settings, language or self.settings.lang or "en")
+        from gatework.api.admin.doctor import examine
+
+        with speaking(language):
+            return await examine(self.settings, spoken_language())
+
+    async def prune(self, older_than_days: float = 30, *, dry_run: bool = False) -> gatework.Pruned:
+        """Free the runs that ended longer ago, with their folders, and older cache and uploads.
+
+        A run that waits, runs or has an effect of unknown outcome stays, as does what has landed.
+        """
+        from gatework.api.admin.prune import prune
+
+        return await prune(self._home, older_than_days, dry_run)
+
+    async def add_token(self, name: str, role: str) -> str:
+        """Make a token for a person and return it. It cannot be shown again."""
+        from gatework.api.admin.tokens import add_token
+
+        return add_token(self._home, name, role)
+
+    async def tokens(self) -> list[gatework.Holder]:
+        """Return who has a token, oldest first."""
+        from gatework.api.admin.tokens import tokens
+
+        return tokens(self._home)
+
+    async def remove_token(self, name: str) -> None:
+        """End a token, and every browser's sign-in with it, in all consoles at once."""
+        from gatework.api.admin.tokens import remove_token
+
+        remove_token(self._home, name)
+
+    async def move_to(self, url: str) -> gatework.Moved:
+        """Copy the record into an empty PostgreSQL database, and use that from now on.
+
+        The URL is saved as given. The SQLite file stays as a backup, and runs' folders stay too.
+        Refuses while a run is executing or another program has the home open.
+        """
+        from gatework.api.admin.move_to_postgres import move_to
+
+        moved = await move_to(self._home, url, self.close)
+        self.settings = replace(self.settings, database_url=url.strip())
+        return moved
+
+    async def work(self, on_message: Callable[[str], None] = print) -> None:
+        """Take the cluster's steps until cancelled. `on_message` gets lines for a person."""
+        from gatework.api.admin.cluster_worker import work
+
+        await work(self._home, on_message)
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name):
+            return former_method(self, name)
+
+
+def home_of(client: AsyncGatework) -> Home:
+    """For the faces, which call functions of `api` that programs may not rely on."""
+    return client._home

@@ -10,10 +10,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from gatework.api.runs.control import Base
 from gatework.library.index import Index, Text
 from gatework.library.terms import Query
-from gatework.plugins import Services
+from gatework.runtime.home import Home
+from gatework.text import split_front_matter
+from gatework.text.charset import decode
+from gatework.text.verdicts import without_doubt_lines
 from gatework.types import GateworkError, Phrase, Refused
 
 # The number changes with the way in which texts are cut into tokens.
@@ -24,10 +26,13 @@ _TOO_LONG = Phrase(
     "A search has at most {most} characters. Give a few words.",
     "搜索内容最多 {most} 个字符。请只输入几个词。",
 )
-_HEAD = re.compile(r"\A(?:---\s*\n.*?\n---\s*\n)?\s*(?:# (.*?)(?:\n|\Z))?", re.S)
-# A doubt quotes both sides, and would be found for words that the note does not assert.
-_DOUBT = re.compile(r"^ +\*\*(?:Doubt\*\*:|疑点\*\*：).*", re.M)
+_HEADING = re.compile(r"\s*(?:# (.*?)(?:\n|\Z))?")
 _MARKUP = re.compile(r"^[ \t]*(?:>[ \t]*|[-*#]+[ \t]+)+|\\([!-/:-@\[-`{-~])|\*", re.M)
+_DAMAGED = Phrase(
+    "{file}: {error}. Check the disk's free space, and delete that file: "
+    "the next search makes it anew.",
+    "{file}：{error}。请检查磁盘剩余空间，并删除该文件：下次搜索时会重新生成。",
+)
 
 
 @dataclass(frozen=True)
@@ -45,45 +50,36 @@ class Hit:
     marks: list[tuple[int, int]]
 
 
-class Searching(Base):
-    async def search(self, text: str, *, limit: int = 20) -> list[Hit]:
-        """Find the approved notes and their sources that have every word, best first.
-
-        Quotes and operators are plain text. A note is read as it now stands, or as it landed if
-        it is no longer there.
-        """
-        if len(text) > _MOST_CHARS:
-            raise Refused(_TOO_LONG.say(self.settings.lang or "en", most=_MOST_CHARS))
-        query = Query.of(text)
-        if not query.groups or limit < 1:
-            return []
-        return await asyncio.to_thread(
-            _search, self._runner.services, query, min(limit, _MOST_HITS)
-        )
+async def search(home: Home, text: str, *, limit: int = 20) -> list[Hit]:
+    if len(text) > _MOST_CHARS:
+        raise Refused(_TOO_LONG.fill(most=_MOST_CHARS))
+    query = Query.of(text)
+    if not query.groups or limit < 1:
+        return []
+    return await asyncio.to_thread(_search, home, query, min(limit, _MOST_HITS))
 
 
-def _search(services: Services, query: Query, limit: int) -> list[Hit]:
-    file = services.home / _FILE
+def _search(home: Home, query: Query, limit: int) -> list[Hit]:
+    file = home.settings.home / _FILE
     try:
-        with services.db.lock_here("search", wait=True), closing(Index(file)) as index:
-            _refresh(index, services)
+        with home.db.lock_here("search", wait=True), closing(Index(file)) as index:
+            _refresh(index, home)
             found = index.find(query, limit)
     except sqlite3.DatabaseError as error:
-        remedy = "Check the disk's free space, and delete that file: the next search makes it anew."
-        raise GateworkError(f"{file}: {error}. {remedy}", code="store") from error
+        raise GateworkError(_DAMAGED.fill(file=file, error=error), code="store") from error
     return [Hit(t.title, t.kind, t.path, t.source, *query.snippet(t.text)) for t in found]
 
 
-def _refresh(index: Index, services: Services) -> None:
+def _refresh(index: Index, home: Home) -> None:
     # Of several that landed at one path, the last is the note.
-    paths = {id: path for path, id in dict(services.proposals.reviews.searchable()).items()}
+    paths = {id: path for path, id in dict(home.proposals.reviews.searchable()).items()}
     indexed, stamps = index.stamps(), {id: _stamp(path) for id, path in paths.items()}
     for id, stamp in indexed.items():
         if stamps.get(id) != stamp:
             index.remove(id)
     for id, stamp in stamps.items():
         if indexed.get(id) != stamp:
-            index.add(id, stamp, _texts(services, id, paths[id]))
+            index.add(id, stamp, _texts(home, id, paths[id]))
     index.commit()
 
 
@@ -96,18 +92,20 @@ def _stamp(path: str) -> str:
     return f"{status.st_mtime_ns} {status.st_size}"
 
 
-def _texts(services: Services, id: str, path: str) -> Iterator[Text]:
-    review = services.proposals.reviews.get(id)
+def _texts(home: Home, id: str, path: str) -> Iterator[Text]:
+    review = home.proposals.reviews.get(id)
     try:
-        text = Path(path).read_text(encoding="utf-8-sig", errors="replace")
-    except OSError:
-        proposal = services.proposals.get(id)
-        text = services.effects.preview(proposal) if proposal else ""
-    head = _HEAD.match(text)
+        text = decode(Path(path).read_bytes(), path).replace("\r\n", "\n")
+    except (OSError, Refused):
+        proposal = home.proposals.get(id)
+        text = home.services.effects.preview(proposal) if proposal else ""
+    text = split_front_matter(text)[1]
+    head = _HEADING.match(text)
     assert head is not None
     title = _plain(head[1] or "").strip() or review.title or Path(path).stem
     origin = review.sources[0].location if review.sources else ""
-    yield Text("note", title, path, origin, _plain(_DOUBT.sub("", text[head.end() :])))
+    # A doubt quotes both sides, and would be found for words that the note does not assert.
+    yield Text("note", title, path, origin, _plain(without_doubt_lines(text[head.end() :])))
     for source in review.sources:
         yield Text("source", source.title or title, path, source.location, source.text)
 

@@ -1,21 +1,27 @@
 """Looking at sources without starting a run."""
 
 import asyncio
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from gatework.agents import price
-from gatework.api.runs.control import Base
+from gatework.plugins.registry.skills import VERIFIER, read_card
+from gatework.runtime.home import Home
+from gatework.runtime.start.agent_cards import cards_of
 from gatework.sources import Collection, Selection, collect
-from gatework.sources.browser import log_in
 from gatework.sources.media_types import is_link
 from gatework.text import estimate_tokens
-from gatework.types import Extraction, Refused
+from gatework.types import Extraction, Phrase, Refused, Source
 
 _SAMPLE = 24
 _LINK_TOKENS = 3000
-# Each of the three agents reads its card and the source; together they write about this much.
-_CALLS, _CARD_TOKENS, _OUTPUT_TOKENS = 3, 900, 900
+# What one answer usually takes, and what is sent with a card: its schema and the rules of reply.
+_ANSWER_TOKENS, _FRAME_TOKENS = 300, 400
+_SEVERAL = Phrase(
+    "{source} holds {count} sources. Name one of them.",
+    "{source} 中有 {count} 个来源。请指定其中一个。",
+)
 
 
 @dataclass(frozen=True)
@@ -29,41 +35,48 @@ class Estimate:
     dollars: float | None
 
 
-class Intake(Base):
-    async def sources(
-        self, *locations: str | Path, selection: Selection | None = None
-    ) -> Collection:
-        """List what would be read, opening lists but no page."""
-        return await asyncio.to_thread(
-            collect,
-            [*map(str, locations)],
-            exclude=[self.settings.home, Path(self.settings.vault or "notes")],
-            selection=selection or Selection(),
-            media_rules=self.settings.media,
-        )
+async def sources(
+    home: Home, locations: Sequence[str | Path], selection: Selection | None
+) -> Collection:
+    return await asyncio.to_thread(
+        collect,
+        [*map(str, locations)],
+        exclude=[home.settings.home, Path(home.settings.vault or "notes")],
+        selection=selection or Selection(),
+        media_rules=home.settings.media,
+    )
 
-    async def extract(self, source: str | Path) -> Extraction:
-        """Return one source's text, or why it has none. A list is read as the text that it is."""
-        found = await self.sources(source, selection=Selection(read_as="article"))
-        if len(found.sources) > 1:
-            raise Refused(f"{source} holds {len(found.sources)} sources. Name one of them.")
-        if not found.sources:
-            return found.skipped[0]
-        # The user named this address, so it may be one of their own network.
-        return await self._runner.services.reader.read(found.sources[0], allow_private=True)
 
-    async def estimate(self, collection: Collection) -> Estimate:
-        """Read a sample of the files, and assume a usual length for each link."""
-        count = len(collection.sources)
-        local = [one for one in collection.sources if one.content or not is_link(one.location)]
-        sample = local[:: max(1, len(local) // _SAMPLE)]
-        read = await asyncio.gather(*map(self._runner.services.reader.read, sample))
-        sampled = sum(estimate_tokens(one.document.text) for one in read if one.document)
-        text = sampled * len(local) // max(1, len(sample)) + (count - len(local)) * _LINK_TOKENS
-        tokens = _CALLS * (text + count * _CARD_TOKENS), count * _OUTPUT_TOKENS
-        dollars = price(self.settings.model_choice(), *tokens, calls=_CALLS * count)
-        return Estimate(count, _CALLS * count, *tokens, dollars)
+async def extract(home: Home, source: str | Path, *, in_person: bool) -> Extraction:
+    """An address that the user names `in_person` may be one of their own network."""
+    found = await sources(home, [source], Selection(read_as="article"))
+    if len(found.sources) > 1:
+        raise Refused(_SEVERAL.fill(source=source, count=len(found.sources)))
+    if not found.sources:
+        return found.skipped[0]
+    return await read_source(home, found.sources[0], in_person=in_person)
 
-    async def log_in(self, url: str = "") -> None:
-        """Open Gatework's own browser profile, and return when the user closes the window."""
-        await log_in(self.settings.browser_settings(), url)
+
+async def read_source(home: Home, source: Source, *, in_person: bool = False) -> Extraction:
+    allow_private = in_person or home.settings.allow_private
+    return await home.services.reader.read(source, allow_private=allow_private)
+
+
+async def estimate(home: Home, collection: Collection, workflow: str) -> Estimate:
+    """Assume that each of the workflow's agents, and the judge, reads each source once."""
+    definition, skill = home.catalogue.workflow(workflow)
+    cards = cards_of(definition, home.catalogue.registry(skill))
+    judge = home.settings.judge_choice()
+    cards += [] if judge.named and judge.model.offline else [read_card(VERIFIER)]
+    count = len(collection.sources)
+    local = [one for one in collection.sources if one.content or not is_link(one.location)]
+    sample = local[:: max(1, len(local) // _SAMPLE)]
+    read = await asyncio.gather(*map(home.services.reader.read, sample))
+    sampled = sum(estimate_tokens(one.document.text) for one in read if one.document)
+    text = sampled * len(local) // max(1, len(sample)) + (count - len(local)) * _LINK_TOKENS
+    calls = len(cards) * count
+    instructions = sum(estimate_tokens(card.body) + _FRAME_TOKENS for card in cards)
+    tokens = len(cards) * text + count * instructions, calls * _ANSWER_TOKENS
+    return Estimate(
+        count, calls, *tokens, price(home.settings.model_choice(), *tokens, calls=calls)
+    )

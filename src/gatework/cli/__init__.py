@@ -39,6 +39,7 @@ from gatework.cli.session import add_commands
 __all__ = ["build_app", "main"]
 
 
+# English only: help, whose Chinese is in locales/zh.toml.
 def build_app() -> typer.Typer:
     app = typer.Typer(
         name="gatework",

@@ -12,10 +12,10 @@ import typer
 from gatework.cli import completion
 from gatework.cli.jobs import Again
 from gatework.cli.parser import Command
-from gatework.cli.session import Session
+from gatework.cli.session import Session, read_standard_input
 from gatework.cli.trace import shorten
 from gatework.text.markdown import printable
-from gatework.types import GateworkError, Halt, Phrase, Refused
+from gatework.types import GateworkError, Halt, Phrase
 
 if TYPE_CHECKING:
     from gatework.api import ChatReply
@@ -53,8 +53,10 @@ def chat(
     again: Again = False,
 ) -> None:
     """Talk to an agent: a conversation at a terminal, otherwise one turn."""
+    from gatework.api.chat import check_chat
+
     out, grants = session.out, grant or []
-    conversation = session.gatework.check_chat(agent, conversation=conversation, grants=grants)
+    conversation = check_chat(session.home, agent, conversation=conversation, grants=grants)
     missing = ""
     if session.interactive:
         conversation = _converse(session, agent, message, conversation, grants, again)
@@ -65,7 +67,7 @@ def chat(
     if conversation and not out.as_json:
         granted = [word for path in grants for word in ("--grant", str(path))]
         command = out.command(f"chat {agent} {_CONTINUE} {conversation}", *granted)
-        out.warn(_LATER.say(out.language, command=command))
+        out.warn(_LATER, command=command)
     if missing:
         raise typer.Exit(1)
 
@@ -73,10 +75,7 @@ def chat(
 def _piped() -> str:
     if sys.stdin is None or sys.stdin.isatty():
         return ""
-    try:
-        return sys.stdin.buffer.read().decode("utf-8-sig").strip()
-    except UnicodeDecodeError as error:
-        raise Refused("Standard input is not UTF-8. Give the message as an argument.") from error
+    return read_standard_input().strip()
 
 
 def _converse(

@@ -15,6 +15,7 @@ _MOVED = Phrase(
     "This home now uses it. {backup} stays as a backup.",
     "已迁移到 {database}：{runs} 次运行，共 {rows} 行。\n今后使用该数据库。{backup} 保留作备份。",
 )
+# English only: help, whose Chinese is in locales/zh.toml.
 _URL = "postgresql://USER@HOST:PORT/DATABASE. It is saved as given; PGPASSWORD is not saved."
 
 

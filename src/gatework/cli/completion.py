@@ -35,7 +35,10 @@ def _completer(
 
 
 def _runs(gatework: "Gatework") -> _Offers:
-    rows = gatework.run_list(limit=_NEWEST)
+    from gatework.api.blocking import home_behind
+    from gatework.api.runs.run_list import run_list
+
+    rows = run_list(home_behind(gatework), limit=_NEWEST)
     return [("last", ""), *((row.id, f"{row.workflow}, {row.status}") for row in rows)]
 
 
@@ -47,8 +50,15 @@ def _workflows(gatework: "Gatework") -> _Offers:
     return ((name, skill.name) for skill in gatework.skills() for name in skill.workflows)
 
 
+def _agents(gatework: "Gatework") -> _Offers:
+    from gatework.api.blocking import home_behind
+    from gatework.api.chat import installed_agents
+
+    return installed_agents(home_behind(gatework)).items()
+
+
 runs = _completer(_runs)
 approvals = _completer(_waits("approval"))
 questions = _completer(_waits("question", "brief"))
 workflows = _completer(_workflows, recorded=False)
-agents = _completer(lambda gatework: gatework.agents().items(), recorded=False)
+agents = _completer(_agents, recorded=False)

@@ -29,6 +29,19 @@ _HOW = Phrase(
     'Decide with `{approve}` or `{reject} --why "…"`. `{review}` shows one in full.',
     '用 `{approve}` 或 `{reject} --why "…"` 作决定。`{review}` 可查看全文。',
 )
+_ALL_ALONE = Phrase(
+    "--all takes one run, and no ids or --keep. Use one or the other.",
+    "--all 只接受一次运行，不能同时给出编号或 --keep。请二选一。",
+)
+_HOW_TO_ANSWER = Phrase(
+    "Give an ID and the answer, either as TEXT or with --file; or only --all RUN.",
+    "请给出编号和回答（直接写出，或用 --file）；或者只用 --all 运行编号。",
+)
+_WHICH_OUTCOME = Phrase(
+    "Look at its target, then give either --happened or --not-happened.",
+    "请先查看它的目标，再给出 --happened 或 --not-happened 之一。",
+)
+_OPTION = Phrase("    --keep {key}: {title}", "    --keep {key}：{title}")
 
 
 def review(
@@ -42,7 +55,7 @@ def review(
     full: Annotated[bool, typer.Option("--full", help="Print every proposal in full.")] = False,
 ) -> None:
     """List what waits; on a terminal, decide item by item."""
-    from gatework.api import wait_json
+    from gatework.api.runs.run import wait_json
 
     out, gatework = session.out, session.gatework
     named = [wait for wait in gatework.waits() if only and wait.id.startswith(only)]
@@ -89,7 +102,7 @@ def _list(session: Session, wait: Wait, *, full: bool) -> None:
             if remark not in wait.detail.get("upstream", ()):
                 out.say(f"    {remark}")
         for key, title in wait.detail["options"].items():
-            out.say(f"    --keep {key}: {title}")
+            out.say(_OPTION, key=key, title=title)
 
 
 def approve(
@@ -117,7 +130,7 @@ def approve(
 ) -> None:
     """Let proposals land, and go on with their run."""
     if all and (ids or keep):
-        raise Refused("--all takes one run, and no ids or --keep. Use one or the other.")
+        raise Refused(_ALL_ALONE)
     gatework, by = session.gatework, replace(session.decider, relayed=relayed.strip())
     with session.out.progress():
         if all:
@@ -145,7 +158,7 @@ def reject(
     if failed := [w.id for w in waits if "failed_redo" in w.detail and w.id not in before]:
         for id in failed:
             review = session.out.command(f"review {id}")
-            session.out.warn(_NOT_REDONE.say(session.out.language, review=review))
+            session.out.warn(_NOT_REDONE, review=review)
         raise typer.Exit(1)
 
 
@@ -174,9 +187,7 @@ def answer(
         _answer_all(session, all)
         return
     if all or not id or (text is None) == (file is None):
-        raise Refused(
-            "Give an ID and the answer, either as TEXT or with --file; or only --all RUN."
-        )
+        raise Refused(_HOW_TO_ANSWER)
     with session.out.progress():
         run = session.gatework.answer(id, read_answer_file(file) if file else text or "")
     conclude(session, run)
@@ -225,6 +236,6 @@ def resolve(
 ) -> None:
     """Say whether an effect of unknown outcome took place, and go on with its run."""
     if happened == not_happened:
-        raise Refused("Look at its target, then give either --happened or --not-happened.")
+        raise Refused(_WHICH_OUTCOME)
     by = replace(session.decider, relayed=relayed.strip())
     finish_decision(session, session.gatework.resolve(id, happened=happened, by=by))

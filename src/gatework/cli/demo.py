@@ -130,7 +130,7 @@ def _column(session: Session) -> None:
     # The settings are written last, so a folder without them is an interrupted copy.
     if not (folder / "home" / "gatework.toml").is_file():
         if not shutil.which("git"):
-            raise Refused(_NO_GIT.say(session.out.language))
+            raise Refused(_NO_GIT)
         runpy.run_path(str(_example("pipeline") / "prepare.py"))["prepare"](folder)
     session.move_to(folder / "home")
     out = session.out

@@ -4,13 +4,12 @@ Typer's own pages speak only English, and show `--again <bool>` as if it took a 
 """
 
 import re
-from functools import cache
 from pathlib import Path
 from typing import Any
 
+from gatework.system.locales import translated
 from gatework.types import Language
 
-CHINESE = Path(__file__).with_name("help.zh.toml")
 Rows = list[tuple[str, str]]
 
 
@@ -70,11 +69,4 @@ def _typed(parameter: Any) -> str:
 
 
 def _say(english: str, language: Language) -> str:
-    return _chinese().get(english, english) if language == "zh" else english
-
-
-@cache
-def _chinese() -> dict[str, str]:
-    import tomllib
-
-    return tomllib.loads(CHINESE.read_text(encoding="utf-8"))
+    return translated(english, [Path(__file__).parent]).say(language)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from gatework.cli.cautions import show_approved_with
 from gatework.cli.session import Session
+from gatework.text import split_front_matter
 from gatework.text.markdown import printable
 from gatework.types import Json, Phrase, Refused, Wait
 
@@ -22,7 +23,6 @@ _KEEP = Phrase("[k] approve, keeping some  ", "[k] 批准并保留部分  ")
 _LEFT_OUT = Phrase("Left out:", "未收录：")
 _WHICH = Phrase("Numbers to keep > ", "要保留的序号 > ")
 _WHY = Phrase("What should change? > ", "希望怎样修改？> ")
-_FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.S)
 
 
 def walk_through(session: Session, waits: Sequence[Wait]) -> None:
@@ -88,10 +88,10 @@ def _show(session: Session, wait: Wait, position: str) -> None:
     console.print()
     console.rule(Text(printable(f"{position}  {wait.id}  {wait.title}")), align="left")
     if wait.title.endswith(".md"):
-        front = _FRONT_MATTER.match(preview)
+        front, body = split_front_matter(preview)
         if front:
-            console.print(front[0].strip("-\n"), style="dim")
-        console.print(Markdown(preview[front.end() if front else 0 :], hyperlinks=False))
+            console.print(front.strip("\n"), style="dim")
+        console.print(Markdown(body, hyperlinks=False))
     else:
         console.print(preview)
     console.print()

@@ -11,7 +11,7 @@ from gatework.cli.session import Session
 from gatework.cli.setup import offer_found_key
 from gatework.cli.sources import Folders, Limit, Locations, ReadAs, Since, confirm_cost
 from gatework.text.markdown import printable
-from gatework.types import Json, Refused
+from gatework.types import Json, Phrase, Refused
 
 if TYPE_CHECKING:
     from gatework.api import Run
@@ -26,6 +26,9 @@ Budget = Annotated[
 Override = Annotated[
     str, typer.Option(metavar="REASON", help="Pass a closed gate. Your name and reason are kept.")
 ]
+_NO_PAIR = Phrase(
+    "{pair!r} is not an input. Write it as KEY=VALUE.", "{pair!r} 不是一项输入。请写成 KEY=VALUE。"
+)
 
 
 def finish(session: Session, run: "Run") -> None:
@@ -89,7 +92,7 @@ def notes(
     ] = False,
 ) -> None:
     """Turn saved pages and documents into verified notes."""
-    from gatework.api import Selection
+    from gatework.sources import Selection
 
     offer_found_key(session)
     selection = Selection(tuple(folders or ()), since, limit, read_as)
@@ -153,7 +156,7 @@ def run(
     for pair in inputs or ():
         key, equals, value = pair.partition("=")
         if not equals:
-            raise Refused(f"{pair!r} is not an input. Write it as KEY=VALUE.")
+            raise Refused(_NO_PAIR.fill(pair=pair))
         given.setdefault(key, []).append(value)
     values: dict[str, Json] = {key: each if each[1:] else each[0] for key, each in given.items()}
     with session.out.progress() as progress:

@@ -1,25 +1,32 @@
 """Printing. Users' text is never read as markup, and cannot steer the terminal."""
 
 import json
-import locale
 import os
 import shlex
 import subprocess
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gatework.cli.cautions import show_approved_with, show_cautions, tell_host
 from gatework.text.markdown import printable
-from gatework.types import Json, Language, Phrase, Wait
+from gatework.types import (
+    Json,
+    Language,
+    Phrase,
+    Wait,
+    phrase_of,
+)
 
 if TYPE_CHECKING:
     from rich.console import Console
 
-    from gatework.api import Batch, Progress, Run, Stage
+    from gatework.api import Run
+    from gatework.flow import Progress
+    from gatework.runtime import Batch, Stage
 
 STATUSES = {
     "running": Phrase("running", "运行中"),
@@ -79,25 +86,6 @@ _PROPOSED = ("landed", "vouched", "not_landed", "unknown", "waiting")
 _SHOWN = 10
 
 
-def system_language() -> Language:
-    named = (os.environ.get(variable) for variable in ("LC_ALL", "LC_MESSAGES", "LANG"))
-    # Unlike getlocale, this does not raise for a name that it does not know.
-    name = next(filter(None, named), locale.setlocale(locale.LC_CTYPE))
-    return "zh" if name.lower().startswith(("zh", "chinese")) else "en"
-
-
-def spoken(flag: str | None, home: str | Path | None) -> Language:
-    """Return the language for what is said before the settings are read, or if they are broken."""
-    import tomllib
-
-    chosen = flag or os.environ.get("GATEWORK_LANG")
-    with suppress(OSError, ValueError, RuntimeError):
-        folder = Path(home or os.environ.get("GATEWORK_HOME") or "~/.gatework").expanduser()
-        saved = (folder / "gatework.toml").read_text(encoding="utf-8-sig")
-        chosen = chosen or tomllib.loads(saved).get("lang")
-    return "zh" if (chosen or system_language()) == "zh" else "en"
-
-
 def refused(run: "Run") -> bool:
     """Whether a step refused the run's input before anything was paid for or proposed."""
     codes = {failure.code for failure in run.failures}
@@ -121,8 +109,8 @@ class Output:
     def say(self, words: Phrase | str = "", /, **fields: object) -> None:
         print(printable(words if isinstance(words, str) else words.say(self.language, **fields)))
 
-    def warn(self, line: str) -> None:
-        print(printable(line), file=sys.stderr)
+    def warn(self, words: Phrase | str, /, **fields: object) -> None:
+        print(printable(phrase_of(words).say(self.language, **fields)), file=sys.stderr)
 
     def json(self, value: Json) -> None:
         # Escapes are valid in every encoding, and carry file names that are not Unicode.
@@ -132,8 +120,8 @@ class Output:
         )
         print(text if plain else json.dumps(value, indent=2))
 
-    def error(self, code: str, message: str) -> None:
-        self.warn(message)
+    def error(self, code: str, words: Phrase | str) -> None:
+        self.warn(message := phrase_of(words).say(self.language))
         if self.as_json:
             self.json({"error": {"code": code, "message": message}})
 

@@ -9,7 +9,8 @@ import typer
 from typer.core import TyperCommand, TyperGroup
 
 from gatework.cli import help
-from gatework.cli.output import Output, spoken
+from gatework.cli.language import choose_language
+from gatework.cli.output import Output
 from gatework.types import Language, Phrase
 
 _WORDS = "gatework.words"
@@ -77,4 +78,4 @@ def _language(ctx: Any) -> Language:
     """Help and wrong usage come before the flags are parsed, so they are looked for by hand."""
     words = [part for word in ctx.meta[_WORDS] for part in word.split("=", 1)]
     following = dict(pairwise(words))
-    return spoken(following.get("--lang"), following.get("--home"))
+    return choose_language(following.get("--lang"), following.get("--home"))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from gatework.cli import completion
-from gatework.cli.session import Session
+from gatework.cli.session import Session, read_standard_input
 from gatework.cli.verify import conclude, has_verdicts
 from gatework.types import Phrase, Refused
 
@@ -65,7 +65,7 @@ def paste(
             _show(session, pasted)
     if pasted.text:
         size = "" if tokens == _TOKENS else f" --tokens {tokens}"
-        out.warn(_NEXT.say(out.language, command=out.command(f"paste {run}{size} --reply FILE")))
+        out.warn(_NEXT, command=out.command(f"paste {run}{size} --reply FILE"))
     else:
         conclude(session, pasted.run)
 
@@ -93,10 +93,7 @@ def _read(session: Session, reply: str) -> str:
         return read_answer_file(Path(reply))
     if session.terminal:
         return _typed(session)
-    try:
-        return sys.stdin.buffer.read().decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise Refused("The reply is not UTF-8. Save it as UTF-8, and use --reply FILE.") from None
+    return read_standard_input()
 
 
 def _typed(session: Session) -> str:
@@ -104,7 +101,7 @@ def _typed(session: Session) -> str:
     with suppress(ImportError):
         import readline  # noqa: F401
 
-    session.out.warn(_ASK.say(session.out.language))
+    session.out.warn(_ASK)
     lines = []
     with suppress(EOFError):
         while (line := input()).strip().upper() != "END":

@@ -114,6 +114,6 @@ def prune(
         if dry_run and pruned.runs:
             out.say(" ".join(pruned.runs))
     for path in pruned.left:
-        out.warn(_LEFT.say(out.language, path=path))
+        out.warn(_LEFT, path=path)
     if pruned.left:
         raise typer.Exit(1)

@@ -43,7 +43,7 @@ def serve(
 
     out, token = session.out, os.environ.get("GATEWORK_TOKEN") or secrets.token_urlsafe(32)
     if not re.fullmatch("[!-~]+", token):
-        raise Refused(_TOKEN.say(out.language))
+        raise Refused(_TOKEN)
     gatework = AsyncGatework(**session.settings)
     server = Server(create_app(gatework, token, allow or []))
 
@@ -51,7 +51,7 @@ def serve(
         async with gatework:
             # A home that cannot be used is refused before any link is printed.
             await gatework.runs(1)
-            with listen(port, out.language) as listener:
+            with listen(port) as listener:
                 url = f"http://127.0.0.1:{listener.getsockname()[1]}"
                 link = f"{url}/?token={quote(token, safe='')}"
                 if out.as_json:

@@ -13,12 +13,24 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from gatework.cli.output import Output, spoken, system_language
+from gatework.cli.language import choose_language
+from gatework.cli.output import Output
 from gatework.cli.parser import Command, Group
-from gatework.types import GateworkError, Phrase, Refused
+from gatework.text.charset import decode
+from gatework.types import (
+    GateworkError,
+    Phrase,
+    Refused,
+    phrase_of,
+    say,
+    speaking,
+    spoken_language,
+)
 
 if TYPE_CHECKING:
-    from gatework.api import Decider, Gatework
+    from gatework.api import Gatework
+    from gatework.effects import Decider
+    from gatework.runtime.home import Home
 
 _INTERRUPTED = 130
 _STOPPED = Phrase("Interrupted.", "已中断。")
@@ -30,6 +42,14 @@ _GOES_ON = Phrase(
     "No longer following. The run goes on in the cluster: `{show}` shows it, `{cancel}` stops it.",
     "已停止跟踪。运行仍在集群中继续：用 `{show}` 查看，用 `{cancel}` 停止。",
 )
+_SYSTEM = Phrase(
+    "{error}. Check the path, its permissions and the free space.",
+    "{error}。请检查路径、权限和剩余空间。",
+)
+_INTERNAL = Phrase(
+    "{kind}: {error}. Use --debug to see where.", "{kind}：{error}。可用 --debug 查看出错位置。"
+)
+_STANDARD_INPUT = Phrase("Standard input", "标准输入")
 
 
 def _common(*names: str, help: str, metavar: str | None = None) -> Any:
@@ -82,14 +102,22 @@ class Session:
 
         return Gatework(**self.settings)
 
+    @property
+    def home(self) -> "Home":
+        from gatework.api.blocking import home_behind
+
+        return home_behind(self.gatework)
+
     @cached_property
     def out(self) -> Output:
-        language = self.gatework.settings.lang or system_language()
+        # `setup` and `demo` change the settings under a running command.
+        language = self.gatework.settings.lang or spoken_language()
         return Output(self.flags.json, language, self.flags.home)
 
     @property
     def decider(self) -> "Decider":
-        from gatework.api import Decider, current_user
+        from gatework.effects import Decider
+        from gatework.system.current_user import current_user
 
         return Decider(current_user(), "cli", self.terminal)
 
@@ -104,6 +132,11 @@ class Session:
         vars(self).pop("out", None)
         if gatework := vars(self).pop("gatework", None):
             gatework.close()
+
+
+def read_standard_input() -> str:
+    """A pipe on Chinese Windows is GBK, and one from PowerShell may be UTF-16."""
+    return decode(sys.stdin.buffer.read(), _STANDARD_INPUT)
 
 
 def _is_terminal() -> bool:
@@ -169,7 +202,7 @@ def _as_command(command: Callable[..., None], before: Mapping[str, Any]) -> Any:
     def call(**given: Any) -> None:
         given = {name: _at_home(value) for name, value in given.items()}
         flags = Flags(**{f.name: given.pop(f.name) or before[f.name] for f in fields(Flags)})
-        with closing(Session(flags)) as session:
+        with speaking(choose_language(flags.lang, flags.home)), closing(Session(flags)) as session:
             try:
                 command(session, **given)
             except (typer.Exit, typer.Abort):
@@ -191,7 +224,7 @@ def _at_home(value: Any) -> Any:
 
 def _interruption(session: Session) -> str:
     if "out" not in vars(session) or not session.out.at_work:
-        return _STOPPED.say(spoken(session.flags.lang, session.flags.home))
+        return say(_STOPPED)
     out = session.out
     words = _GOES_ON if session.gatework.settings.temporal_address else _KEPT
     commands = {name: out.command(f"{name} last") for name in ("resume", "show", "cancel")}
@@ -202,22 +235,22 @@ def _explain(session: Session, error: BaseException) -> int:
     """Say in one line what went wrong, and return the exit status."""
     from gatework.api import NotLanded
 
-    out = Output(session.flags.json, "en", session.flags.home)
+    out = Output(session.flags.json, spoken_language(), session.flags.home)
     if isinstance(error, BrokenPipeError):
         # The reader has gone; keep Python from complaining again as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     if isinstance(error, NotLanded):
         session.out.run(error.run)
-        out.warn(str(error))
+        out.warn(error.words)
         return 1
     if isinstance(error, KeyboardInterrupt):
         out.error("interrupted", _interruption(session))
         return _INTERRUPTED
     if isinstance(error, GateworkError):
-        out.error(error.code, str(error))
+        out.error(error.code, phrase_of(error))
     elif isinstance(error, OSError):
-        out.error("system", f"{error}. Check the path, its permissions and the free space.")
+        out.error("system", _SYSTEM.fill(error=error))
     else:
-        out.error("internal", f"{type(error).__name__}: {error}. Use --debug to see where.")
+        out.error("internal", _INTERNAL.fill(kind=type(error).__name__, error=error))
     return 2 if isinstance(error, Refused) else 1

@@ -43,7 +43,7 @@ _SOUND = Phrase("No problems found.", "未发现问题。")
 
 def offer_found_key(session: Session) -> None:
     """On a first run at a terminal, offer a key that is in the environment. Asked once."""
-    from gatework.api import found_keys
+    from gatework.agents import found_keys
 
     out, keys = session.out, found_keys(os.environ)
     if session.interactive and keys and not session.gatework.settings.model:
@@ -84,7 +84,7 @@ def setup(
 
 
 def _ask(session: Session) -> dict[str, str]:
-    from gatework.api import PROVIDERS, found_keys
+    from gatework.agents import PROVIDERS, found_keys
 
     out, now, keys = session.out, session.gatework.settings, found_keys(os.environ)
     out.say(_MODELS, names=", ".join(PROVIDERS))

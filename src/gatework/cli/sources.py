@@ -9,7 +9,7 @@ from gatework.cli.session import Session
 from gatework.types import Phrase
 
 if TYPE_CHECKING:
-    from gatework.api import Selection
+    from gatework.sources import Selection
 
 Locations = Annotated[
     list[str], typer.Argument(metavar="SOURCE", help="Files, folders, lists of links, and links.")
@@ -63,7 +63,7 @@ def confirm_cost(session: Session, locations: list[str], selection: "Selection")
     model = gatework.settings.model_choice()
     if model.briefed or model.command:
         cost = _OWN_PLAN
-    out.warn(_ESTIMATE.say(out.language, cost=cost, **asdict(estimate)))
+    out.warn(_ESTIMATE, cost=cost, **asdict(estimate))
     while session.interactive:
         match typer.prompt(_HOW_MANY.say(out.language), "5").strip().lower():
             case "5":
@@ -84,7 +84,7 @@ def sources(
     read_as: ReadAs = "auto",
 ) -> None:
     """List what would be read, reading no page."""
-    from gatework.api import Selection
+    from gatework.sources import Selection
 
     out, selection = session.out, Selection(tuple(folders or ()), since, limit, read_as)
     found = session.gatework.sources(*locations, selection=selection)
@@ -99,7 +99,7 @@ def sources(
             out.warn(f"{skipped.source.location}: {skipped.reason.say(out.language)}")
     if not out.as_json and found.sources:
         counts = {"count": len(found.sources), "skipped": len(found.skipped)}
-        out.warn(_COUNT.say(out.language, left_out=found.left_out, **counts))
+        out.warn(_COUNT, left_out=found.left_out, **counts)
     if found.skipped and not found.sources:
         raise typer.Exit(2)
 
@@ -108,7 +108,7 @@ def extract(
     session: Session, source: Annotated[str, typer.Argument(help="One file or link.")]
 ) -> None:
     """Print a source's text, or why it has none."""
-    from gatework.api import extraction_json
+    from gatework.api.runs.run import extraction_json
 
     out = session.out
     found = extraction_json(session.gatework.extract(source), out.language)
@@ -127,7 +127,7 @@ def login(
     session: Session, url: Annotated[str, typer.Argument(help="A site to open.")] = ""
 ) -> None:
     """Open Gatework's own browser profile, so that you can log in once."""
-    session.out.warn(_LOG_IN.say(session.out.language))
+    session.out.warn(_LOG_IN)
     session.gatework.log_in(url)
     if session.out.as_json:
         session.out.json({"profile": str(session.gatework.settings.browser_settings().profile)})

@@ -33,6 +33,14 @@ _NO_TEXT = Phrase(
     "A batch has no text to mark. Leave out --report, or use `verify FILE --against SOURCE...`.",
     "批量核查没有可标注的正文。请去掉 --report，或改用 `verify FILE --against SOURCE...`。",
 )
+_EITHER = Phrase(
+    "Use either `verify FILE --against SOURCE...` or `verify --batch FILE.jsonl`.",
+    "请使用 `verify 文件 --against 来源...` 或 `verify --batch 文件.jsonl` 之一。",
+)
+_STDIN_ONCE = Phrase(
+    "Standard input can be read only once. Give - once, and files for the rest.",
+    "标准输入只能读取一次。- 只能用一次，其余请给出文件。",
+)
 
 
 def verify(
@@ -59,14 +67,12 @@ def verify(
 ) -> None:
     """Check anyone's text against its sources, claim by claim."""
     if (file or against) if batch else not (file and against):
-        raise Refused(
-            "Use either `verify FILE --against SOURCE...` or `verify --batch FILE.jsonl`."
-        )
+        raise Refused(_EITHER)
     from gatework.api.runs.verification import Unfinished
 
     out, gatework = session.out, session.gatework
     if batch and report:
-        raise Refused(_NO_TEXT.say(out.language))
+        raise Refused(_NO_TEXT)
     given = [batch or file or "", *(against or ())]
     with _piped(given, ".jsonl" if batch else ".md") as piped, out.progress() as progress:
         first, *sources = (piped if name == _STDIN else name for name in given)
@@ -109,7 +115,7 @@ def conclude(session: Session, run: "Run") -> None:
 def _unfinished(out: Output, run: "Run") -> Exception:
     from gatework.api.runs.verification import Unfinished
 
-    return Unfinished(run, out.language, out.command(f"resume {run.id}"))
+    return Unfinished(run, out.command(f"resume {run.id}"))
 
 
 @contextmanager
@@ -119,7 +125,7 @@ def _piped(given: list[str], suffix: str) -> Iterator[str]:
         yield _STDIN
         return
     if given.count(_STDIN) > 1:
-        raise Refused("Standard input can be read only once. Give - once, and files for the rest.")
+        raise Refused(_STDIN_ONCE)
     with TemporaryDirectory() as folder:
         path = Path(folder, f"stdin{suffix}")
         with path.open("wb") as copy:

@@ -13,8 +13,9 @@ from mcp.types import ToolAnnotations
 from gatework.api import AsyncGatework
 from gatework.mcp.folders import HOW_TO_GIVE, Folders
 from gatework.mcp.tools import Tools
-from gatework.types import GateworkError, Json
+from gatework.types import GateworkError, Json, say
 
+# English only: for the client's model.
 _INSTRUCTIONS = """\
 Gatework runs jobs that people can check: verified notes, comparisons and fact checks. You do the \
 thinking; it supplies the method and checks each answer in code. Call list_workflows, then \
@@ -34,11 +35,12 @@ async def serve(given: Sequence[Path], settings: Mapping[str, Json]) -> None:
 
 
 def _server(tools: Tools, folders: Folders) -> MCPServer:
+    # English only: for the client's model.
     reach = f"It reads only these folders: {', '.join(map(str, folders.given)) or 'none'}. "
     server = MCPServer(
         "gatework",
         version=version("gatework"),
-        instructions=_INSTRUCTIONS + reach + HOW_TO_GIVE,
+        instructions=_INSTRUCTIONS + reach + HOW_TO_GIVE.en,
         log_level="WARNING",
     )
     reading: list[Callable[..., Awaitable[Json]]] = [
@@ -69,7 +71,7 @@ def _explaining(tool: Callable[..., Awaitable[Json]]) -> Callable[..., Awaitable
         try:
             return _sendable(await tool(**arguments))
         except (GateworkError, OSError) as error:
-            raise ToolError(_sendable(str(error))) from error
+            raise ToolError(_sendable(say(error))) from error
 
     return call
 

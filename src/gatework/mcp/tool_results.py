@@ -5,18 +5,22 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from gatework.api import Run
-from gatework.api.hosts.briefs import parts_of
 from gatework.effects import Proposal
 from gatework.flow import Workflow
+from gatework.runtime.brief_files import parts_of
 from gatework.runtime.cautions import KEYS
 from gatework.text import estimate_tokens
-from gatework.types import Json, Refused, Wait
+from gatework.types import Json, Phrase, Refused, Wait
 
 PAGE_CHARS = 12_000
 # Clients cut a tool's result at about 25,000 tokens.
 _RESULT_TOKENS = 16_000
 _OUTPUT_CHARS = 3_000
 _FAILURES = 5
+_BAD_OFFSET = Phrase(
+    "The offset is {offset}. Give one from 0 to {most}.",
+    "offset 为 {offset}。请给出 0 到 {most} 之间的值。",
+)
 
 
 def workflow_json(name: str, workflow: Workflow) -> dict[str, Json]:
@@ -98,7 +102,7 @@ def briefs_json(briefs: Sequence[Wait]) -> dict[str, Json]:
 
 def page(text: str, offset: int) -> dict[str, Json]:
     if not 0 <= offset <= len(text):
-        raise Refused(f"The offset is {offset}. Give one from 0 to {len(text)}.")
+        raise Refused(_BAD_OFFSET.fill(offset=offset, most=len(text)))
     end = offset + PAGE_CHARS
     following = end if end < len(text) else None
     return {"text": text[offset:end], "char_count": len(text), "next_offset": following}
@@ -117,6 +121,7 @@ def as_text(value: Json) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
+# English only: for the client's model.
 def _next(run: Run) -> str:
     if of_kind(run, "brief"):
         return (

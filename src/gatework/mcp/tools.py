@@ -5,26 +5,70 @@ import asyncio
 from mcp.server.mcpserver import Context
 from mcp.types import InputRequiredResult
 
-from gatework.api import AsyncGatework, Decider, Run, Selection, current_user, extraction_json
-from gatework.flow import Workflow
+from gatework.api import AsyncGatework, Run
+from gatework.api.client import home_of
+from gatework.api.runs.run import extraction_json
+from gatework.api.runs.start import start_once, startable_by_clients, started_with
+from gatework.api.sources import extract
+from gatework.effects import Decider
 from gatework.mcp import tool_results
 from gatework.mcp.approval import Form
 from gatework.mcp.folders import Folders
-from gatework.types import Json, Refused, Wait
+from gatework.system.current_user import current_user
+from gatework.types import Json, Phrase, Refused, Wait, say, spoken_language
 
 _PROPOSALS_AT_ONCE = 10
+_NOT_OFFERED = Phrase(
+    "{workflow!r} is not on offer. Name one of: {names}.",
+    "没有工作流 {workflow!r}。可选：{names}。",
+)
+_NO_BRIEF = Phrase(
+    "No brief waits for {agent!r}. Briefs wait for: {agents}.",
+    "没有等待 {agent!r} 的任务单。有任务单的是：{agents}。",
+)
+_BRIEF_FOR = Phrase("brief for {agent}", "给 {agent} 的任务单")
+_UNKNOWN_BRIEF = Phrase(
+    "No such brief waits in this run. It may have been answered already.",
+    "本次运行中没有这份待回答的任务单。它可能已经回答过了。",
+)
+_NO_PROPOSAL = Phrase(
+    "No proposal waits in run {run}. show_proposals has their states.",
+    "运行 {run} 中没有待批准的提案。show_proposals 会给出各提案的状态。",
+)
+_NOT_RELAYED = Phrase("The setting relayed_approval is false.", "relayed_approval 设置为 false。")
+_STILL_WAITING = Phrase(
+    "{outcome} Nothing was decided, and the proposals still wait. The user can decide in a "
+    "terminal of their own, with `gatework review {home}`.",
+    "{outcome}没有做出任何决定，提案仍在等待。用户可以在自己的终端中用 `gatework review {home}` "
+    "来决定。",
+)
+_NO_FILE = Phrase(
+    "Run {run} has no {name}. Name one of: {names}.", "运行 {run} 没有 {name}。可选：{names}。"
+)
+_NOT_OURS = Phrase(
+    "Run {run} was not started over MCP. The user has `gatework show {run}`.",
+    "运行 {run} 不是通过 MCP 启动的。用户可以用 `gatework show {run}` 查看。",
+)
+_NOT_WAITING = Phrase(
+    "{id!r} is no waiting {what} in this run. show_run lists what waits.",
+    "{id!r} 不是本次运行中等待处理的{what}。show_run 会列出所有待办。",
+)
+_NONE = Phrase("nobody", "无")
+_NOTHING_YET = Phrase("nothing yet", "暂无")
+_QUESTION = Phrase("question", "问题")
+_PROPOSAL = Phrase("proposal", "提案")
 
 
 class Tools:
     def __init__(self, gatework: AsyncGatework, folders: Folders) -> None:
         self._gatework = gatework
         self._folders = folders
-        self._language = gatework.settings.lang or "en"
-        self._form = Form(self._language)
+        self._home = home_of(gatework)
+        self._form = Form()
 
     async def list_workflows(self) -> dict[str, Json]:
         """List the workflows with their inputs, and the folders that this server may read."""
-        workflows = await self._workflows()
+        workflows = startable_by_clients(self._home)
         return {
             "workflows": [tool_results.workflow_json(name, one) for name, one in workflows.items()],
             "folders": [str(folder) for folder in self._folders.given],
@@ -35,7 +79,7 @@ class Tools:
 
         Nothing is started and no file is looked at. If `workflow` is null, ask the user.
         """
-        return (await self._gatework.route(request, look=False)).as_json(self._language)
+        return (await self._gatework.route(request, look=False)).as_json(spoken_language())
 
     async def start_run(self, workflow: str, inputs: dict[str, Json], key: str) -> dict[str, Json]:
         """Start a workflow by name, and return when it waits or ends.
@@ -43,11 +87,11 @@ class Tools:
         Make up a new, unique `key` for each job. If the call breaks, send it again with the same
         key: that gives the same run. A relative path starts in the first folder.
         """
-        workflows = await self._workflows()
+        workflows = startable_by_clients(self._home)
         if workflow not in workflows:
-            raise Refused(f"{workflow!r} is not on offer. Name one of: {', '.join(workflows)}.")
+            raise Refused(_NOT_OFFERED.fill(workflow=workflow, names=", ".join(workflows)))
         admitted = await asyncio.to_thread(self._folders.inputs, workflows[workflow], inputs)
-        return tool_results.run_json(await self._gatework.start(workflow, admitted, key=key))
+        return tool_results.run_json(await start_once(self._home, workflow, admitted, key=key))
 
     async def verify(self, file: str, against: list[str], key: str) -> dict[str, Json]:
         """Check each claim in `file` against files, folders or links. `key` is as in start_run.
@@ -74,9 +118,9 @@ class Tools:
         waiting = tool_results.of_kind(await self._run(run), "brief")
         own = [wait for wait in waiting if wait.detail["agent"] == agent]
         if not own:
-            agents = ", ".join(sorted({wait.detail["agent"] for wait in waiting})) or "nobody"
-            raise Refused(f"No brief waits for {agent!r}. Briefs wait for: {agents}.")
-        return tool_results.briefs_json(_chosen(own, ids, f"brief for {agent}"))
+            agents = ", ".join(sorted({wait.detail["agent"] for wait in waiting})) or _NONE
+            raise Refused(_NO_BRIEF.fill(agent=agent, agents=agents))
+        return tool_results.briefs_json(_chosen(own, ids, _BRIEF_FOR.fill(agent=agent)))
 
     async def answer_briefs(self, run: str, answers: dict[str, Json]) -> dict[str, Json]:
         """Give the JSON answer of each brief, by the brief's id, and go on with the run.
@@ -91,7 +135,7 @@ class Tools:
         }
         refused = dict.fromkeys(
             (id for id in answers if id not in waiting),
-            "No such brief waits in this run. It may have been answered already.",
+            say(_UNKNOWN_BRIEF),
         )
         accepted: list[str] = []
         if texts:
@@ -102,7 +146,7 @@ class Tools:
     async def answer_question(self, run: str, id: str, answer: str) -> dict[str, Json]:
         """Pass on the user's answer to one of a run's questions. This approves nothing."""
         [question] = _chosen(
-            tool_results.of_kind(await self._run(run), "question"), [id], "question"
+            tool_results.of_kind(await self._run(run), "question"), [id], _QUESTION
         )
         return tool_results.run_json(await self._gatework.answer(question.id, answer))
 
@@ -136,25 +180,22 @@ class Tools:
         ask again unless they want you to.
         """
         found = await self._run(run)
-        waits = _chosen(tool_results.of_kind(found, "approval"), ids, "proposal")[
+        waits = _chosen(tool_results.of_kind(found, "approval"), ids, _PROPOSAL)[
             :_PROPOSALS_AT_ONCE
         ]
         if not waits:
-            raise Refused(f"No proposal waits in run {found.id}. show_proposals has their states.")
+            raise Refused(_NO_PROPOSAL.fill(run=found.id))
         targets = {
             p.id: tool_results.target_of(p) for p in await self._gatework.proposals(found.id)
         }
-        outcome: InputRequiredResult | str | None = "The setting relayed_approval is false."
+        outcome: InputRequiredResult | str | None = say(_NOT_RELAYED)
         if self._gatework.settings.relayed_approval:
             outcome = await self._form.ask(context, [(targets[wait.id], wait) for wait in waits])
         if isinstance(outcome, InputRequiredResult):
             return outcome
         if outcome is not None:
             home = f'--home "{self._gatework.settings.home}"'
-            message = (
-                f"{outcome} Nothing was decided, and the proposals still wait. The user can "
-                f"decide in a terminal of their own, with `gatework review {home}`."
-            )
+            message = say(_STILL_WAITING, outcome=outcome, home=home)
             return {"approved": [], "message": message}
         found = await self._gatework.approve(*waits, by=Decider(current_user(), "mcp"))
         asked = {wait.id for wait in waits}
@@ -166,15 +207,8 @@ class Tools:
     async def extract(self, source: str, offset: int = 0) -> dict[str, Json]:
         """Read the text of a link or a file (PDF, Office, saved page and more), page by page."""
         location = await asyncio.to_thread(self._folders.source, source)
-        found = await self._gatework.sources(location, selection=Selection(read_as="article"))
-        if len(found.sources) > 1:
-            raise Refused(f"{source} holds {len(found.sources)} sources. Name one of them.")
-        read = (
-            await self._gatework.read_source(found.sources[0])
-            if found.sources
-            else found.skipped[0]
-        )
-        described = extraction_json(read, self._language)
+        read = await extract(self._home, location, in_person=False)
+        described = extraction_json(read, spoken_language())
         return described | tool_results.page(described["text"], offset)
 
     async def read_report(self, run: str, name: str = "", offset: int = 0) -> dict[str, Json]:
@@ -188,29 +222,21 @@ class Tools:
         elif name in found.outputs:
             text = tool_results.as_text(found.outputs[name])
         else:
-            names = ", ".join([*files, *found.outputs]) or "nothing yet"
-            raise Refused(f"Run {found.id} has no {name or 'report'}. Name one of: {names}.")
+            names = ", ".join([*files, *found.outputs]) or _NOTHING_YET
+            raise Refused(_NO_FILE.fill(run=found.id, name=name or "report", names=names))
         return tool_results.page(text, offset)
-
-    async def _workflows(self) -> dict[str, Workflow]:
-        installed = await self._gatework.workflows()
-        return {name: one for name, one in installed.items() if not one.internal}
 
     async def _run(self, run: str) -> Run:
         """Return a run only if this server could start it now: it holds its sources' text."""
-        started = await self._gatework.started(run)
+        started = started_with(self._home, run)
         if started is None:
-            raise Refused(
-                f"Run {run} was not started over MCP. The user has `gatework show {run}`."
-            )
+            raise Refused(_NOT_OURS.fill(run=run))
         await asyncio.to_thread(self._folders.inputs, started.workflow, started.inputs)
         return await self._gatework.show(started.run)
 
 
-def _chosen(waits: list[Wait], ids: list[str], what: str) -> list[Wait]:
+def _chosen(waits: list[Wait], ids: list[str], what: Phrase) -> list[Wait]:
     known = {wait.id for wait in waits}
     if unknown := [id for id in ids if id not in known]:
-        raise Refused(
-            f"{unknown[0]!r} is no waiting {what} in this run. show_run lists what waits."
-        )
+        raise Refused(_NOT_WAITING.fill(id=unknown[0], what=what))
     return [wait for wait in waits if not ids or wait.id in ids]

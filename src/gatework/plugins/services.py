@@ -1,4 +1,4 @@
-"""What a process shares between steps, and what a run keeps from its start."""
+"""What a process shares between steps."""
 
 import asyncio
 from collections.abc import Callable, Mapping
@@ -6,16 +6,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gatework import evidence, sources
-from gatework.agents import Agents, ModelChoice
+from gatework.agents import Agents
 from gatework.effects import Effect, Effects, Proposals
 from gatework.flow import Waits, Workflow
 from gatework.plugins.effect_kinds.from_skills import SkillEffects
 from gatework.plugins.effect_kinds.memory import Memory
-from gatework.plugins.judge_choice import JudgeChoice
 from gatework.plugins.mcp import Servers
 from gatework.plugins.policy.allow import Allow
 from gatework.store import Database
-from gatework.types import Json, Language
+from gatework.types import Json
 
 
 @dataclass(frozen=True)
@@ -38,9 +37,10 @@ class Services:
     memory: Memory
     servers: Servers
     allow: Allow
-    calls: Mapping[str, Effect]
+    effect_kinds: Mapping[str, Effect]
     workflow_of: Callable[[str], Workflow]
     folder_of: Callable[[str], Path]
+    setting_names: frozenset[str]
     settings_of: Callable[[str], Mapping[str, Json]]
 
     async def aclose(self) -> None:
@@ -48,21 +48,3 @@ class Services:
         await self.judges.aclose()
         await self.reader.aclose()
         await asyncio.to_thread(self.servers.close)
-        self.db.close()
-
-
-@dataclass(frozen=True)
-class RunSettings:
-    """What a run started with, and keeps. `typed` are the links that the user gave in person."""
-
-    model: ModelChoice
-    judge: JudgeChoice
-    language: Language | None
-    again: bool
-    skill: str
-    typed: list[str]
-
-    @classmethod
-    def from_json(cls, value: Json) -> "RunSettings":
-        judge = JudgeChoice(**value["judge"] | {"model": ModelChoice(**value["judge"]["model"])})
-        return cls(**value | {"model": ModelChoice(**value["model"]), "judge": judge})

@@ -7,10 +7,10 @@ from itertools import groupby
 
 from gatework.effects import Proposals
 from gatework.flow import Ended, Runs, Step, Waits
-from gatework.plugins.registry.plugins import VERIFIER
+from gatework.plugins.registry.skills import VERIFIER
 from gatework.store import Database
 from gatework.text import printable
-from gatework.types import Json, Language, Phrase, Refused, Review
+from gatework.types import Json, Language, Phrase, Refused, Review, joined
 
 CHECK = "evidence.verify"
 _MOST_REMARKS, _MOST_CLAIMS, _MOST_CHARACTERS = 5, 3, 160
@@ -82,7 +82,7 @@ def remarks_on(
 def quoted(claims: Sequence[str], most: int = _MOST_CLAIMS) -> Phrase:
     """Name the first claims, and count the rest."""
     named = [f"“{_cut(claim, _MOST_CHARACTERS)}”" for claim in claims[:most]]
-    listed = Phrase(_COMMA.en.join(named), _COMMA.zh.join(named))
+    listed = joined(named, _COMMA)
     return _MORE_CLAIMS.fill(claims=listed, count=len(claims) - most) if claims[most:] else listed
 
 

@@ -9,12 +9,17 @@ from dataclasses import replace
 
 from gatework import evidence
 from gatework.agents import Caller, Card
-from gatework.plugins.registry.plugins import VERIFIER, read_card
-from gatework.plugins.services import RunSettings, Services
-from gatework.types import LANGUAGE_NAMES, Claim, Document, Json, Language, Refused, Verdict
+from gatework.plugins.registry.skills import VERIFIER, read_card
+from gatework.plugins.run_settings import RunSettings
+from gatework.plugins.services import Services
+from gatework.types import LANGUAGE_NAMES, Claim, Document, Json, Language, Phrase, Refused, Verdict
 
 # Added to the card for a second look. In the card itself it would lengthen every first one.
 _SECOND_LOOK = VERIFIER.with_name("verifier-second-look.txt")
+_OWN_CLAIMS = Phrase(
+    "The verifier cannot check claims that it wrote. Have another agent write them.",
+    "核查员不能核查自己写的论断。请让其他智能体来写。",
+)
 
 
 async def verify(
@@ -30,10 +35,7 @@ async def verify(
 ) -> list[Verdict]:
     """`attempt` counts the tries of the step. Each may ask once more where no answer was usable."""
     if any(claim.written_by.casefold() == VERIFIER.stem for claim in claims):
-        raise Refused(
-            "The verifier cannot check claims that it wrote. Have another agent write them.",
-            code="own-claims",
-        )
+        raise Refused(_OWN_CLAIMS, code="own-claims")
     choice = settings.judge
     if choice.model.offline or not claims:
         return await evidence.verify(

@@ -1,7 +1,7 @@
 """Briefs as files, and in batches that one subagent can take.
 
 Agents' file readers cut long lines and large files, so both are kept short here: a long text goes
-on in numbered files.
+on in numbered files. English only: models read these.
 """
 
 import re
@@ -11,7 +11,7 @@ from pathlib import Path
 
 from gatework.agents import pictures
 from gatework.agents.messages import Attached
-from gatework.plugins.registry.plugins import VERIFIER
+from gatework.plugins.registry.skills import VERIFIER
 from gatework.store import write_atomically
 from gatework.text import estimate_tokens
 from gatework.types import Json, Wait, derive_id

@@ -1,88 +1,150 @@
-"""Opens a home: its record, and the services that plugins use, as the settings say."""
+"""An opened home: its settings, and its parts, each of which is made when it is first used."""
 
+import threading
 from collections.abc import Callable, Mapping
-from functools import lru_cache, partial
+from functools import lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING, Generic, TypeVar
 
-from gatework.agents import Agents
-from gatework.effects import Effect, Effects, Proposals
-from gatework.flow import Runs, Waits
-from gatework.plugins import Services
-from gatework.plugins.effect_kinds import general_effects
-from gatework.plugins.effect_kinds.file import FileEffect
-from gatework.plugins.effect_kinds.folder import FolderEffect
-from gatework.plugins.effect_kinds.from_skills import SkillEffects
-from gatework.plugins.effect_kinds.git import GitEffect
-from gatework.plugins.effect_kinds.mcp import McpEffect
-from gatework.plugins.effect_kinds.memory import Memory
-from gatework.plugins.judge_choice import with_own_key
-from gatework.plugins.mcp import Servers
+from gatework.agents.records import Records
+from gatework.effects import Proposals
+from gatework.flow import RunRecord, Runs, Waits
 from gatework.plugins.policy.allow import Allow
+from gatework.plugins.registry.plugins import Registry
+from gatework.plugins.registry.skills import Skill
+from gatework.plugins.run_settings import RunSettings
 from gatework.plugins.upstream_remarks import remark_old_approvals
+from gatework.runtime.catalogue import Catalogue
+from gatework.runtime.cautions import Cautions
+from gatework.runtime.machines import Machines
 from gatework.runtime.settings import Settings
-from gatework.sources import Reader
-from gatework.store import open_database
-from gatework.types import Refused
+from gatework.runtime.start.records import Starts
+from gatework.runtime.views import Views
+from gatework.store import Database, open_database
+from gatework.types import Phrase, Refused
+
+if TYPE_CHECKING:
+    from gatework.plugins.services import Services
+
+_T = TypeVar("_T")
+_NO_DATABASE = Phrase(
+    "temporal_address is set, but database_url is not, and a cluster needs both. "
+    "`gatework move URL` moves this home to PostgreSQL once temporal_address is unset.",
+    "设置了 temporal_address，但没有设置 database_url，而集群两者都需要。"
+    "先去掉 temporal_address，再用 `gatework move URL` 把主目录迁到 PostgreSQL。",
+)
+_UNUSABLE = Phrase(
+    "The home {home} cannot be used: {cause}. Choose another with --home.",
+    "无法使用主目录 {home}：{cause}。请用 --home 另选一个。",
+)
+_NO_RUN = Phrase(
+    "There is no run {run!r}. `gatework runs` lists them.",
+    "没有编号为 {run!r} 的运行。可用 `gatework runs` 查看。",
+)
+_SEVERAL_RUNS = Phrase(
+    "Several runs begin with {run!r}. `gatework runs` lists them.",
+    "有多个运行以 {run!r} 开头。可用 `gatework runs` 查看。",
+)
 
 
-def open_services(
-    settings: Settings, environ: Mapping[str, str], folder_of: Callable[[str], Path]
-) -> Services:
-    servers, models = Servers(settings.servers(), settings.home), settings.agent_models()
-    allow = Allow(settings.allow)
-    if settings.temporal_address and not settings.database_url:
-        raise Refused(
-            "temporal_address is set, but database_url is not, and a cluster needs both. "
-            "`gatework move URL` moves this home to PostgreSQL once temporal_address is unset.",
-            code="no-cluster",
-        )
-    try:
-        db = open_database(settings.home, settings.database_url)
-    except OSError as error:
-        raise Refused(
-            f"The home {settings.home} cannot be used: {error.strerror}. "
-            "Choose another with --home."
-        ) from error
-    remark_old_approvals(db)
-    memory = Memory(db)
-    calls = general_effects(db, environ, allow_private=settings.allow_private)
-    kinds: dict[str, Effect] = {
-        "file": FileEffect(),
-        "folder": FolderEffect(db),
-        "git": GitEffect(db),
-        "memory": memory,
-        "mcp": McpEffect(db, servers),
-        **calls,
-    }
-    skill_effects = SkillEffects(db, settings.home, environ, settings.of_skill)
-    waits = Waits(db)
-    agents = partial(
-        Agents,
-        db,
-        concurrency=settings.concurrency,
-        replies=waits.answer,
-        command_timeout_seconds=settings.command_timeout_seconds,
-        rate_limits=settings.rate_limits,
-    )
-    return Services(
-        home=settings.home,
-        db=db,
-        agents=agents(environ, models=models),
-        judges=agents(with_own_key(environ)),
-        entailment=settings.entailment(),
-        reader=Reader(db, browser=settings.browser_settings()),
-        browser=settings.browser,
-        waits=waits,
-        media_rules=settings.media,
-        allow_private=settings.allow_private,
-        proposals=Proposals(db),
-        effects=Effects(db, kinds, skill_effects.find),
-        skill_effects=skill_effects,
-        memory=memory,
-        servers=servers,
-        allow=allow,
-        calls=calls,
-        workflow_of=lru_cache(maxsize=32)(Runs(db).workflow),
-        folder_of=folder_of,
-        settings_of=settings.of_skill,
-    )
+class _Part(Generic[_T]):
+    """A cached property that two threads cannot both make, which from Python 3.12 on they can."""
+
+    def __init__(self, make: Callable[["Home"], _T]) -> None:
+        self._make = make
+
+    def __get__(self, home: "Home", _: object = None) -> _T:
+        name = self._make.__name__
+        with home.making:
+            if name not in vars(home):
+                vars(home)[name] = self._make(home)
+        part: _T = vars(home)[name]
+        return part
+
+
+class Home:
+    """Making one touches no disk. The folder and its database appear when `db` is first used."""
+
+    def __init__(self, settings: Settings, environ: Mapping[str, str]) -> None:
+        self.settings = settings
+        self.environ = environ
+        self.catalogue = Catalogue(settings.home)
+        self.making = threading.RLock()
+        self._registry_for = lru_cache(maxsize=32)(self.catalogue.registry)
+
+    @_Part
+    def db(self) -> Database:
+        settings = self.settings
+        if settings.temporal_address and not settings.database_url:
+            raise Refused(_NO_DATABASE, code="no-cluster")
+        # Every command refuses these tables if they are wrong, not only one that would use them.
+        settings.servers()
+        settings.agent_models()
+        Allow(settings.allow)
+        try:
+            db = open_database(settings.home, settings.database_url)
+        except OSError as error:
+            raise Refused(_UNUSABLE.fill(home=settings.home, cause=error.strerror)) from error
+        remark_old_approvals(db)
+        return db
+
+    @_Part
+    def runs(self) -> Runs:
+        return Runs(self.db)
+
+    @_Part
+    def starts(self) -> Starts:
+        return Starts(self.db)
+
+    @_Part
+    def waits(self) -> Waits:
+        return Waits(self.db)
+
+    @_Part
+    def proposals(self) -> Proposals:
+        return Proposals(self.db)
+
+    @_Part
+    def conversations(self) -> Records:
+        return Records(self.db)
+
+    @_Part
+    def machines(self) -> Machines:
+        return Machines(self.settings, self.db)
+
+    @_Part
+    def views(self) -> Views:
+        return Views(self.db, self.machines.folder, self.runs)
+
+    @_Part
+    def cautions(self) -> Cautions:
+        return Cautions(self.proposals.reviews, lambda run: not self.machines.elsewhere(run))
+
+    @_Part
+    def services(self) -> "Services":
+        """Models, readers, MCP servers and effects: what doing work takes, and looking does not."""
+        from gatework.runtime.services import open_services
+
+        return open_services(self.settings, self.environ, self.db, self.folder_of)
+
+    async def close(self) -> None:
+        if "services" in vars(self):
+            await self.services.aclose()
+        if "db" in vars(self):
+            self.db.close()
+
+    def find_run(self, run: str) -> RunRecord:
+        """Return a run by its id, the start of its id, or `last`."""
+        found = self.runs.list(limit=1) if run == "last" else self.runs.find(run) if run else []
+        if len(found) != 1:
+            raise Refused((_SEVERAL_RUNS if found else _NO_RUN).fill(run=run), code="unknown-run")
+        return found[0]
+
+    def folder_of(self, run: str) -> Path:
+        return self.machines.folder(self.find_run(run))
+
+    def registry_of(self, record: RunRecord) -> Registry:
+        """Return the plugins and cards in a run's reach, its own skill's first."""
+        kept = RunSettings.from_json(record.settings).skill
+        installed = (skill for skill in self.catalogue.skills() if skill.name == kept)
+        return self._registry_for(next(installed, Skill(Path(kept))))

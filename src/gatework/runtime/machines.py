@@ -5,7 +5,7 @@ from pathlib import Path
 
 from gatework.flow import RunRecord
 from gatework.flow.cluster import Placement, Placements
-from gatework.plugins.registry.plugins import BUILT_IN, installed_skills
+from gatework.plugins.registry.skills import BUILT_IN, installed_skills
 from gatework.runtime.settings import Settings
 from gatework.store import Database
 from gatework.types import Phrase, Refused
@@ -18,7 +18,7 @@ _ELSEWHERE = Phrase(
 )
 
 
-class Placing:
+class Machines:
     def __init__(self, settings: Settings, db: Database) -> None:
         self._settings = settings
         self.placements = Placements(db)
@@ -61,8 +61,7 @@ class Placing:
 
     def require_here(self, run: str) -> None:
         if there := self.elsewhere(run):
-            language = self._settings.lang or "en"
-            message = _ELSEWHERE.say(language, run=run, machine=there.machine, here=self.machine)
+            message = _ELSEWHERE.fill(run=run, machine=there.machine, here=self.machine)
             raise Refused(message, code="other-machine")
 
     def folder(self, record: RunRecord) -> Path:

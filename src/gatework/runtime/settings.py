@@ -1,7 +1,6 @@
 """Settings: flags first, then the environment, then `gatework.toml` in the home."""
 
 import difflib
-import os
 import re
 import tomllib
 from collections.abc import Mapping
@@ -12,13 +11,58 @@ from gatework.agents import COMMAND_TIMEOUT_SECONDS, PROVIDERS, ModelChoice
 from gatework.evidence import ENTAILMENT_MODEL, Entailment
 from gatework.plugins.judge_choice import JudgeChoice
 from gatework.plugins.mcp import Server, parse_servers
-from gatework.plugins.registry.plugins import VERIFIER, read_text
+from gatework.plugins.registry.skills import VERIFIER
 from gatework.sources.browser import BrowserSettings
 from gatework.store import write_atomically
-from gatework.types import Json, Language, Refused
+from gatework.system.files import absolute, read_text
+from gatework.types import Json, Language, Phrase, Refused
 
 _FILE = "gatework.toml"
 TRUTH = dict.fromkeys(("true", "yes", "1"), True) | dict.fromkeys(("false", "no", "0"), False)
+_NO_SETTING = Phrase(
+    "There is no setting {name!r}{where}. Use {names}.",
+    "没有 {name!r} 这项设置{where}。请使用 {names}。",
+)
+_IN_FILE = Phrase("{name} in {file}", "{file} 中的 {name}")
+_NO_MODEL = Phrase(
+    "A base URL is set, but no model. Name one on that server with --model.",
+    "设置了服务地址，但没有指定模型。请用 --model 指定该服务上的模型。",
+)
+_NO_JUDGE = Phrase(
+    "verifier_base_url is set, but no judge. Name one on that server with --verifier-model.",
+    "设置了 verifier_base_url，但没有指定核查模型。请用 --verifier-model 指定该服务上的模型。",
+)
+_OWN_SETTING = Phrase(
+    "{where} has a setting of its own. Use verifier_model.",
+    "{where} 有专门的设置。请使用 verifier_model。",
+)
+_BAD_MODEL = Phrase(
+    "{where} is {name!r}. Name a model in quotes, or remove the line.",
+    "{where} 的值是 {name!r}。请在引号中写出模型名，或删除这一行。",
+)
+_BAD_TOML = Phrase(
+    "{path} is not valid TOML: {error}. Mend that line; a Windows path goes in 'single quotes'.",
+    "{path} 不是有效的 TOML：{error}。请修正那一行；Windows 路径要放在 '单引号' 中。",
+)
+_BAD_LANGUAGE = Phrase(
+    "{where} is {value!r}. Use en or zh.", "{where} 的值是 {value!r}。请使用 en 或 zh。"
+)
+_BAD_FLAG = Phrase(
+    "{where} is {value!r}. Use true or false.", "{where} 的值是 {value!r}。请使用 true 或 false。"
+)
+_BAD_TABLE = Phrase(
+    "{where} is {value!r}. Write it as a [{name}] table in {file}.",
+    "{where} 的值是 {value!r}。请在 {file} 中写成 [{name}] 表。",
+)
+_BAD_NUMBER = Phrase(
+    "{where} is {value!r}. Use a whole number, {least} or more, of up to nine digits.",
+    "{where} 的值是 {value!r}。请使用不小于 {least}、最多九位的整数。",
+)
+_BAD_TEXT = Phrase(
+    "{where} is {value!r}. Use text in quotes.", "{where} 的值是 {value!r}。请使用带引号的文本。"
+)
+_WHERE = Phrase(" in {file}", "（见 {file}）")
+_UNDER_AGENTS = Phrase("{agent} under [agents] in {file}", "{file} 中 [agents] 下的 {agent}")
 
 
 @dataclass(frozen=True)
@@ -65,15 +109,15 @@ class Settings:
         defaults = {one.name: getattr(cls(home), one.name) for one in fields(cls)[1:]}
         for name in {*flags, *saved} - {*defaults, "home"}:
             near = difflib.get_close_matches(name, defaults, n=1) or list(defaults)
-            where = f" in {home / _FILE}" if name in saved else ""
-            raise Refused(f"There is no setting {name!r}{where}. Use {', '.join(near)}.")
+            where = _WHERE.fill(file=home / _FILE) if name in saved else ""
+            raise Refused(_NO_SETTING.fill(name=name, where=where, names=", ".join(near)))
         values = {}
         for name, default in defaults.items():
             variable = f"GATEWORK_{name.upper()}"
-            offered = {
+            offered: dict[Phrase | str, Json] = {
                 f"--{name.replace('_', '-')}": flags.get(name),
                 variable: environ.get(variable) or None,
-                f"{name} in {home / _FILE}": saved.get(name),
+                _IN_FILE.fill(name=name, file=home / _FILE): saved.get(name),
             }
             for where, value in offered.items():
                 if value is not None:
@@ -91,7 +135,7 @@ class Settings:
 
     def model_choice(self) -> ModelChoice:
         if self.base_url and not self.model:
-            raise Refused("A base URL is set, but no model. Name one on that server with --model.")
+            raise Refused(_NO_MODEL)
         if self.model in ("", "offline"):
             return ModelChoice()
         return ModelChoice(self.model, self._address_of(self.model), self.context_tokens)
@@ -100,10 +144,7 @@ class Settings:
         """Return the judge: the writer's model, unless `verifier_model` names another."""
         name, address = self.verifier_model, self.verifier_base_url
         if address and not name:
-            raise Refused(
-                "verifier_base_url is set, but no judge. Name one on that server with "
-                "--verifier-model."
-            )
+            raise Refused(_NO_JUDGE)
         if not name:
             return JudgeChoice(self.model_choice())
         if name == "offline":
@@ -118,11 +159,11 @@ class Settings:
         """Return the models that `[agents]` gives to single agents, by the agent's name."""
         models = {}
         for agent, name in self.agents.items():
-            where = f"{agent} under [agents] in {self.file}"
+            where = _UNDER_AGENTS.fill(agent=agent, file=self.file)
             if agent.casefold() == VERIFIER.stem:
-                raise Refused(f"{where} has a setting of its own. Use verifier_model.")
+                raise Refused(_OWN_SETTING.fill(where=where))
             if not isinstance(name, str) or name.strip() in ("", "offline"):
-                raise Refused(f"{where} is {name!r}. Name a model in quotes, or remove the line.")
+                raise Refused(_BAD_MODEL.fill(where=where, name=name))
             address = self._address_of(name)
             tokens = self.context_tokens if address or name == self.model else 0
             models[agent] = ModelChoice(name, address, tokens)
@@ -156,16 +197,15 @@ class Settings:
 
         document = tomlkit.parse(read_text(self.file) if self.file.exists() else "")
         for name, value in changes.items():
-            if value:
-                document[name] = value
-            else:
+            if value in (None, "", {}):
                 document.pop(name, None)
+            else:
+                document[name] = value
         write_atomically(self.file, tomlkit.dumps(document).encode())
 
 
-def absolute(path: str | Path) -> Path:
-    """Unlike `Path.expanduser`, this takes a name such as `~$report.docx` for what it is."""
-    return Path(os.path.abspath(os.path.expanduser(path)))  # noqa: PTH100, PTH111
+# What a workflow's input may take its value from.
+SETTING_NAMES = frozenset({*(one.name for one in fields(Settings)), "file", "database"})
 
 
 def _read(path: Path) -> dict[str, Json]:
@@ -174,32 +214,27 @@ def _read(path: Path) -> dict[str, Json]:
     try:
         return tomllib.loads(read_text(path))
     except (ValueError, RecursionError) as error:
-        raise Refused(
-            f"{path} is not valid TOML: {error}. "
-            "Mend that line; a Windows path goes in 'single quotes'."
-        ) from error
+        raise Refused(_BAD_TOML.fill(path=path, error=error)) from error
 
 
-def _checked(name: str, value: Json, default: Json, where: str) -> Json:
+def _checked(name: str, value: Json, default: Json, where: Phrase | str) -> Json:
     if name == "lang":
         if value not in ("en", "zh", ""):
-            raise Refused(f"{where} is {value!r}. Use en or zh.")
+            raise Refused(_BAD_LANGUAGE.fill(where=where, value=value))
         return value or None
     if isinstance(default, bool):
         if str(value).lower() not in TRUTH:
-            raise Refused(f"{where} is {value!r}. Use true or false.")
+            raise Refused(_BAD_FLAG.fill(where=where, value=value))
         return TRUTH[str(value).lower()]
     if isinstance(default, dict):
         if not isinstance(value, dict):
-            raise Refused(f"{where} is {value!r}. Write it as a [{name}] table in {_FILE}.")
+            raise Refused(_BAD_TABLE.fill(where=where, value=value, name=name, file=_FILE))
         return value
     if isinstance(default, int):
         least = min(default, 1)
         if not re.fullmatch(r"\d{1,9}", str(value)) or int(value) < least:
-            raise Refused(
-                f"{where} is {value!r}. Use a whole number, {least} or more, of up to nine digits."
-            )
+            raise Refused(_BAD_NUMBER.fill(where=where, value=value, least=least))
         return int(value)
     if not isinstance(value, str | Path):
-        raise Refused(f"{where} is {value!r}. Use text in quotes.")
+        raise Refused(_BAD_TEXT.fill(where=where, value=value))
     return str(value).strip()

@@ -9,10 +9,32 @@ from pathlib import Path
 
 from gatework.effects import Proposals
 from gatework.flow import Computed, RunRecord, Runs, Workflow, evaluate
-from gatework.plugins import Registry, RunSettings
+from gatework.plugins.registry.plugins import Registry
+from gatework.plugins.run_settings import RunSettings
 from gatework.store import Database, Values, write_atomically
 from gatework.text.file_names import file_name
-from gatework.types import GateworkError, Json, Refused
+from gatework.types import GateworkError, Json, Phrase, Refused, say
+
+_NOT_SAVED = Phrase(
+    "The run's files could not be saved: {cause}. Mend that, then `gatework resume {run}`.",
+    "无法保存运行的文件：{cause}。请处理后运行 `gatework resume {run}`。",
+)
+_NO_REPORT = Phrase(
+    "Run {run} ({workflow}, {status}) has no report. Its files are in {folder}.",
+    "运行 {run}（{workflow}，{status}）没有报告。它的文件在 {folder}。",
+)
+_UNSAVED = Phrase("was not saved", "没有保存下来")
+_DIFFERS = Phrase("is not as the run made it", "与运行生成的内容不一致")
+_REMOVED = Phrase("was removed after it was saved", "在保存之后被删除了")
+_CHANGED = Phrase("was changed after it was saved", "在保存之后被修改过")
+_WRITE_AGAIN = Phrase(
+    "{path} {cause}. `gatework resume {run}` writes it again from the record.",
+    "{path} {cause}。`gatework resume {run}` 会根据记录重新写出它。",
+)
+_BAD_VIEW = Phrase(
+    "The view {name!r} is not a plain file name. Rename it.",
+    "视图 {name!r} 不是单纯的文件名。请改名。",
+)
 
 
 def topic_of(workflow: Workflow, inputs: dict[str, Json]) -> str:
@@ -84,12 +106,9 @@ class Views:
             for name, content in files.items():
                 _save(folder / name, content)
         except Exception as error:
-            message = (
-                f"The run's files could not be saved: {str(error).rstrip('.')}. "
-                f"Mend that, then `gatework resume {record.id}`."
-            )
+            message = _NOT_SAVED.fill(cause=str(error).rstrip(".。"), run=record.id)
             if record.status == "done":
-                self._runs.set_status(record.id, "failed", message)
+                self._runs.set_status(record.id, "failed", say(message))
             raise GateworkError(message, code="not-saved") from error
         if files:
             with self._db.transaction():
@@ -111,21 +130,25 @@ class Views:
             files = _files(self._runs.workflow(record.id), self._scope(record), registry)
             if files.get(path.name) is None:
                 raise Refused(
-                    f"Run {record.id} ({record.workflow}, {record.status}) has no report. "
-                    f"Its files are in {self._folder_of(record)}.",
+                    _NO_REPORT.fill(
+                        run=record.id,
+                        workflow=record.workflow,
+                        status=record.status,
+                        folder=self._folder_of(record),
+                    ),
                     code="no-report",
                 )
             if content is not None and content == files[path.name]:
                 return content
-            cause = "was not saved" if content is None else "is not as the run made it"
+            cause = _UNSAVED if content is None else _DIFFERS
         elif content is None:
-            cause = "was removed after it was saved"
+            cause = _REMOVED
         elif digests[path.name] != sha256(content).hexdigest():
-            cause = "was changed after it was saved"
+            cause = _CHANGED
         else:
             return content
         raise GateworkError(
-            f"{path} {cause}. `gatework resume {record.id}` writes it again from the record.",
+            _WRITE_AGAIN.fill(path=path, cause=cause, run=record.id),
             code="report-missing" if content is None else "report-changed",
         )
 
@@ -177,7 +200,7 @@ def _files(
     for view, value in _compute(workflow.views, scope, registry).items():
         for name, text in (value if isinstance(value, dict) else {view: value}).items():
             if Path(name).name != name or name in ("", ".."):
-                raise GateworkError(f"The view {name!r} is not a plain file name. Rename it.")
+                raise GateworkError(_BAD_VIEW.fill(name=name))
             files[name] = None if text is None else str(text).encode(errors="backslashreplace")
     return files
 

@@ -4,9 +4,9 @@ import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from gatework.api import Settings
 from gatework.api.hosts.allowed_folders import PLACES, Folders
 from gatework.flow import Workflow
+from gatework.runtime import Settings
 from gatework.runtime.start.input_values import stated
 from gatework.types import Json, Phrase
 
@@ -20,7 +20,7 @@ class Places(Folders):
     def __init__(self, given: Sequence[Path], settings: Settings) -> None:
         self.uploads = settings.home / "uploads"
         own = [Path(settings.vault or "notes"), self.uploads]
-        super().__init__(given, settings, _REMEDY.say(settings.lang or "en"), own)
+        super().__init__(given, settings, _REMEDY, own)
 
     def inputs(self, workflow: Workflow, given: Mapping[str, Json]) -> dict[str, Json]:
         """Return `given` with each place admitted.

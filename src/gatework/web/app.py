@@ -10,6 +10,8 @@ from fastapi import FastAPI
 from fastapi.staticfiles import StaticFiles
 
 from gatework.api import AsyncGatework
+from gatework.api.client import home_of
+from gatework.api.runs.run_list import interrupted
 from gatework.web import api, errors, previews
 from gatework.web.guard import Guard
 from gatework.web.pages import board, canvas, canvas_editor, chat, review, runs, search, start
@@ -22,7 +24,7 @@ def create_app(gatework: AsyncGatework, token: str, folders: Sequence[Path] = ()
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        for run in await gatework.interrupted():
+        for run in interrupted(home_of(gatework)):
             shared.background(gatework.go_on(run))
         yield
         await shared.stop()
@@ -36,7 +38,7 @@ def create_app(gatework: AsyncGatework, token: str, folders: Sequence[Path] = ()
         docs_url=None,
         redoc_url=None,
     )
-    app.state.shared, app.state.gatework = shared, gatework
+    app.state.shared = shared
     app.include_router(api.router)
     app.include_router(previews.router)
     for page in (review, canvas, canvas_editor, start, runs, board, chat, search):

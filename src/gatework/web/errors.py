@@ -8,13 +8,14 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, PlainTextResponse, Response
 from starlette.exceptions import HTTPException
 
-from gatework.types import GateworkError, Json, Phrase, Refused
-from gatework.web.render import render
+from gatework.types import GateworkError, Json, Phrase, Refused, phrase_of
+from gatework.web.render import language_of, render
 
 _FORBIDDEN = ("outside-folders", "not-in-person", "needs-relayed", "not-reviewer")
 _CONFLICTS = ("stale", "busy", "key-reused", "exists")
 _CODES = {400: "bad-request", 404: "not-found", 405: "wrong-method", 413: "too-large"}
 _NOT_FOUND = Phrase("There is nothing at this address.", "这个地址没有内容。")
+_INVALID = Phrase("{faults}.", "请求的内容有误：{faults}。")
 _SYSTEM = Phrase(
     "{error}. Check the path, its permissions and the free space.",
     "{error}。请检查路径、权限和剩余空间。",
@@ -32,15 +33,10 @@ class JsonReply(JSONResponse):
         return json.dumps(content, ensure_ascii=False).encode(errors="backslashreplace")
 
 
-def said(request: Request, phrase: Phrase) -> str:
-    chosen = request.app.state.gatework.settings.lang
-    asked = chosen or request.headers.get("accept-language", "")
-    return phrase.say("zh" if asked.startswith("zh") else "en")
-
-
 def failure(request: Request, status: int, code: str, message: str | Phrase) -> Response:
     """A person gets a page, or the line alone if not let in, since a page needs its styles."""
-    text = said(request, message) if isinstance(message, Phrase) else message
+    # The handler of the last resort runs outside the guard, which chose the language.
+    text = phrase_of(message).say(language_of(request))
     page = not request.scope["path"].startswith("/api/")
     if page and "text/html" in request.headers.get("accept", ""):
         line = text.encode(errors="replace")
@@ -59,10 +55,10 @@ def handle(app: FastAPI) -> None:
 
 async def _explain(request: Request, error: Exception) -> Response:
     if isinstance(error, GateworkError):
-        return failure(request, _status(error), error.code, str(error))
+        return failure(request, _status(error), error.code, phrase_of(error))
     if isinstance(error, RequestValidationError):
         faults = (f"{'.'.join(map(str, one['loc']))}: {one['msg']}" for one in error.errors()[:3])
-        return failure(request, 422, "bad-request", "; ".join(faults) + ".")
+        return failure(request, 422, "bad-request", _INVALID.fill(faults="; ".join(faults)))
     if isinstance(error, HTTPException):
         status = error.status_code
         message = _NOT_FOUND if error.detail == HTTPStatus.NOT_FOUND.phrase else str(error.detail)

@@ -11,11 +11,14 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from gatework.api import AsyncGatework, current_user
-from gatework.api.admin.tokens import Holder, session_of
-from gatework.types import GateworkError, Phrase
+from gatework.api import AsyncGatework
+from gatework.api.admin.tokens import Holder, session_of, token_holder
+from gatework.api.client import home_of
+from gatework.system.current_user import current_user
+from gatework.types import GateworkError, Phrase, say, speaking
 from gatework.web import previews, roles
-from gatework.web.errors import failure, said
+from gatework.web.errors import failure
+from gatework.web.render import language_of
 
 BODY_MEGABYTES = 4
 UPLOAD_MEGABYTES = 500
@@ -98,8 +101,9 @@ class Guard:
 
         request = Request(scope)
         most = UPLOAD_MEGABYTES if path == "/api/uploads" else BODY_MEGABYTES
-        answer = await self._turn_away(request) or self._app
-        await answer(scope, _limited(request, receive, most), send_guarded)
+        with speaking(language_of(request)):
+            answer = await self._turn_away(request) or self._app
+            await answer(scope, _limited(request, receive, most), send_guarded)
 
     async def _turn_away(self, request: Request) -> Response | None:
         host, path = request.headers.get("host", ""), request.scope["path"]
@@ -143,7 +147,7 @@ class Guard:
         """A named token is looked up each time, so that its removal takes effect at once."""
         if _same(secret, self._session if session else self._token):
             return self._owner
-        return await self._gatework.token_holder(secret, session=session) if secret else None
+        return token_holder(home_of(self._gatework), secret, session=session) if secret else None
 
 
 def _sign_in(request: Request, cookie: str, session: str) -> Response:
@@ -170,6 +174,6 @@ def _limited(request: Request, receive: Receive, megabytes: int) -> Receive:
             seen += len(message.get("body", b""))
             if seen <= most:
                 return message
-        raise HTTPException(413, said(request, _LARGE.fill(most=megabytes)))
+        raise HTTPException(413, say(_LARGE, most=megabytes))
 
     return limited

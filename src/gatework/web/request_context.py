@@ -8,11 +8,15 @@ from typing import Annotated, Any, TypeVar
 
 from fastapi import Depends, Request
 
-from gatework.api import AsyncGatework, Decider
+from gatework.api import AsyncGatework
+from gatework.api.client import home_of
+from gatework.effects import Decider
+from gatework.types import Phrase, say
 from gatework.web.allowed_places import Places
 from gatework.web.previews import Previews
 
 _log = logging.getLogger(__name__)
+_STUCK = Phrase("A run could not go on: {error}", "有一次运行无法继续：{error}")
 _T = TypeVar("_T")
 
 
@@ -35,7 +39,7 @@ class Shared:
     def _ended(self, task: asyncio.Task[Any]) -> None:
         self._tasks.discard(task)
         if not task.cancelled() and (error := task.exception()):
-            _log.warning("A run could not go on: %s", error)
+            _log.warning(say(_STUCK, error=error))
 
     async def stop(self) -> None:
         """Cut off the runs under way. They go on at the next start."""
@@ -50,6 +54,7 @@ class Visit:
     def __init__(self, shared: Shared, person: str, face: str) -> None:
         self.shared = shared
         self.gatework = shared.gatework
+        self.home = home_of(shared.gatework)
         self.places = shared.places
         self.previews = shared.previews
         self.background = shared.background

@@ -6,7 +6,7 @@ import socket
 import uvicorn
 from fastapi import FastAPI
 
-from gatework.types import Language, Phrase, Refused
+from gatework.types import Phrase, Refused
 
 _TAKEN = Phrase(
     "Port {port} is taken, perhaps by another console. Use that one, or choose --port {other}.",
@@ -18,13 +18,13 @@ _CLOSED = Phrase(
 )
 
 
-def listen(port: int, language: Language = "en") -> socket.socket:
+def listen(port: int) -> socket.socket:
     """Return a socket on loopback. Port 0 takes any that is free."""
     try:
         listener = socket.create_server(("127.0.0.1", port))
     except OSError as error:
         phrase = _TAKEN if error.errno == errno.EADDRINUSE else _CLOSED
-        message = phrase.say(language, port=port, other=port % 65535 + 1, why=error.strerror)
+        message = phrase.fill(port=port, other=port % 65535 + 1, why=error.strerror)
         raise Refused(message, code="port") from error
     # Connections inherit it. Without it, a reply in two writes waits 40 ms for an acknowledgement.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

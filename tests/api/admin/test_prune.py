@@ -3,7 +3,7 @@ from contextlib import closing
 import pytest
 
 from gatework import Refused
-from gatework.api.admin.prune import RUN_ROWS, SHARED
+from gatework.api.admin.prune import TABLES
 from gatework.store import open_database
 
 from support.notes import ARTICLE, CHINESE, landed
@@ -19,12 +19,12 @@ def record(opened):
 
 
 def filled(db):
-    tables = (*RUN_ROWS, *SHARED)
+    tables = [one.name for one in TABLES]
     return {table: rows for table in tables if (rows := db.query(f"SELECT * FROM {table}"))}
 
 
 def test_every_table_is_accounted_for(db):
-    assert set(db.tables()) == RUN_ROWS.keys() | SHARED.keys()
+    assert set(db.tables()) == {one.name for one in TABLES}
 
 
 def test_a_rejected_run_leaves_nothing_behind(opened, serve, save, record):

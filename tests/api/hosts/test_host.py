@@ -6,7 +6,7 @@ import pytest
 
 from gatework import GateworkError, Refused
 from gatework.agents.cards import SECTIONS
-from gatework.api import Decider
+from gatework.effects import Decider
 
 QUOTE = "It carries four lanes of traffic across the river."
 REPLIES = {

@@ -152,7 +152,7 @@ def test_an_advance_approval_is_a_decision_and_never_reaches_the_settings(step, 
 
     run = write(tmp_path, "a.txt")
 
-    proposals = step.gatework._async._runner.services.proposals
+    proposals = step.gatework._async._home.services.proposals
     [decision] = proposals.decisions(proposals.of_run(run.id)[0].id)
     assert (decision.decision, decision.by.face) == ("approved", "settings")
     assert (tmp_path / "a.txt").read_text(encoding="utf-8") == "x"
@@ -283,7 +283,7 @@ def test_a_command_that_runs_out_of_time_has_an_unknown_outcome(step):
     words = python("import time; time.sleep(60)")
     run = step("command.run", {"run": words, "timeout_seconds": 0.1}, allow={"commands": [words]})
 
-    assert [p.state for p in step.gatework._async._runner.services.proposals.of_run(run.id)] == [
+    assert [p.state for p in step.gatework._async._home.services.proposals.of_run(run.id)] == [
         "unknown"
     ]
 

@@ -8,7 +8,8 @@ from gatework.agents.cards import SECTIONS
 PLUGINS = """
 from pathlib import Path
 from gatework import Context, Draft, GateworkError, effect, plugin
-from gatework.plugins.general.reach import Reach
+from gatework.plugins.builtin.privileges import _carry_out
+from gatework.plugins.context import step_of
 
 @effect("shop.sign", owner="clerk")
 class Sign:
@@ -34,7 +35,7 @@ async def offer(ctx: Context, kind: str, text: str = "Open", allowed: bool = Fal
     folder = str(Path(ctx.settings["sign"]).parent)
     draft = Draft(kind, "Sign", {"text": text, "folder": folder, "path": "sign.txt"})
     if allowed:
-        return (await Reach(ctx).act(draft, "approved"))[0]
+        return (await _carry_out(step_of(ctx), draft, "approved"))[0]
     return (await ctx.propose(draft)).state
 
 @plugin("shop.ask")
@@ -105,7 +106,7 @@ def test_check_finds_a_grant_that_cannot_hold(shop, opened, change, code):
 
 
 def test_the_run_holds_an_owner_that_an_effect_gained_after_the_check(shop, opened, monkeypatch):
-    monkeypatch.setattr("gatework.runtime.catalogue.grant_problems", lambda *_: [])
+    monkeypatch.setattr("gatework.plugins.registry.workflows.grant_problems", lambda *_: [])
     run = opened().run(shop(SIGN | {"owner": "porter"}, kind="shop.sign"))
 
     assert "Only the steps of clerk" in run.failures[0].message

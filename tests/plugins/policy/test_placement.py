@@ -1,8 +1,8 @@
 import pytest
 
-from gatework.plugins import Registry, Skill
 from gatework.plugins.policy.placement import is_local
-from gatework.plugins.registry.plugins import installed_skills
+from gatework.plugins.registry.plugins import Registry
+from gatework.plugins.registry.skills import Skill, installed_skills
 
 MARKED = """
 from pathlib import Path

@@ -60,7 +60,7 @@ def play(tmp_path, opened):
         script.write_text(json.dumps({"clerk": [calls(*pairs), {"answer": "Done."}]}), "utf-8")
         gatework = opened(model=f"script:{script}")
         run = gatework.run("edit")
-        [talk] = gatework._async._runner.services.agents.conversations(run.id)
+        [talk] = gatework._async._home.services.agents.conversations(run.id)
         return gatework, run, [call.result.text for call in talk.turns[0].calls]
 
     return play
@@ -120,7 +120,7 @@ def test_pruning_keeps_what_a_landed_commit_names_and_frees_the_rest(repo, insta
     gatework.approve(wait)
     assert gatework.prune(0).blobs > 0
 
-    services = gatework._async._runner.services
+    services = gatework._async._home.services
     assert "+2\r\n" in services.effects.preview(services.proposals.get(wait.id))
     gatework.undo(wait.id)
     assert repo.git("branch") == "* main"

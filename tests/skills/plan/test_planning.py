@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from gatework import GateworkError, Refused
-from gatework.plugins.registry.plugins import BUILT_IN
+from gatework.plugins.registry.skills import BUILT_IN
 
 GOAL = "Shout a text into a file"
 SHOUT = """name: shout
@@ -119,7 +119,7 @@ def test_the_example_in_the_planners_card_passes_and_runs(plan, save, tmp_path):
         (with_step("{uses: agents.ask, with: {agent: nobody, input: x}}"), "no agent 'nobody'"),
         (with_step("{uses: agents.ask, with: {agent: comparer, input: {}}}"), "needs 'changes'"),
         (with_step("{uses: mcp.call, with: {server: mail, tool: send}}"), "no MCP server 'mail'"),
-        (with_step("{workflow: other.yaml}"), "No workflow 'other.yaml'"),
+        (with_step("{workflow: other.yaml}"), "'other.yaml' is no installed workflow"),
         (with_step("{uses: core.value, needs: [loud, save], with: {value: 1}}"), "'join: all'"),
         (with_step(CHECK % ""), "Give it 'require_supported: true'"),
         (with_step(CHECK % ", require_supported: true"), "Add it to the 'needs' of 'save'"),

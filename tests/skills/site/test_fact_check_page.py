@@ -5,7 +5,7 @@ import pytest
 PLUGINS = """
 from gatework import Document, Look, Phrase, plugin
 from gatework.skills.site.facts import read_by_rules
-from gatework.skills.site.truth import check_page
+from gatework.skills.site.fact_check import check_page
 
 RESUME = '''# Mara Lind
 

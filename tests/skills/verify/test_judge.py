@@ -1,8 +1,8 @@
 import pytest
 
 from gatework import Phrase
-from gatework.api import Settings
 from gatework.evidence import Entailment
+from gatework.runtime import Settings
 
 from support.notes import agent_of
 

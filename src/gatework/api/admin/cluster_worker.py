@@ -2,51 +2,57 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gatework.agents import Meter
-from gatework.api.runs.control import Base
+from gatework.api.trace import telemetry
 from gatework.flow import RunStep, Step
-from gatework.plugins import RunSettings
 from gatework.plugins.policy.placement import is_local
-from gatework.runtime.runner import Runner
+from gatework.plugins.run_settings import RunSettings
+from gatework.runtime import runner
+from gatework.runtime.home import Home
 from gatework.runtime.settings import Settings
 from gatework.store import Unavailable
 from gatework.system.install_command import install_command
-from gatework.types import Refused
+from gatework.types import Phrase, Refused, say, speaking
 
 if TYPE_CHECKING:
     from gatework.flow.cluster.connection import Temporal
+_NO_EXTRA = Phrase(
+    "A worker needs the cluster extra: {command}", "worker 需要 cluster 扩展：{command}"
+)
+_NO_CLUSTER = Phrase(
+    "A worker needs a cluster. Set database_url and temporal_address in {file}.",
+    "worker 需要集群。请在 {file} 中设置 database_url 和 temporal_address。",
+)
 
 
-class Working(Base):
-    async def work(self, on_message: Callable[[str], None] = print) -> None:
-        """Take the cluster's steps until cancelled. `on_message` gets lines for a person."""
-        temporal, language = temporal_of(self.settings), self.settings.lang or "en"
-        from gatework.flow.cluster.worker import work
+async def work(home: Home, on_message: Callable[[str], None]) -> None:
+    temporal = temporal_of(home.settings)
+    from gatework.flow.cluster.worker import work
 
-        await work(
-            self._runner.services.db,
-            _Machine(self._runner, self._export),
-            temporal,
-            self.settings.concurrency,
-            lambda words, named: on_message(words.say(language, **named)),
-        )
+    await work(
+        home.db,
+        _Machine(home),
+        temporal,
+        home.settings.concurrency,
+        lambda words, named: on_message(say(words, **named)),
+    )
 
 
 def temporal_of(settings: Settings) -> "Temporal":
     if not find_spec("temporalio"):
         raise Refused(
-            f"A worker needs the cluster extra: {install_command('cluster')}",
+            _NO_EXTRA.fill(command=install_command("cluster")),
             code="missing-extra",
         )
     if not (settings.temporal_address and settings.database_url):
         raise Refused(
-            f"A worker needs a cluster. Set database_url and temporal_address in {settings.file}.",
+            _NO_CLUSTER.fill(file=settings.file),
             code="no-cluster",
         )
     from gatework.flow.cluster.connection import Temporal
@@ -67,19 +73,18 @@ def temporal_of(settings: Settings) -> "Temporal":
 class _Machine:
     """This home, as the cluster's engine sees it."""
 
-    def __init__(self, runner: Runner, export: Callable[[str], Awaitable[None]]) -> None:
-        self._runner = runner
-        self._export = export
+    def __init__(self, home: Home) -> None:
+        self._home = home
         self._meters: dict[str, tuple[Meter, RunStep]] = {}
         self._users: Counter[str] = Counter()
-        self.name = runner.placing.machine
+        self.name = home.machines.machine
 
     def skills(self) -> set[str]:
-        return self._runner.placing.own_skills()
+        return self._home.machines.own_skills()
 
     def is_local(self, run: str, step: Step) -> bool:
-        record = self._runner.find(run)
-        registry = self._runner.registry(record)
+        record = self._home.find_run(run)
+        registry = self._home.registry_of(record)
         # A workflow that was started by its file has its plugins on one machine only.
         if registry.skills[0].name != RunSettings.from_json(record.settings).skill or not step.uses:
             return True
@@ -91,11 +96,13 @@ class _Machine:
     @contextmanager
     def steps_of(self, run: str) -> Iterator[RunStep]:
         """The steps of one run share a meter for as long as any of them is under way here."""
+        record = self._home.find_run(run)
         if run not in self._meters:
-            self._meters[run] = self._runner.metered(self._runner.find(run))
+            self._meters[run] = runner.metered(self._home, record)
         self._users[run] += 1
         try:
-            yield self._meters[run][1]
+            with speaking(runner.language_of_run(self._home, record)):
+                yield self._meters[run][1]
         finally:
             self._users -= Counter([run])
             if run not in self._users:
@@ -104,8 +111,8 @@ class _Machine:
                     self._meters.pop(run)[0].close()
 
     async def begin(self, run: str) -> None:
-        await asyncio.to_thread(self._runner.go_on_starting, run)
+        await asyncio.to_thread(runner.go_on_starting, self._home, run)
 
     async def publish(self, run: str) -> None:
-        await asyncio.to_thread(self._runner.publish, run)
-        await self._export(run)
+        await asyncio.to_thread(runner.publish, self._home, run)
+        await telemetry.send(self._home, run)

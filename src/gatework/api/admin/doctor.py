@@ -20,7 +20,7 @@ from gatework.api.trace import telemetry
 from gatework.evidence import Entailment
 from gatework.flow.cluster import LiveWorkers
 from gatework.runtime.catalogue import Catalogue
-from gatework.runtime.machines import Placing
+from gatework.runtime.machines import Machines
 from gatework.runtime.settings import Settings
 from gatework.runtime.start.input_types import writable_folder
 from gatework.sources.browser import find_browser
@@ -29,7 +29,7 @@ from gatework.sources.failures import NotRead
 from gatework.sources.recognition import has_ocr, has_speech
 from gatework.store import open_database
 from gatework.system.install_command import install_command
-from gatework.types import GateworkError, Language, Phrase
+from gatework.types import GateworkError, Language, Phrase, phrase_of
 
 _CONNECT_SECONDS = 10
 _GET_BROWSER = {
@@ -100,7 +100,9 @@ _ALONE = Phrase(
     "none, so runs are executed by the command that starts them", "无，运行由启动它的命令执行"
 )
 _NO_WORKER = Phrase("{here} has no worker, so its runs wait.", "{here} 没有 worker，其运行会等待。")
-_WORKERS = Phrase("Temporal at {at}; workers on {names}", "Temporal：{at}；worker：{names}")
+_WORKERS = Phrase(
+    "Temporal at {at}; workers on {names}", "Temporal 位于 {at}；有 worker 的机器：{names}"
+)
 
 
 @dataclass(frozen=True)
@@ -125,7 +127,7 @@ async def examine(settings: Settings, language: Language) -> list[Finding]:
         try:
             seen = await check(settings)
         except (GateworkError, OSError) as error:
-            seen = _Seen(str(error), ok=False)
+            seen = _Seen(phrase_of(error), ok=False)
         if seen:
             said = (one.say(language) if isinstance(one, Phrase) else one for one in seen[:2])
             findings.append(Finding(name, seen.ok, *said))
@@ -143,7 +145,7 @@ async def _vault(settings: Settings) -> _Seen:
     try:
         return _Seen(writable_folder(settings.vault or "notes"))
     except GateworkError as error:
-        return _Seen(str(error), "gatework setup --vault FOLDER", ok=False)
+        return _Seen(error.words, "gatework setup --vault FOLDER", ok=False)
 
 
 async def _skills(settings: Settings) -> _Seen:
@@ -257,7 +259,7 @@ async def _cluster(settings: Settings) -> _Seen:
         return _Seen(_ALONE)
     await temporal_of(settings).connect()
     with closing(open_database(settings.home, settings.database_url)) as db:
-        machines, here = LiveWorkers(db).machines(), Placing(settings, db).machine
+        machines, here = LiveWorkers(db).machines(), Machines(settings, db).machine
     if here not in machines:
         return _Seen(_NO_WORKER.fill(here=here), "gatework worker", ok=False)
     return _Seen(_WORKERS.fill(at=settings.temporal_address, names=", ".join(machines)))

@@ -12,48 +12,40 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from gatework.agents import prune as agents
-from gatework.api.runs.control import Base
+from gatework.agents import tables as agent_tables
+from gatework.agents.prune import forget_answers
+from gatework.api import tables as api_tables
 from gatework.effects import Proposals
+from gatework.effects import tables as effect_tables
 from gatework.flow import RunRecord, Runs
+from gatework.flow import tables as flow_tables
 from gatework.flow.cluster import Placements
-from gatework.runtime.machines import Placing
+from gatework.plugins import tables as plugin_tables
+from gatework.runtime import tables as runtime_tables
+from gatework.runtime.home import Home
+from gatework.runtime.machines import Machines
+from gatework.sources import cache
+from gatework.sources import tables as source_tables
 from gatework.store import Database
-from gatework.types import Refused
+from gatework.store import tables as store_tables
+from gatework.store.sweep import sweep
+from gatework.types import Phrase, Refused
 
 _MOST_DAYS = 36500
-# Loose about the quotes: the journal holds a list's items as JSON within JSON.
-_REFERENCE = re.compile(r"\$blob\W+([0-9a-f]{64})")
 _UPLOAD = re.compile("upload-[0-9a-f]+")
-# An applied proposal outlives its run: `undo`, memories and the replacing of notes rest on it.
-_NOT_APPLIED = "run = ? AND state <> 'applied'"
-_OF_PROPOSALS = f"proposal IN (SELECT id FROM proposals WHERE {_NOT_APPLIED})"
-# Each table with the condition that picks a run's rows, in the order in which they can go.
-RUN_ROWS = {
-    **agents.RUN_ROWS,
-    "decisions": _OF_PROPOSALS,
-    "effect_calls": _OF_PROPOSALS,
-    "effect_notes": _OF_PROPOSALS,
-    "reviews": _OF_PROPOSALS,
-    "proposals": _NOT_APPLIED,
-    "effect_skills": "run = ? AND run NOT IN (SELECT run FROM proposals)",
-    "placements": "run = ? AND run NOT IN (SELECT run FROM proposals)",
-    **dict.fromkeys(("reservations", "run_events", "starts", "waits"), "run = ?"),
-    **dict.fromkeys(("outputs", "saved_views", "exported_spans", "start_keys"), "run = ?"),
-    "runs": "id = ?",
-}
-# The tables whose rows belong to no run, and whether they may refer to blobs.
-SHARED = {
-    "cached_answers": True,
-    "memories": True,
-    "ledger": True,
-    "extractions": False,
-    "rate_slots": False,
-    "console_tokens": False,
-    "workers": False,
-    "migrations": False,
-    "blobs": False,
-}
+TABLES = (
+    *api_tables.TABLES,
+    *runtime_tables.TABLES,
+    *plugin_tables.TABLES,
+    *effect_tables.TABLES,
+    *agent_tables.TABLES,
+    *flow_tables.TABLES,
+    *source_tables.TABLES,
+    *store_tables.TABLES,
+)
+_BAD_AGE = Phrase(
+    "The age cannot be {days}. Give 0 to {most} days.", "天数不能是 {days}。请给出 0 到 {most} 天。"
+)
 
 
 @dataclass(frozen=True)
@@ -68,44 +60,37 @@ class Pruned:
     left: list[str] = field(default_factory=list)
 
 
-class Pruning(Base):
-    async def prune(self, older_than_days: float = 30, *, dry_run: bool = False) -> Pruned:
-        """Free the runs that ended longer ago, with their folders, and older cache and uploads.
-
-        A run that waits, runs or has an effect of unknown outcome stays, as does what has landed.
-        """
-        if not 0 <= older_than_days <= _MOST_DAYS:
-            raise Refused(f"The age cannot be {older_than_days}. Give 0 to {_MOST_DAYS} days.")
-        before = datetime.now(UTC) - timedelta(days=older_than_days)
-        db, home = self._runner.services.db, self.settings.home
-        return await asyncio.to_thread(_prune, db, self._runner.placing, home, before, dry_run)
+async def prune(home: Home, older_than_days: float, dry_run: bool) -> Pruned:
+    if not 0 <= older_than_days <= _MOST_DAYS:
+        raise Refused(_BAD_AGE.fill(days=older_than_days, most=_MOST_DAYS))
+    before = datetime.now(UTC) - timedelta(days=older_than_days)
+    return await asyncio.to_thread(
+        _prune, home.db, home.machines, home.settings.home, before, dry_run
+    )
 
 
 class _DryRun(Exception):
     """Rolls the transaction back."""
 
 
-def _prune(db: Database, placing: Placing, home: Path, before: datetime, dry_run: bool) -> Pruned:
+def _prune(db: Database, machines: Machines, home: Path, before: datetime, dry_run: bool) -> Pruned:
     stamp = before.isoformat(timespec="microseconds")
     with suppress(_DryRun), db.transaction():
         records = Runs(db).list()
         over = {record.id for record in records if _is_over(db, record)}
         old = [record for record in records if record.id in over and record.updated < stamp]
         # Only its own machine can remove a run's folder.
-        old = [record for record in old if not placing.elsewhere(record.id)]
+        old = [record for record in old if not machines.elsewhere(record.id)]
         gone = {record.id for record in old}
-        for table, condition in RUN_ROWS.items():
-            db.execute_many(f"DELETE FROM {table} WHERE {condition}", [(one.id,) for one in old])
+        _delete_rows(db, gone)
         # Nothing says which run read which file, so all since the oldest unfinished one stay.
         since = min([stamp, *(one.created[:19] for one in records if one.id not in over)])
         uploads = _unused_uploads(db, home, [one for one in records if one.id not in gone], before)
         pruned = Pruned(
             runs=[record.id for record in old],
-            cached_answers=agents.forget_answers(db, stamp),
-            extractions=db.execute(
-                "DELETE FROM extractions WHERE created < ?", (since.replace("T", " "),)
-            ),
-            blobs=_sweep(db),
+            cached_answers=forget_answers(db, stamp),
+            extractions=cache.forget(db, since),
+            blobs=sweep(db, TABLES),
             uploads=len(uploads),
         )
         if dry_run:
@@ -122,6 +107,19 @@ def _prune(db: Database, placing: Placing, home: Path, before: datetime, dry_run
         *(home / "locks" / name for name in locks),
     ]
     return replace(pruned, left=[str(path) for path in paths if not _removed(path)])
+
+
+def _delete_rows(db: Database, runs: set[str]) -> None:
+    proposals = [one for run in runs for one in Proposals(db).of_run(run)]
+    # An applied proposal outlives its run: `undo`, memories and the replacing of notes rest on it.
+    keys = {
+        "run": runs,
+        "proposal": {one.id for one in proposals if one.state != "applied"},
+        "spent_run": runs - {one.run for one in proposals if one.state == "applied"},
+    }
+    for table in (one for one in TABLES if one.rows):
+        sql = f"DELETE FROM {table.name} WHERE {table.rows}"
+        db.execute_many(sql, [(key,) for key in keys[table.of]])
 
 
 def _unused_uploads(
@@ -147,25 +145,6 @@ def _is_over(db: Database, record: RunRecord) -> bool:
         return False
     with db.lock(f"run-{record.id}") as held:
         return held
-
-
-def _sweep(db: Database) -> int:
-    """Drop the blobs that no row refers to, directly or through other blobs."""
-    found: set[str] = set()
-    for table in (*RUN_ROWS, *(name for name, refers in SHARED.items() if refers)):
-        for row in db.query(f"SELECT * FROM {table}"):
-            found.update(_REFERENCE.findall(" ".join(map(str, row.values()))))
-    unmarked = {row["hash"] for row in db.query("SELECT hash FROM blobs")}
-    while found := found & unmarked:
-        unmarked -= found
-        found = {
-            inner
-            for digest in found
-            for row in db.query("SELECT content FROM blobs WHERE hash = ?", (digest,))
-            for inner in _REFERENCE.findall(row["content"])
-        }
-    db.execute_many("DELETE FROM blobs WHERE hash = ?", [(digest,) for digest in unmarked])
-    return len(unmarked)
 
 
 def _removed(path: Path) -> bool:

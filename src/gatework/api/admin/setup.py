@@ -21,10 +21,13 @@ async def set_up(settings: Settings, changes: Mapping[str, Json]) -> Settings:
     if changes.get("vault"):
         changes["vault"] = writable_folder(changes["vault"])
     loaded = Settings.load({"home": settings.home, **changes}, {})
-    wanted = replace(settings, **{name: getattr(loaded, name) for name in changes})
+    # None removes a setting, while loading would find the line that is still there.
+    values = {name: getattr(loaded, name) for name, one in changes.items() if one is not None}
+    defaults = {name: getattr(Settings(settings.home), name) for name in changes}
+    wanted = replace(settings, **defaults | values)
     if not (model := wanted.model_choice()).offline:
         await probe(model, os.environ)
     if (judge := wanted.judge_choice()).named and not judge.model.offline:
         await judge.probe(os.environ)
-    settings.save(**changes)
+    settings.save(**changes | values)
     return wanted

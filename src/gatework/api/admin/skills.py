@@ -8,22 +8,45 @@ tells a file that may be upgraded from one that the user has edited.
 import hashlib
 import json
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from gatework.api.runs.control import Base
-from gatework.plugins import Skill
-from gatework.plugins.registry.plugins import BUILT_IN, RECEIPT, VERIFIER, is_general, read_text
-from gatework.plugins.tools.knowledge import INSTRUCTIONS, description_of
-from gatework.runtime.catalogue import Catalogue
-from gatework.runtime.settings import absolute
+from gatework.plugins.registry.plugins import is_general
+from gatework.plugins.registry.skills import BUILT_IN, INSTRUCTIONS, RECEIPT, VERIFIER, Skill
+from gatework.plugins.tools.knowledge import description_of
+from gatework.runtime.home import Home
 from gatework.store import write_atomically
-from gatework.types import Refused
+from gatework.system.files import absolute, read_text
+from gatework.types import Phrase, Refused
 
 _HOST_FOLDERS = {"claude": ".claude", "codex": ".agents", "cursor": ".agents"}
 _PREFIX = "gatework-"
 _NAME = re.compile(r"[a-z][a-z0-9]*(-[a-z0-9]+)*")
 _LONGEST_NAME = 64 - len(_PREFIX)
+_NO_SKILL = Phrase(
+    "No skill {name!r} has a {instructions} and a workflow. Choose from: {names}.",
+    "没有名为 {name!r} 且带有 {instructions} 和工作流的技能。可选：{names}。",
+)
+_BAD_NAME = Phrase(
+    "{name!r} cannot name a skill. Use up to {most} lowercase letters, digits and single "
+    "hyphens, starting with a letter, as in key-facts.",
+    "{name!r} 不能用作技能名称。请以字母开头，使用小写字母、数字和单个连字符，最多 {most} "
+    "个字符，例如 key-facts。",
+)
+_TAKEN = Phrase("The name {name!r} is taken. Choose another.", "名称 {name!r} 已被占用。请换一个。")
+_TO_ALONE = Phrase(
+    "--to names the folder itself. Leave out --scope and --host, or --to.",
+    "--to 直接指定文件夹。请去掉 --scope 和 --host，或去掉 --to。",
+)
+_NO_SCOPE = Phrase(
+    "There is no scope {scope!r}. Use user or project.",
+    "没有 {scope!r} 这个范围。请使用 user 或 project。",
+)
+_NO_HOST = Phrase(
+    "There is no host {host!r}. Use {hosts}, or --to DIR.",
+    "没有 {host!r} 这个宿主。请使用 {hosts}，或 --to 文件夹。",
+)
 
 
 @dataclass(frozen=True)
@@ -47,80 +70,71 @@ class Installed:
     kept: list[str]
 
 
-class Skills(Base):
-    async def skills(self) -> list[SkillInfo]:
-        """Return the user's skills, then the built-in ones that they do not replace."""
-        return [
-            SkillInfo(
-                skill.name,
-                description_of(skill.folder),
-                skill.folder,
-                skill.folder.parent == BUILT_IN,
-                [file.stem for file in skill.workflows()],
-            )
-            for skill in self._offered()
-        ]
+def skills(home: Home) -> list[SkillInfo]:
+    return [
+        SkillInfo(
+            skill.name,
+            description_of(skill.folder),
+            skill.folder,
+            skill.folder.parent == BUILT_IN,
+            [file.stem for file in skill.workflows()],
+        )
+        for skill in _offered(home)
+    ]
 
-    async def install_skills(
-        self, *names: str, to: str | Path | None = None, scope: str = "", host: str = ""
-    ) -> list[Installed]:
-        """Copy skills, by default all, into `to` or to where hosts look. Edits are kept."""
-        ready = {
-            skill.name: skill
-            for skill in self._offered()
-            if skill.workflows() and (skill.folder / INSTRUCTIONS).is_file()
-        }
-        for name in names:
-            if name not in ready:
-                raise Refused(
-                    f"No skill {name!r} has a {INSTRUCTIONS} and a workflow. "
-                    f"Choose from: {', '.join(ready)}.",
-                    code="unknown-skill",
-                )
-        return [
-            _install(ready[name], root / f"{_PREFIX}{name}")
-            for root in _destinations(to, scope, host)
-            for name in dict.fromkeys(names or ready)
-        ]
 
-    async def new_skill(self, name: str) -> Path:
-        """Make a small working skill in the home, and return its folder."""
-        if not _NAME.fullmatch(name) or len(name) > _LONGEST_NAME:
+def install_skills(
+    home: Home, names: Sequence[str], to: str | Path | None, scope: str, host: str
+) -> list[Installed]:
+    ready = {
+        skill.name: skill
+        for skill in _offered(home)
+        if skill.workflows() and (skill.folder / INSTRUCTIONS).is_file()
+    }
+    for name in names:
+        if name not in ready:
             raise Refused(
-                f"{name!r} cannot name a skill. Use up to {_LONGEST_NAME} lowercase letters, "
-                "digits and single hyphens, starting with a letter, as in key-facts."
+                _NO_SKILL.fill(name=name, instructions=INSTRUCTIONS, names=", ".join(ready)),
+                code="unknown-skill",
             )
-        folder, skills = self.settings.home / "skills" / name, self._catalogue.skills()
-        taken = {path.stem for skill in skills for path in (skill.folder, *skill.workflows())}
-        if name in taken or is_general(name) or folder.exists():
-            raise Refused(f"The name {name!r} is taken. Choose another.")
-        for path, content in _files_in(BUILT_IN / "_template", "**/*.in").items():
-            target = folder / path.removesuffix(".in").replace("NAME", name)
-            write_atomically(target, content.replace(b"@NAME@", name.encode()))
-        return folder
+    return [
+        _install(ready[name], root / f"{_PREFIX}{name}")
+        for root in _destinations(to, scope, host)
+        for name in dict.fromkeys(names or ready)
+    ]
 
-    @property
-    def _catalogue(self) -> Catalogue:
-        return Catalogue(self.settings.home)
 
-    def _offered(self) -> list[Skill]:
-        """A built-in skill without instructions is internal."""
-        found: dict[str, Skill] = {}
-        for skill in self._catalogue.skills():
-            if skill.folder.parent != BUILT_IN or (skill.folder / INSTRUCTIONS).is_file():
-                found.setdefault(skill.name, skill)
-        return list(found.values())
+def new_skill(home: Home, name: str) -> Path:
+    if not _NAME.fullmatch(name) or len(name) > _LONGEST_NAME:
+        raise Refused(_BAD_NAME.fill(name=name, most=_LONGEST_NAME))
+    folder, skills = home.settings.home / "skills" / name, home.catalogue.skills()
+    taken = {path.stem for skill in skills for path in (skill.folder, *skill.workflows())}
+    if name in taken or is_general(name) or folder.exists():
+        raise Refused(_TAKEN.fill(name=name))
+    for path, content in _files_in(BUILT_IN / "_template", "**/*.in").items():
+        target = folder / path.removesuffix(".in").replace("NAME", name)
+        write_atomically(target, content.replace(b"@NAME@", name.encode()))
+    return folder
+
+
+def _offered(home: Home) -> list[Skill]:
+    """A built-in skill without instructions is internal."""
+    found: dict[str, Skill] = {}
+    for skill in home.catalogue.skills():
+        if skill.folder.parent != BUILT_IN or (skill.folder / INSTRUCTIONS).is_file():
+            found.setdefault(skill.name, skill)
+    return list(found.values())
 
 
 def _destinations(to: str | Path | None, scope: str, host: str) -> list[Path]:
     if to:
         if scope or host:
-            raise Refused("--to names the folder itself. Leave out --scope and --host, or --to.")
+            raise Refused(_TO_ALONE)
         return [absolute(to)]
     if scope not in ("", "user", "project"):
-        raise Refused(f"There is no scope {scope!r}. Use user or project.")
+        raise Refused(_NO_SCOPE.fill(scope=scope))
     if host and host not in _HOST_FOLDERS:
-        raise Refused(f"There is no host {host!r}. Use {', '.join(_HOST_FOLDERS)}, or --to DIR.")
+        raise Refused(_NO_HOST.fill(host=host, hosts=", ".join(_HOST_FOLDERS)))
     base = Path.cwd() if scope == "project" else Path.home()
     folders = [_HOST_FOLDERS[host]] if host else dict.fromkeys(_HOST_FOLDERS.values())
     return [base / folder / "skills" for folder in folders]

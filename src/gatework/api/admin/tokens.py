@@ -6,7 +6,7 @@ import re
 import secrets
 from dataclasses import dataclass
 
-from gatework.api.runs.control import Base
+from gatework.runtime.home import Home
 from gatework.store import now
 from gatework.types import Phrase, Refused
 
@@ -49,44 +49,42 @@ def session_of(token: str) -> str:
     return hmac.new(token.encode(), b"session", "sha256").hexdigest()
 
 
-class Tokens(Base):
-    async def add_token(self, name: str, role: str) -> str:
-        """Make a token for a person and return it. It cannot be shown again."""
-        language = self.settings.lang or "en"
-        if not _NAME.fullmatch(name):
-            raise Refused(_BAD_NAME.say(language, name=name))
-        if role not in ROLES:
-            raise Refused(_BAD_ROLE.say(language, role=role))
-        token = f"gw_{secrets.token_urlsafe(32)}"
-        # Reviewers are matched whatever their case, so two names may not differ by case alone.
-        added = self._runner.services.db.execute(
-            "INSERT INTO console_tokens"
-            " (folded_name, name, role, token_hash, session_hash, created)"
-            " VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
-            (name.casefold(), name, role, _hash(token), _hash(session_of(token)), now()),
-        )
-        if not added:
-            raise Refused(_TAKEN.say(language, name=name), code="exists")
-        return token
+def add_token(home: Home, name: str, role: str) -> str:
+    if not _NAME.fullmatch(name):
+        raise Refused(_BAD_NAME.fill(name=name))
+    if role not in ROLES:
+        raise Refused(_BAD_ROLE.fill(role=role))
+    token = f"gw_{secrets.token_urlsafe(32)}"
+    # Reviewers are matched whatever their case, so two names may not differ by case alone.
+    added = home.db.execute(
+        "INSERT INTO console_tokens"
+        " (folded_name, name, role, token_hash, session_hash, created)"
+        " VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+        (name.casefold(), name, role, _hash(token), _hash(session_of(token)), now()),
+    )
+    if not added:
+        raise Refused(_TAKEN.fill(name=name), code="exists")
+    return token
 
-    async def tokens(self) -> list[Holder]:
-        """Return who has a token, oldest first."""
-        sql = "SELECT name, role, created FROM console_tokens ORDER BY created"
-        return [Holder(**row) for row in self._runner.services.db.query(sql)]
 
-    async def remove_token(self, name: str) -> None:
-        """End a token, and every browser's sign-in with it, in all consoles at once."""
-        sql, db = "DELETE FROM console_tokens WHERE folded_name = ?", self._runner.services.db
-        if not (_NAME.fullmatch(name) and db.execute(sql, (name.casefold(),))):
-            message = _UNKNOWN.say(self.settings.lang or "en", name=name)
-            raise Refused(message, code="unknown-token")
+def tokens(home: Home) -> list[Holder]:
+    sql = "SELECT name, role, created FROM console_tokens ORDER BY created"
+    return [Holder(**row) for row in home.db.query(sql)]
 
-    async def token_holder(self, secret: str, *, session: bool = False) -> Holder | None:
-        """Return whose token this is, or with `session`, whose cookie."""
-        column = "session_hash" if session else "token_hash"
-        sql = f"SELECT name, role, created FROM console_tokens WHERE {column} = ?"
-        row = self._runner.services.db.one(sql, (_hash(secret),))
-        return Holder(**row) if row else None
+
+def remove_token(home: Home, name: str) -> None:
+    sql, db = "DELETE FROM console_tokens WHERE folded_name = ?", home.db
+    if not (_NAME.fullmatch(name) and db.execute(sql, (name.casefold(),))):
+        message = _UNKNOWN.fill(name=name)
+        raise Refused(message, code="unknown-token")
+
+
+def token_holder(home: Home, secret: str, *, session: bool = False) -> Holder | None:
+    """Return whose token this is, or with `session`, whose cookie."""
+    column = "session_hash" if session else "token_hash"
+    sql = f"SELECT name, role, created FROM console_tokens WHERE {column} = ?"
+    row = home.db.one(sql, (_hash(secret),))
+    return Holder(**row) if row else None
 
 
 def _hash(secret: str) -> str:

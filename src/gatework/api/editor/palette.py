@@ -6,21 +6,20 @@ import re
 import typing
 from dataclasses import dataclass
 from itertools import count, takewhile
-from pathlib import Path
 
 from gatework.api.editor.workflow_files import refuse_unreadable
 from gatework.flow import InvalidWorkflow
 from gatework.flow.workflow import Where
 from gatework.flow.yaml_file import read_yaml
-from gatework.plugins import Registry
 from gatework.plugins.mcp import Servers
 from gatework.plugins.policy.grants import proposing_plugin
 from gatework.plugins.registry.listing import cards_in, listing
-from gatework.plugins.registry.plugins import installed_skills
+from gatework.plugins.registry.plugins import Registry
 from gatework.plugins.upstream_remarks import CHECK
+from gatework.runtime.home import Home
 from gatework.types import Json, Phrase, Refused
 
-NO_PLACE = Phrase(
+_NO_PLACE = Phrase(
     "A step cannot be placed here. Mend the YAML, and give each of 'steps' its own line.",
     "无法在这里插入步骤。请先修正 YAML，并让 steps 中的每个步骤各占一行。",
 )
@@ -30,6 +29,9 @@ _KEPT = {"inputs", "item", "feedback", "run", "states", "range", "loop", "self",
 _KEPT |= {"previous", "true", "false", "none", "and", "or", "not", "in", "is", "if", "else"}
 _BY_SCHEMA: dict[str, Json] = {"array": [], "object": {}, "integer": 1, "number": 1}
 _BY_TYPE: dict[Json, Json] = {list: [], tuple: [], dict: {}, int: 1, float: 1, bool: False}
+_NOT_INSTALLED = Phrase(
+    "No such plugin or agent is installed: {name!r}.", "没有安装这个插件或智能体：{name!r}。"
+)
 
 
 @dataclass(frozen=True)
@@ -49,8 +51,9 @@ class Insertion:
     step: str
 
 
-def offers(home: Path) -> list[Offer]:
-    found = listing(home, Servers({}, home))
+def offers(home: Home) -> list[Offer]:
+    """Return the plugins and agents that a step can use."""
+    found = listing(home.settings.home, Servers({}, home.settings.home))
     return [
         *(
             Offer("plugin", name, said.partition("  ")[2], said.partition("  ")[0])
@@ -61,14 +64,14 @@ def offers(home: Path) -> list[Offer]:
     ]
 
 
-def insertion(home: Path, text: str, line: int, kind: str, name: str) -> Insertion:
+def insertion(home: Home, text: str, line: int, kind: str, name: str) -> Insertion:
     """The new step follows the one at `line`, or else the last, and `needs` it.
 
     One that proposes also needs the checks above it. `join: all` is written even for one need, so
     that a name added later is no alternative.
     """
     refuse_unreadable(text)
-    head, arguments = _step(Registry(installed_skills(home)), kind, name)
+    head, arguments = _step(Registry(home.catalogue.skills()), kind, name)
     try:
         data, lines = read_yaml(text, "")
     except InvalidWorkflow:
@@ -92,7 +95,7 @@ def insertion(home: Path, text: str, line: int, kind: str, name: str) -> Inserti
     elif (after := lines.get(("steps",), 0)) and rows[after - 1 : after] == ["steps:"]:
         indent = unit = 2
     else:
-        raise Refused(NO_PLACE.say(), code="no-place")
+        raise Refused(_NO_PLACE, code="no-place")
     fresh = _fresh(name, lines)
     body = [*head, *(["with:", *_block(arguments, unit)] if arguments else [])]
     made = [f"{fresh}:", *(" " * unit + row for row in body)]
@@ -127,7 +130,7 @@ def _step(registry: Registry, kind: str, name: str) -> tuple[list[str], dict[str
             if key in plugin.signature.required
         }
         return [f"uses: {name}"], given | ({"require_supported": True} if name == CHECK else {})
-    raise Refused(f"No such plugin or agent is installed: {name!r}.", code="unknown-plugin")
+    raise Refused(_NOT_INSTALLED.fill(name=name), code="unknown-plugin")
 
 
 def _empty(hint: Json) -> Json:

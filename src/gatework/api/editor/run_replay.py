@@ -25,7 +25,7 @@ _NO_STEP = Phrase(
 
 
 @dataclass(frozen=True)
-class Picture:
+class StepStates:
     """By a step's path: `counts` has its states over all items, and `items` those of a list's
     items or a repeat's rounds."""
 
@@ -41,7 +41,7 @@ class Choice:
 
 
 @dataclass(frozen=True)
-class Opened:
+class OpenedStep:
     """One step in one item and round. `items` and `rounds` are the others that can be chosen."""
 
     step: Step
@@ -114,7 +114,7 @@ class Replay(Journal):
         return " / ".join(parts)
 
 
-def picture(replay: Replay) -> Picture:
+def states_of(replay: Replay) -> StepStates:
     counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
     items: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for cell in replay.scheduler.top.walk():
@@ -128,19 +128,19 @@ def picture(replay: Replay) -> Picture:
                 items[path]["pending"] += unstarted
                 for name in cell.node.step.steps:
                     counts[f"{path}.{name}"]["pending"] += unstarted
-    return Picture(dict(counts), dict(items))
+    return StepStates(dict(counts), dict(items))
 
 
 def opened(
     replay: Replay, path: str, key: str, lineage: Callable[[str, str], list[Span]]
-) -> Opened:
+) -> OpenedStep:
     try:
         step = replay.workflow.step_at(path)
     except KeyError:
-        raise Refused(_NO_STEP.say(path=path), code="unknown-step") from None
+        raise Refused(_NO_STEP.fill(path=path), code="unknown-step") from None
     cells = [cell for cell in replay.scheduler.top.walk() if path_of(cell.slot) == path]
     if not cells:
-        return Opened(step)
+        return OpenedStep(step)
     cell = next((one for one in cells if one.slot == slot_of(key)), None) or min(
         cells, key=lambda one: STATES.index(replay.state(one))
     )
@@ -156,7 +156,7 @@ def opened(
         began = cell.state not in ("pending", "queued", "skipped")
         inputs, output = replay.arguments(cell) if began else None, replay.output(cell)
         errors = errors or [one for one in (replay.error(cell),) if one]
-    return Opened(
+    return OpenedStep(
         step,
         chosen.key,
         chosen.state,

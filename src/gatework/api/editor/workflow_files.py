@@ -3,30 +3,33 @@
 A built-in's copy goes in a skill of the same name, so that it keeps that skill's settings.
 """
 
-import os
 import re
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
-from gatework.flow import InvalidWorkflow, Workflow, check, link, parse_workflow
-from gatework.flow.workflow import line_of, suggest
-from gatework.plugins import Registry, Skill
-from gatework.plugins.policy.grants import grant_problems
-from gatework.plugins.registry.plugins import (
+from gatework.flow import InvalidWorkflow, Workflow, parse_workflow
+from gatework.flow.workflow import line_of
+from gatework.plugins.registry.plugins import Registry, is_general
+from gatework.plugins.registry.skills import (
     BUILT_IN,
     RECEIPT,
+    Skill,
     installed_skills,
-    is_general,
-    read_text,
+    translated_for,
 )
+from gatework.plugins.registry.workflows import load_workflow, problems_in, workflow_files
+from gatework.runtime.home import Home
+from gatework.runtime.settings import SETTING_NAMES
 from gatework.store import write_atomically
-from gatework.types import Phrase, Problem, Refused, derive_id
+from gatework.types import Phrase, Problem, Refused, derive_id, say
 
 MAX_CHARACTERS = 200_000
 _NAME = re.compile(r"(?!(?:con|prn|aux|nul|com\d|lpt\d)$)[a-z][a-z0-9-]{0,47}")
+_DESCRIBE = Phrase("Say what this workflow does.", "说明这个工作流做什么。")
+# English only: the keys of a workflow file.
 _STARTER = """name: {name}
-description: Say what this workflow does.
+description: {description}
 inputs:
   text: {{type: text, default: hello}}
 steps:
@@ -37,7 +40,7 @@ steps:
 outputs:
   result: "{{{{ first }}}}"
 """
-REFUSALS = {
+_REFUSALS = {
     "bad-name": Phrase(
         "That cannot name a workflow. Use up to 48 lowercase letters, digits and hyphens, "
         "starting with a letter.",
@@ -69,6 +72,14 @@ REFUSALS = {
         "主目录中的该技能文件夹是内置技能的链接，或是为宿主生成的副本。请移走它后再保存。",
     ),
 }
+_OTHER_NAME = Phrase(
+    "This workflow is saved as {name!r}. Write 'name: {name}'.",
+    "这个工作流保存为 {name!r}。请写成 'name: {name}'。",
+)
+_NOT_SAVED = Phrase(
+    "{target} cannot be written: {cause}. Mend that, then save again.",
+    "无法写入 {target}：{cause}。请处理后重新保存。",
+)
 
 
 @dataclass(frozen=True)
@@ -81,7 +92,7 @@ class WorkflowFile:
     target: Path
     text: str
     version: str
-    description: str = ""
+    description: Phrase | str = ""
     steps: int = 0
     internal: bool = False
 
@@ -94,11 +105,11 @@ class Checked:
     workflow: Workflow | None = None
 
 
-class Drafts:
+class _Drafts:
     def __init__(self, home: Path) -> None:
         self._own = (home / "skills").absolute()
         self._skills = installed_skills(home.absolute())
-        self._files = _by_name(self._skills)
+        self._files = workflow_files(self._skills)
 
     def files(self) -> list[WorkflowFile]:
         return sorted(map(self._file, self._files), key=lambda one: (one.built_in, one.name))
@@ -113,24 +124,21 @@ class Drafts:
         if is_general(name) or (BUILT_IN / name).exists():
             raise _refusal("name-taken")
         target = self._own / name / "workflows" / f"{name}.yaml"
-        return WorkflowFile(name, name, False, target, _STARTER.format(name=name), "")
+        return WorkflowFile(
+            name, name, False, target, _STARTER.format(name=name, description=say(_DESCRIBE)), ""
+        )
 
     def check(self, name: str, text: str) -> Checked:
         refuse_unreadable(text)
         target = self.open(name, new=True).target
         registry = Registry([Skill.around(target), *self._skills])
-
-        def find(called: str, caller: str) -> Workflow:
-            file = target if called == name else self._called(called, Path(caller))
-            return parse_workflow(text if file == target else read_text(file), str(file))
-
         try:
-            workflow = link(parse_workflow(text, str(target)), find)
-            problems = [*check(workflow, registry), *grant_problems(workflow, registry)]
+            workflow = load_workflow(text, target, self._skills, draft=True)
+            problems = problems_in(workflow, registry, SETTING_NAMES)
         except InvalidWorkflow as error:
             return Checked([_placed(one, target) for one in error.problems])
         if workflow.name != name:
-            message = f"This workflow is saved as {name!r}. Write 'name: {name}'."
+            message = say(_OTHER_NAME, name=name)
             line = line_of(workflow.lines, ("name",))
             problems.insert(0, Problem(str(target), line, "bad-name", message))
         return Checked([_placed(one, target) for one in problems], None if problems else workflow)
@@ -154,7 +162,7 @@ class Drafts:
                 write_atomically(target.with_name(requests.name), requests.read_bytes())
             write_atomically(target, text.encode())
         except OSError as error:
-            message = f"{target} cannot be written: {error.strerror}. Mend that, then save again."
+            message = _NOT_SAVED.fill(target=target, cause=error.strerror)
             raise Refused(message, code="not-saved") from error
         self._files[name] = target
         return self._file(name)
@@ -172,27 +180,31 @@ class Drafts:
         return replace(
             file,
             text=_calling_by_name(workflow) if built_in else text,
-            description=workflow.description,
+            description=translated_for(path, workflow.description),
             steps=sum(1 for _ in workflow.all_steps()),
             internal=workflow.internal,
         )
 
-    def _called(self, name: str, caller: Path) -> Path:
-        """Find a workflow as a run would, but look at no path outside the caller's skill."""
-        skill = Skill.around(caller)
-        if file := _by_name([skill, *self._skills]).get(name):
-            return file
-        file = Path(os.path.normpath(caller.parent / name))
-        inside = file.is_relative_to(skill.folder) and file.suffix in (".yaml", ".yml")
-        if file in self._files.values() or (
-            inside
-            and os.path.isfile(file)  # noqa: PTH113 - Path raises on a name that is too long.
-            and file.resolve().is_relative_to(skill.folder.resolve())
-        ):
-            return file
-        remedy = suggest(name, self._files)
-        message = f"{name!r} is no installed workflow, nor a YAML file of this skill. {remedy}"
-        raise Refused(message, code="unknown-workflow")
+
+def list_files(home: Home) -> list[WorkflowFile]:
+    """Return the installed workflows, the user's own first."""
+    return _Drafts(home.settings.home).files()
+
+
+def open_file(home: Home, name: str, *, new: bool = False) -> WorkflowFile:
+    """Return a workflow to edit. With `new`, a free name gets a small one to start from."""
+    return _Drafts(home.settings.home).open(name, new=new)
+
+
+def check_draft(home: Home, name: str, text: str) -> Checked:
+    """Check text as if it were saved as `name`."""
+    return _Drafts(home.settings.home).check(name, text)
+
+
+def save_file(home: Home, name: str, text: str, version: str) -> WorkflowFile:
+    """Save a sound workflow in the home, if the file is still at the `version` opened."""
+    with home.db.lock_here("save-workflow", wait=True):
+        return _Drafts(home.settings.home).save(name, text, version)
 
 
 def refuse_unreadable(text: str) -> None:
@@ -200,10 +212,6 @@ def refuse_unreadable(text: str) -> None:
         raise _refusal("too-large")
     if re.search("[\ud800-\udfff]", text):
         raise _refusal("not-text")
-
-
-def _by_name(skills: list[Skill]) -> dict[str, Path]:
-    return {file.stem: file for skill in reversed(skills) for file in skill.workflows()}
 
 
 def _calling_by_name(workflow: Workflow) -> str:
@@ -226,4 +234,4 @@ def _placed(problem: Problem, target: Path) -> Problem:
 
 
 def _refusal(code: str) -> Refused:
-    return Refused(REFUSALS[code].say(), code=code)
+    return Refused(_REFUSALS[code], code=code)

@@ -9,24 +9,45 @@ from gatework.flow import Workflow
 from gatework.plugins.tools.read_scope import Scope
 from gatework.runtime.settings import Settings
 from gatework.sources.failures import NotRead
-from gatework.types import Json, Refused
+from gatework.types import Json, Phrase, Refused
 
 # Only a link alone: with other words beside it, it could be taken for a path later.
 _LINK = re.compile(r"https?://[\w!-~]+", re.IGNORECASE)
 PLACES = ("path", "paths", "folder")
 _WILDCARD = re.compile(r"[*?]")
+_NO_FOLDER = Phrase(
+    "{folder} is not a folder. Name the folders that may be read.",
+    "{folder} 不是文件夹。请指定允许读取的文件夹。",
+)
+_IS_FOLDER = Phrase(
+    "{location} is a folder. Name a file in it.", "{location} 是文件夹。请指定其中的文件。"
+)
+_NONE_GIVEN = Phrase(
+    "No folder was given, so nothing is read. {remedy}",
+    "没有指定任何文件夹，因此不会读取任何内容。{remedy}",
+)
+_NO_PATH = Phrase(
+    "{location!r} is no path. Give a path, or an http(s) link alone.",
+    "{location!r} 不是路径。请给出路径，或单独一个 http(s) 链接。",
+)
+_OUTSIDE = Phrase("is outside the folders that were given", "不在已指定的文件夹之内")
+_HIDDEN = Phrase(
+    "is hidden, is Gatework's own, or leads out of the given folders",
+    "是隐藏的、属于 Gatework 自身，或指向已指定的文件夹之外",
+)
+_REFUSED = Phrase("{path} {why} ({folders}). {remedy}", "{path} {why}（{folders}）。{remedy}")
 
 
 class Folders:
     """`remedy` tells how to give a folder. Those in `own` come last, and need not exist yet."""
 
     def __init__(
-        self, given: Sequence[Path], settings: Settings, remedy: str, own: Sequence[Path] = ()
+        self, given: Sequence[Path], settings: Settings, remedy: Phrase, own: Sequence[Path] = ()
     ) -> None:
         self.given = [_absolute(Path.cwd(), str(folder)) for folder in (*given, *own)]
         for folder in self.given[: len(given)]:
             if not folder.is_dir():
-                raise Refused(f"{folder} is not a folder. Name the folders that may be read.")
+                raise Refused(_NO_FOLDER.fill(folder=folder))
         self._remedy = remedy
         self._settings = settings
         self._scope = Scope({str(n): one for n, one in enumerate(self.given)}, settings.home)
@@ -67,7 +88,7 @@ class Folders:
         path = self._tree(location)
         # A workflow may let its agent read what lies beside a file, as `compare` does.
         if not any(path.parent.is_relative_to(root) for root in self._scope.roots.values()):
-            raise Refused(f"{location} is a folder. Name a file in it.", code="outside-folders")
+            raise Refused(_IS_FOLDER.fill(location=location), code="outside-folders")
         return str(path)
 
     def _is_link(self, location: Json) -> bool:
@@ -75,10 +96,10 @@ class Folders:
 
     def _tree(self, location: Json) -> Path:
         if not self.given:
-            message = f"No folder was given, so nothing is read. {self._remedy}"
+            message = _NONE_GIVEN.fill(remedy=self._remedy)
             raise Refused(message, code="outside-folders")
         if not isinstance(location, str) or not location.strip() or re.search("\0|://", location):
-            raise Refused(f"{location!r} is no path. Give a path, or an http(s) link alone.")
+            raise Refused(_NO_PATH.fill(location=location))
         top = path = self._real(_absolute(self.given[0], location))
         if not os.path.lexists(path) and _WILDCARD.search(str(path)):
             top = self._real(next(one for one in path.parents if not _WILDCARD.search(str(one))))
@@ -87,15 +108,18 @@ class Folders:
 
     def _real(self, path: Path) -> Path:
         # The spelling is judged first: on Windows, to resolve \\host\share is to call that host.
-        why = "is outside the folders that were given"
+        why = _OUTSIDE
         for name, root in self._spellings:
             if path.is_relative_to(root):
                 try:
                     return self._scope.locate(f"{name}/{path.relative_to(root).as_posix()}")
                 except NotRead:
-                    why = "is hidden, is Gatework's own, or leads out of the given folders"
+                    why = _HIDDEN
         folders = ", ".join(map(str, self.given))
-        raise Refused(f"{path} {why} ({folders}). {self._remedy}", code="outside-folders")
+        raise Refused(
+            _REFUSED.fill(path=path, why=why, folders=folders, remedy=self._remedy),
+            code="outside-folders",
+        )
 
     def _check_links(self, top: Path) -> None:
         """Refuse a folder in which a symbolic link or a junction leads out."""

@@ -1,23 +1,40 @@
 """A chat window as the model: the user carries a text there, and its reply back."""
 
 import json
-import re
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from gatework.agents import fault_in
 from gatework.agents.cards import VERIFIER
-from gatework.api.hosts.briefs import Briefing, parts_of
 from gatework.api.hosts.paste_replies import find_answers
 from gatework.api.hosts.paste_texts import Task, batches, compose
+from gatework.api.review.answers import answer_many
+from gatework.api.runs.control import show
 from gatework.api.runs.run import Run
+from gatework.runtime.brief_files import parts_of
+from gatework.runtime.home import Home
 from gatework.store import write_atomically
-from gatework.types import Json, Language, Refused
+from gatework.types import Json, Language, Phrase, Refused, say, spoken_language
 
-TEXT_TOKENS = 20_000
 _MOST_REPLY_CHARS = 500_000
-_UNFINISHED = "it was cut off, or a quote or bracket in it was never closed"
-# What a refusal says to a host, around the fault itself.
-_ADVICE = re.compile(r"^The reply to .*? cannot be used: |\. Mend that .*$")
+_UNFINISHED = Phrase(
+    "it was cut off, or a quote or bracket in it was never closed",
+    "回答被截断了，或其中有引号、括号没有闭合",
+)
+_NOT_WAITING = Phrase(
+    "Run {run} waits for no pasted reply. `gatework review` lists what waits.",
+    "运行 {run} 没有在等待粘贴的回复。`gatework review` 会列出所有待办。",
+)
+_TOO_LONG = Phrase(
+    "The reply has over {most:,} characters. Copy only the last answer.",
+    "回复超过 {most:,} 个字符。请只复制最后一条回答。",
+)
+_NO_ANSWER = Phrase(
+    "The reply answers no task that waits (such as {label}). Copy the whole reply to the latest "
+    "text, which `gatework paste {run}` shows again.",
+    "这条回复没有回答任何等待中的任务（例如 {label}）。请完整复制对最新文本的回复；`gatework "
+    "paste {run}` 可再次显示该文本。",
+)
 
 
 @dataclass(frozen=True)
@@ -41,65 +58,59 @@ class Pasted:
         return vars(self) | run | {"file": self.file and str(self.file)}
 
 
-class Pasting(Briefing):
-    async def paste(
-        self,
-        run: str,
-        reply: str | None = None,
-        *,
-        tokens: int = TEXT_TOKENS,
-        language: Language | None = None,
-    ) -> Pasted:
-        """Take a chat window's `reply`, if one is given, and return the text to paste next.
+async def paste(
+    home: Home,
+    run: str,
+    reply: str | None = None,
+    *,
+    tokens: int,
+    language: Language | None = None,
+) -> Pasted:
+    shown = await show(home, run)
+    home.machines.require_here(shown.id)
+    taken = Pasted(shown) if reply is None else await _take(home, shown, reply, tokens)
+    due = batches(_tasks(taken.run), tokens)
+    if not due:
+        return taken
+    text = compose(due[0], language or spoken_language())
+    file = _save(shown, f"{_round(shown)}-text.txt", text)
+    verifying = due[0][0].agent == VERIFIER
+    return replace(taken, text=text, file=file, verifying=verifying, texts=len(due))
 
-        Complete, valid answers are kept. The rest are asked for again, with what to mend.
-        """
-        shown = await self.show(run)
-        self._runner.placing.require_here(shown.id)
-        taken = Pasted(shown) if reply is None else await self._take(shown, reply, tokens)
-        due = batches(_tasks(taken.run), tokens)
-        if not due:
-            return taken
-        text = compose(due[0], language or self.settings.lang or "en")
-        file = _save(shown, f"{_round(shown)}-text.txt", text)
-        verifying = due[0][0].agent == VERIFIER
-        return replace(taken, text=text, file=file, verifying=verifying, texts=len(due))
 
-    async def _take(self, run: Run, reply: str, tokens: int) -> Pasted:
-        tasks = {task.label: task for batch in batches(_tasks(run), tokens) for task in batch}
-        if not tasks:
-            raise Refused(
-                f"Run {run.id} waits for no pasted reply. `gatework review` lists what waits."
-            )
-        if len(reply) > _MOST_REPLY_CHARS:
-            raise Refused(
-                f"The reply has over {_MOST_REPLY_CHARS:,} characters. Copy only the last answer."
-            )
-        found = find_answers(reply, list(tasks))
-        if not found:
-            raise Refused(
-                f"The reply answers no task that waits (such as {next(iter(tasks))}). Copy the "
-                f"whole reply to the latest text, which `gatework paste {run.id}` shows again.",
-                code="no-answer",
-            )
-        _save(run, f"{_round(run)}-reply.txt", reply)
-        faults = {tasks[label].id: _UNFINISHED for label in found if found[label] is None}
-        answers = {
-            tasks[label].id: _worded(tasks[label], answer)
-            for label, answer in found.items()
-            if answer is not None
-        }
-        mends = _mends(run)
-        if answers:
-            answered = await self.answer_many(answers)
-            run = answered.run
-            faults |= {id: _ADVICE.sub("", why) for id, why in answered.refused.items()}
-        _save(run, "mend.json", json.dumps(mends | faults))
-        return Pasted(
-            run,
-            accepted=[label for label in found if tasks[label].id not in faults],
-            refused={label: faults[task.id] for label, task in tasks.items() if task.id in faults},
+async def _take(home: Home, run: Run, reply: str, tokens: int) -> Pasted:
+    tasks = {task.label: task for batch in batches(_tasks(run), tokens) for task in batch}
+    if not tasks:
+        raise Refused(_NOT_WAITING.fill(run=run.id))
+    if len(reply) > _MOST_REPLY_CHARS:
+        raise Refused(_TOO_LONG.fill(most=_MOST_REPLY_CHARS))
+    found = find_answers(reply, list(tasks))
+    if not found:
+        raise Refused(
+            _NO_ANSWER.fill(label=next(iter(tasks)), run=run.id),
+            code="no-answer",
         )
+    _save(run, f"{_round(run)}-reply.txt", reply)
+    faults = {tasks[label].id: say(_UNFINISHED) for label in found if found[label] is None}
+    answers = {
+        tasks[label].id: _worded(tasks[label], answer)
+        for label, answer in found.items()
+        if answer is not None
+    }
+    mends = _mends(run)
+    if answers:
+        briefs = {wait.id: wait for wait in home.waits.open(run.id)}
+        answered = await answer_many(home, answers)
+        run = answered.run
+        # The chat's model is told the fault alone, without the advice to a host around it.
+        for id, why in answered.refused.items():
+            faults[id] = fault_in(answers[id], briefs[id]) if id in briefs else why
+    _save(run, "mend.json", json.dumps(mends | faults))
+    return Pasted(
+        run,
+        accepted=[label for label in found if tasks[label].id not in faults],
+        refused={label: faults[task.id] for label, task in tasks.items() if task.id in faults},
+    )
 
 
 def _tasks(run: Run) -> list[Task]:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from gatework.types import Edit, Json, Language, Phrase, Point, Refused, Review
+from gatework.types import Edit, Json, Phrase, Point, Refused, Review
 
 _MOST_CLAIM_CHARS = 2000
 _MOST_TEXT_CHARS = 50_000
@@ -26,24 +26,15 @@ _CATEGORY = Phrase(
 )
 
 
-def checked(given: Mapping[str, Json], review: Review, language: Language) -> Edit:
+def checked(given: Mapping[str, Json], review: Review) -> Edit:
     """Return the edit that `given` asks for. What it does not mention stays as it is."""
-    try:
-        return _edit(given, review)
-    except _Unfit as unfit:
-        raise Refused(unfit.args[0].say(language), code="bad-edit") from None
-
-
-class _Unfit(Exception):
-    pass
-
-
-def _edit(given: Mapping[str, Json], review: Review) -> Edit:
     if not review.editable:
-        raise _Unfit(_NOT_EDITABLE)
+        raise Refused(_NOT_EDITABLE, code="bad-edit")
     category = given.get("category") or review.category
     if category not in (review.category, *review.categories):
-        raise _Unfit(_CATEGORY.fill(name=category, names=", ".join(review.categories)))
+        raise Refused(
+            _CATEGORY.fill(name=category, names=", ".join(review.categories)), code="bad-edit"
+        )
     edit = Edit(list(review.points), category, review.text, review.context)
     if review.editable == "text":
         return replace(edit, text=_words(given, "text", _MOST_TEXT_CHARS))
@@ -51,12 +42,12 @@ def _edit(given: Mapping[str, Json], review: Review) -> Edit:
     if listed is None and given.get("category"):
         return edit
     if not (isinstance(listed, list) and listed and all(isinstance(p, dict) for p in listed)):
-        raise _Unfit(_POINTS)
+        raise Refused(_POINTS, code="bad-edit")
     shown, points = {point.id: point for point in review.points}, []
     for one in listed:
         if (point := shown.pop(str(one.get("id")), None)) is None:
             ids = ", ".join(point.id for point in review.points)
-            raise _Unfit(_NO_POINT.fill(id=one.get("id"), ids=ids))
+            raise Refused(_NO_POINT.fill(id=one.get("id"), ids=ids), code="bad-edit")
         points.append(_reworded(point, _words(one, "claim", _MOST_CLAIM_CHARS, point.claim)))
     return replace(edit, points=points)
 
@@ -71,5 +62,5 @@ def _reworded(point: Point, claim: str) -> Point:
 def _words(given: Mapping[str, Json], name: str, most: int, shown: str = "") -> str:
     text = given.get(name)
     if not (isinstance(text, str) and 0 < len(text.strip()) <= max(most, len(shown))):
-        raise _Unfit(_WORDING.fill(name=name, most=most))
+        raise Refused(_WORDING.fill(name=name, most=most), code="bad-edit")
     return text.strip()

@@ -2,19 +2,31 @@
 
 import asyncio
 from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
-from gatework.api.runs.control import Base
-from gatework.effects import Heading, Proposal
-from gatework.runtime.runner import Runner, same_question
-from gatework.types import Document, Editable, Json, Phrase, Point, Refused, Wait, WaitKind
+from gatework.api.review import messages
+from gatework.effects import Effect, Heading, Proposal
+from gatework.runtime.home import Home
+from gatework.runtime.waits import same_question
+from gatework.types import (
+    SPACE,
+    Document,
+    Editable,
+    GateworkError,
+    Json,
+    Phrase,
+    Point,
+    Refused,
+    Wait,
+    WaitKind,
+    joined,
+    spoken_language,
+)
 
 _MOST_DECIDED = 10
 _DUPLICATES = ("duplicate", "noted")
-_UNKNOWN = Phrase(
-    "Nothing waits as {id!r}. `gatework review` lists what waits.",
-    "没有编号为 {id!r} 的待办。`gatework review` 会列出所有待办。",
-)
 
 
 @dataclass(frozen=True)
@@ -61,7 +73,7 @@ class Queue:
     """`total` counts what passes every filter, of which `items` is one page.
 
     `categories` and `verdicts` count items whatever category and verdict were asked for, and
-    `labels` names the categories. Briefs are for agents, and are only counted.
+    `labels` names the categories and skills' effects. Briefs are for agents, and are only counted.
     """
 
     items: list[Queued]
@@ -78,7 +90,8 @@ class Queue:
 class Examined:
     """`wait` is None once it is decided, and `proposal` is None for a question.
 
-    `text` is what an edit starts from, if `editable` is `text`.
+    `text` is what an edit starts from, if `editable` is `text`. A skill's effect may give its
+    `label`, and `sections` to show in place of its preview: each a heading, a note and a text.
     """
 
     wait: Wait | None
@@ -90,95 +103,117 @@ class Examined:
     editable: Editable
     title: str = ""
     text: str = ""
+    label: Phrase | None = None
+    sections: Sequence[tuple[Phrase, str, str]] = ()
 
 
-class Reviewing(Base):
-    async def queue(
-        self,
-        *,
-        run: str | None = None,
-        kind: str | None = None,
-        category: str | None = None,
-        verdict: str | None = None,
-        limit: int = 50,
-        offset: int = 0,
-    ) -> Queue:
-        """List what waits, in the order of `waits`. `kind` is a kind of wait or of effect."""
-        runner = self._runner
-        run = runner.find(run).id if run else None
-        waiting, labels, briefs = await asyncio.to_thread(_waiting, runner, run)
-        waiting = [one for one in waiting if not kind or kind in (one.kind, one.effect)]
-        chosen = [
-            one
-            for one in waiting
-            if (not category or one.category == category) and (not verdict or verdict in one.counts)
-        ]
-        items = chosen[max(offset, 0) :][: max(limit, 0)]
-        in_view = [run] if run else dict.fromkeys(one.run for one in items)
-        return Queue(
-            items=items,
-            total=len(chosen),
-            categories=dict(Counter(one.category for one in waiting if one.category)),
-            verdicts=dict(Counter(name for one in waiting for name in one.counts)),
-            aside=[aside for id in in_view for aside in self._aside(id)],
-            decided=self._decided(run),
-            briefs=briefs,
-            labels=labels,
+async def queue(
+    home: Home,
+    *,
+    run: str | None = None,
+    kind: str | None = None,
+    category: str | None = None,
+    verdict: str | None = None,
+    limit: int = 50,
+    offset: int = 0,
+) -> Queue:
+    """List what waits, in the order of `waits`. `kind` is a kind of wait or of effect."""
+    run = home.find_run(run).id if run else None
+    waiting, labels, briefs = await asyncio.to_thread(_waiting, home, run)
+    waiting = [one for one in waiting if not kind or kind in (one.kind, one.effect)]
+    chosen = [
+        one
+        for one in waiting
+        if (not category or one.category == category) and (not verdict or verdict in one.counts)
+    ]
+    items = chosen[max(offset, 0) :][: max(limit, 0)]
+    in_view = [run] if run else dict.fromkeys(one.run for one in items)
+    decided = _decided(home, run)
+    listed: list[Queued | Decided] = [*items, *decided]
+    for kind, of_run in {one.effect: one.run for one in listed}.items():
+        if label := getattr(_skills_effect(home, of_run, kind), "label", None):
+            labels[kind] = label
+    return Queue(
+        items=items,
+        total=len(chosen),
+        categories=dict(Counter(one.category for one in waiting if one.category)),
+        verdicts=dict(Counter(name for one in waiting for name in one.counts)),
+        aside=[one for id in in_view for one in _skipped(home, id)],
+        decided=decided,
+        briefs=briefs,
+        labels=labels,
+    )
+
+
+async def examine(home: Home, id: str) -> Examined:
+    """Return a wait or a proposal, by its full id, with its points and their sources."""
+    proposals = home.proposals
+    record, proposal = home.waits.get(id), proposals.get(id)
+    wait = record.wait if record and record.state == "open" else None
+    if not (named := wait or (proposal and proposal.draft)):
+        raise Refused(
+            joined([messages.NO_WAIT.fill(id=id), messages.LISTS], SPACE), code="unknown-wait"
         )
-
-    async def examine(self, id: str) -> Examined:
-        """Return a wait or a proposal, by its full id, with its points and their sources."""
-        proposals = self._runner.services.proposals
-        record, proposal = self._runner.waits.get(id), proposals.get(id)
-        wait = record.wait if record and record.state == "open" else None
-        if not (named := wait or (proposal and proposal.draft)):
-            raise Refused(_UNKNOWN.say(self.settings.lang or "en", id=id), code="unknown-wait")
-        if wait:
-            [wait] = await asyncio.to_thread(self._runner.cautions.added, [wait])
-        review = proposals.reviews.get(id)
-        return Examined(
-            wait=wait,
-            proposal=proposal,
-            points=list(review.points),
-            sources=list(review.sources),
-            category=review.category,
-            categories=review.categories,
-            editable=review.editable if wait else "",
-            title=review.title or named.title,
-            text=review.text,
-        )
-
-    def _aside(self, run: str) -> list[SkippedSource]:
-        outputs = self._runner.views.published(run, ("skipped", "unread"))
-        listed = (one for value in outputs.values() if isinstance(value, list) for one in value)
-        return [self._left_out(run, one) for one in listed]
-
-    def _left_out(self, run: str, entry: Json) -> SkippedSource:
-        """Any workflow may have such an output, so nothing about its shape is taken on trust."""
-        if not isinstance(entry, dict):
-            return SkippedSource(run, str(entry), "", duplicate=False)
-        reason = entry.get("reason") or ""
-        if isinstance(reason, dict):
-            reason = reason.get(self.settings.lang or "en", "")
-        source = str(entry.get("source") or "")
-        return SkippedSource(run, source, str(reason), entry.get("code") in _DUPLICATES)
-
-    def _decided(self, run: str | None) -> list[Decided]:
-        proposals = self._runner.services.proposals
-        return [
-            Decided(id, of, heading.effect, heading.title, when)
-            for id, of, when in proposals.lately_landed(run, _MOST_DECIDED)
-            if (heading := proposals.reviews.heading(id))
-        ]
+    if wait:
+        [wait] = await asyncio.to_thread(home.cautions.added, [wait])
+    review = proposals.reviews.get(id)
+    effect = proposal and _skills_effect(home, proposal.run, proposal.draft.kind)
+    sections = getattr(effect, "sections", None)
+    return Examined(
+        wait=wait,
+        proposal=proposal,
+        points=list(review.points),
+        sources=list(review.sources),
+        category=review.category,
+        categories=review.categories,
+        editable=review.editable if wait else "",
+        title=review.title or named.title,
+        text=review.text,
+        label=getattr(effect, "label", None),
+        sections=sections(proposal) if sections else (),
+    )
 
 
-def _waiting(runner: Runner, run: str | None) -> tuple[list[Queued], dict[str, Phrase], int]:
+def _skills_effect(home: Home, run: str, kind: str) -> Effect | None:
+    """A skill that is broken or gone by now must not hide what waits."""
+    with suppress(GateworkError):
+        return home.services.skill_effects.find(run, kind) if "." in kind else None
+    return None
+
+
+def _skipped(home: Home, run: str) -> list[SkippedSource]:
+    outputs = home.views.published(run, ("skipped", "unread"))
+    listed = (one for value in outputs.values() if isinstance(value, list) for one in value)
+    return [_left_out(run, one) for one in listed]
+
+
+def _left_out(run: str, entry: Json) -> SkippedSource:
+    """Any workflow may have such an output, so nothing about its shape is taken on trust."""
+    if not isinstance(entry, dict):
+        return SkippedSource(run, str(entry), "", duplicate=False)
+    reason = entry.get("reason") or ""
+    if isinstance(reason, dict):
+        reason = reason.get(spoken_language(), "")
+    source = str(entry.get("source") or "")
+    return SkippedSource(run, source, str(reason), entry.get("code") in _DUPLICATES)
+
+
+def _decided(home: Home, run: str | None) -> list[Decided]:
+    proposals = home.proposals
+    return [
+        Decided(id, of, heading.effect, heading.title, when)
+        for id, of, when in proposals.lately_landed(run, _MOST_DECIDED)
+        if (heading := proposals.reviews.heading(id))
+    ]
+
+
+def _waiting(home: Home, run: str | None) -> tuple[list[Queued], dict[str, Phrase], int]:
     """Return the approvals and questions, the labels of their categories, and how many briefs."""
-    proposals = runner.services.proposals
-    waits, headings = runner.waits.listed(run), proposals.reviews.pending()
+    proposals = home.proposals
+    waits, headings = home.waits.listed(run), proposals.reviews.pending()
     # An unknown outcome fails its run, and so is not among the waits.
     unknown = [one for one in proposals.unknown() if run in (None, one.run)]
-    workflows = runner.runs.workflow_names([*{w.run for w in waits}, *{p.run for p in unknown}])
+    workflows = home.runs.workflow_names([*{w.run for w in waits}, *{p.run for p in unknown}])
     queued: dict[object, Queued] = {
         p.id: Queued(
             p.id, p.run, workflows.get(p.run, ""), "approval", "unknown", p.draft.title, "", {}

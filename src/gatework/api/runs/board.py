@@ -1,6 +1,5 @@
 """The work of every skill by stage. It is read off the runs, so nobody keeps it up to date."""
 
-import asyncio
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
@@ -8,9 +7,9 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Literal, TypeAlias
 
-from gatework.api.runs.control import Base
 from gatework.flow import RunRecord, WaitRecord
-from gatework.runtime.runner import Runner, same_question
+from gatework.runtime.home import Home
+from gatework.runtime.waits import same_question
 from gatework.types import Json
 
 BoardStage: TypeAlias = Literal["working", "agent", "answer", "approval", "failed", "done"]
@@ -56,14 +55,8 @@ class Board:
         return {"stages": stages, "older": self.older}
 
 
-class Boarding(Base):
-    async def board(self, *, all: bool = False) -> Board:
-        """Return what is under way or waits, with the latest runs that ended, or `all` of them."""
-        return await asyncio.to_thread(_board, self._runner, all)
-
-
-def _board(runner: Runner, everything: bool) -> Board:
-    runs = runner.runs
+def board(home: Home, everything: bool) -> Board:
+    runs = home.runs
     since = "" if everything else (datetime.now(UTC) - _RECENT).isoformat()
     ended = [
         *runs.with_status("failed", limit=None if everything else _MOST_FAILED),
@@ -73,20 +66,20 @@ def _board(runner: Runner, everything: bool) -> Board:
     # A run that moves on between two of these queries is seen twice.
     latest = {record.id: record for record in records}
     waits: defaultdict[str, list[WaitRecord]] = defaultdict(list)
-    for one in runner.waits.open_records():
+    for one in home.waits.open_records():
         waits[one.wait.run].append(one)
     troubled = runs.ever_failed(list(latest))
     tasks = [
         task
         for record in latest.values()
-        for task in _tasks(runner, record, waits[record.id], record.id in troubled)
+        for task in _tasks(home, record, waits[record.id], record.id in troubled)
     ]
     tasks.sort(key=lambda task: STAGES.index(task.stage))
     return Board(tasks, max(0, runs.count("failed") + runs.count("done") - len(ended)))
 
 
 def _tasks(
-    runner: Runner, record: RunRecord, waits: list[WaitRecord], troubled: bool
+    home: Home, record: RunRecord, waits: list[WaitRecord], troubled: bool
 ) -> Iterator[Task]:
     whole = Task(
         stage="done",
@@ -102,12 +95,12 @@ def _tasks(
         updated=record.updated,
     )
     to_resume = replace(whole, command=f"resume {record.id}")
-    failed = list(_failed(runner, to_resume)) if troubled else []
+    failed = list(_failed(home, to_resume)) if troubled else []
     yield from _waiting(whole, waits)
     yield from failed
     if record.status == "running" or (record.status == "waiting" and not waits):
-        step = next(iter(runner.runs.journal(record.id).running()), "")
-        yield _of_step(runner, replace(to_resume, stage="working"), step)
+        step = next(iter(home.runs.journal(record.id).running()), "")
+        yield _of_step(home, replace(to_resume, stage="working"), step)
     elif record.status == "failed" and not failed:
         yield replace(to_resume, stage="failed", waits_for=record.error)
     elif record.status == "done":
@@ -133,9 +126,9 @@ def _waiting(whole: Task, waits: list[WaitRecord]) -> Iterator[Task]:
     yield from tasks.values()
 
 
-def _failed(runner: Runner, whole: Task) -> Iterator[Task]:
-    failures = runner.runs.failures(whole.run)
-    proposals = runner.services.proposals.of_run(whole.run) if failures else []
+def _failed(home: Home, whole: Task) -> Iterator[Task]:
+    failures = home.runs.failures(whole.run)
+    proposals = home.proposals.of_run(whole.run) if failures else []
     unknown = {one.step: one.id for one in proposals if one.state == "unknown"}
     for failure in failures:
         task = replace(whole, stage="failed", step=failure.key, waits_for=failure.message)
@@ -143,10 +136,10 @@ def _failed(runner: Runner, whole: Task) -> Iterator[Task]:
             # Only a person can say what became of it, and either way needs its own flag.
             yield replace(task, command=f"resolve {id} --happened|--not-happened")
         else:
-            yield _of_step(runner, task, failure.key)
+            yield _of_step(home, task, failure.key)
 
 
-def _of_step(runner: Runner, task: Task, key: str) -> Task:
-    if key and (owner := runner.runs.workflow(task.run).step_at(key).owner):
+def _of_step(home: Home, task: Task, key: str) -> Task:
+    if key and (owner := home.runs.workflow(task.run).step_at(key).owner):
         return replace(task, step=key, owner=owner, role="agent")
     return replace(task, step=key, owner=task.skill, role="rules")

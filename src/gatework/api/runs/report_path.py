@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from fnmatch import fnmatch
 from pathlib import Path
 
-from gatework.runtime.settings import absolute
-from gatework.types import Language, Phrase, Refused
+from gatework.system.files import absolute
+from gatework.types import Phrase, Refused
 
 _NOT_HTML = Phrase(
     "{path} is no name for a report. End it with .html.",
@@ -31,11 +31,11 @@ _AMONG_SOURCES = Phrase(
 )
 
 
-def report_path(report: str | Path, read: Sequence[str | Path], language: Language) -> Path:
+def report_path(report: str | Path, read: Sequence[str | Path]) -> Path:
     """Return where `report` leads, or refuse it. `read` has the text and the sources."""
 
     def refusal(words: Phrase, source: str | Path = "") -> Refused:
-        return Refused(words.say(language, path=report, source=source), code="bad-report")
+        return Refused(words.fill(path=report, source=source), code="bad-report")
 
     if "\0" in str(report) or Path(report).suffix.lower() not in (".html", ".htm"):
         raise refusal(_NOT_HTML)

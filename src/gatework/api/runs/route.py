@@ -1,23 +1,33 @@
 """A request in words: which workflow it asks for, and starting that workflow."""
 
-import asyncio
 import os
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import lru_cache, partial
+from functools import lru_cache
 from pathlib import Path
 from time import monotonic
 
 from gatework.agents import Budget
-from gatework.api.runs.control import Base
+from gatework.api.runs import start
 from gatework.api.runs.run import Run
-from gatework.flow import parse_workflow
-from gatework.plugins.registry.plugins import BUILT_IN, installed_skills, read_text
+from gatework.flow import Workflow, parse_workflow
+from gatework.plugins.registry.skills import BUILT_IN, installed_skills, translated_for
+from gatework.plugins.registry.workflows import workflow_files
 from gatework.router import Candidate, Decision, Disk, Router
+from gatework.runtime.home import Home
 from gatework.runtime.runner import OnProgress
-from gatework.runtime.start.protocol import Exists
+from gatework.runtime.start.protocol import Starter
+from gatework.system.files import read_text
 from gatework.text import language_of
-from gatework.types import Json, Language, Phrase, Refused
+from gatework.types import (
+    Json,
+    Language,
+    Phrase,
+    Refused,
+    joined,
+    say,
+    spoken_language,
+)
 
 UNRELATED = Path(__file__).parents[2] / "router" / "unrelated.requests.txt"
 _LONGEST = 2000
@@ -74,84 +84,81 @@ class Route:
         return Refused("\n".join([head, *lines]), code="not-routed")
 
 
-class Routing(Base):
-    async def route(self, request: str, *, workflow: str | None = None, look: bool = True) -> Route:
-        """Say which workflow a request asks for, with what, and why. Nothing is started.
+def route(home: Home, request: str, *, workflow: str | None = None, look: bool = True) -> Route:
+    route = _route(home, request, workflow, _disk() if look else Disk())
+    if not (route.workflow and look):
+        return route
+    try:
+        inputs, missing = Starter(home).preview(route.workflow, route.inputs)
+    except Refused as error:
+        return replace(route, problem=route.problem or say(error))
+    known = {name: value for name, value in inputs.items() if value is not None}
+    return replace(route, inputs=known, missing=missing)
 
-        Without `look`, only the words count: none of the user's files is looked at, and no input
-        is inferred.
-        """
-        route = self._route(request, workflow, _disk() if look else Disk())
-        if not (route.workflow and look):
-            return route
-        try:
-            inputs, missing = self._runner.starter.preview(route.workflow, route.inputs)
-        except Refused as error:
-            return replace(route, problem=route.problem or str(error))
-        known = {name: value for name, value in inputs.items() if value is not None}
-        return replace(route, inputs=known, missing=missing)
 
-    async def do(
-        self,
-        request: str,
-        *,
-        workflow: str | None = None,
-        again: bool = False,
-        budget: Budget | None = None,
-        override: str = "",
-        on_progress: OnProgress | None = None,
-    ) -> Run:
-        """Start the workflow that a request asks for. Inputs that it lacks become questions."""
-        route = self._route(request, workflow, _disk())
-        if route.workflow is None:
-            raise route.refusal(self.settings.lang or language_of(request))
-        if route.problem:
-            raise Refused(route.problem)
-        create = partial(
-            self._runner.create,
-            route.workflow,
-            route.inputs,
-            again=again,
-            budget=budget,
-            ask=True,
-            override=override,
-            routed={"request": request, **route.as_json()},
-        )
-        try:
-            record = await asyncio.to_thread(create)
-        except Exists as found:
-            return await self._existing(found)
-        await self._drive(record, on_progress=on_progress)
-        return await self.show(record.id)
+async def do(
+    home: Home,
+    request: str,
+    *,
+    workflow: str | None = None,
+    again: bool = False,
+    budget: Budget | None = None,
+    override: str = "",
+    on_progress: OnProgress | None = None,
+) -> Run:
+    route = _route(home, request, workflow, _disk())
+    if route.workflow is None:
+        raise route.refusal(language_for(home, request))
+    if route.problem:
+        raise Refused(route.problem)
+    return await start.run(
+        home,
+        route.workflow,
+        route.inputs,
+        again=again,
+        budget=budget,
+        override=override,
+        on_progress=on_progress,
+        ask=True,
+        routed={"request": request, **route.as_json()},
+    )
 
-    def _route(self, request: str, chosen: str | None, disk: Disk) -> Route:
-        language = self.settings.lang or language_of(request[:_LONGEST])
-        if len(request) > _LONGEST:
-            raise Refused(_TOO_LONG.say(language, most=_LONGEST))
-        router = installed_router(self.settings.home)
-        offered = router.workflows
-        if chosen and chosen not in offered:
-            message = _UNKNOWN.say(language, name=chosen, names=", ".join(offered))
-            raise Refused(message, code="unknown-workflow")
-        decision = router.route(request, disk, chosen)
-        name, ranked = decision.workflow, decision.candidates
-        if name is None:
-            names = [*(one.workflow for one in ranked), *(() if decision.close else offered)]
-            choices = {one: offered[one].description for one in names}
-            return Route(None, ranked, {}, [], _CLOSE if decision.close else _NONE, choices)
-        declared, unused = offered[name].inputs, ", ".join(decision.unused)
-        missing = [k for k, one in declared.items() if one.required and k not in decision.inputs]
-        why = _CHOSEN.fill(name=name) if chosen else _why(decision)
-        problem = unused and _UNUSED.say(
-            language, name=name, unused=unused, keys=", ".join(declared)
-        )
-        return Route(name, ranked, decision.inputs, missing, why, {}, problem)
+
+def _route(home: Home, request: str, chosen: str | None, disk: Disk) -> Route:
+    language = language_for(home, request)
+    if len(request) > _LONGEST:
+        raise Refused(_TOO_LONG.say(language, most=_LONGEST))
+    router = installed_router(home.settings.home)
+    offered = router.workflows
+    if chosen and chosen not in offered:
+        message = _UNKNOWN.say(language, name=chosen, names=", ".join(offered))
+        raise Refused(message, code="unknown-workflow")
+    decision = router.route(request, disk, chosen)
+    name, ranked = decision.workflow, decision.candidates
+    if name is None:
+        names = [*(one.workflow for one in ranked), *(() if decision.close else offered)]
+        choices = {one: _description(offered[one], language) for one in names}
+        return Route(None, ranked, {}, [], _CLOSE if decision.close else _NONE, choices)
+    declared, unused = offered[name].inputs, ", ".join(decision.unused)
+    missing = [k for k, one in declared.items() if one.required and k not in decision.inputs]
+    why = _CHOSEN.fill(name=name) if chosen else _why(decision)
+    problem = unused and _UNUSED.say(language, name=name, unused=unused, keys=", ".join(declared))
+    return Route(name, ranked, decision.inputs, missing, why, {}, problem)
+
+
+def language_for(home: Home, request: str) -> Language:
+    """Unless the settings name a language, a request in Chinese is answered in Chinese."""
+    in_chinese = not home.settings.lang and language_of(request[:_LONGEST]) == "zh"
+    return "zh" if in_chinese else spoken_language()
+
+
+def _description(workflow: Workflow, language: Language) -> str:
+    return translated_for(workflow.file, workflow.description).say(language)
 
 
 def _why(decision: Decision) -> Phrase:
     reasons = decision.candidates[0].reasons
-    joined = Phrase("; ".join(one.en for one in reasons), "；".join(one.zh for one in reasons))
-    return _AHEAD.fill(name=decision.workflow, reasons=joined)
+    return _AHEAD.fill(name=decision.workflow, reasons=joined(reasons))
 
 
 def installed_router(home: Path) -> Router:
@@ -184,8 +191,7 @@ def _entries(folder: str) -> list[os.DirEntry[str]]:
 @lru_cache(maxsize=4)
 def _router(home: Path, _stamps: object) -> Router:
     """Workflow files are parsed, not checked: checking would import every skill's Python."""
-    skills = reversed(installed_skills(home))
-    files = {file.stem: file for skill in skills for file in skill.workflows()}
+    files = workflow_files(installed_skills(home))
     workflows, requests = {}, {"": read_text(UNRELATED)}
     for name, file in sorted(files.items()):
         with suppress(Refused):

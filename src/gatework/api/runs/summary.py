@@ -5,31 +5,32 @@ from contextlib import suppress
 from gatework.agents import Card
 from gatework.api.runs.run import Run
 from gatework.flow import Failure, RunRecord
-from gatework.plugins import RunSettings
-from gatework.runtime.runner import Runner
+from gatework.plugins.run_settings import RunSettings
+from gatework.runtime.home import Home
 from gatework.runtime.start.agent_cards import cards_of
 from gatework.runtime.start.result import advice_on, result
 from gatework.runtime.start.stages import pending
+from gatework.runtime.waits import open_waits
 from gatework.types import GateworkError, Json, Refused
 
 
-def describe(runner: Runner, record: RunRecord) -> Run:
-    proposals = runner.services.proposals.of_run(record.id)
-    start = runner.starter.starts.get(record.id)
-    failures = runner.runs.failures(record.id) if runner.runs.ever_failed([record.id]) else []
+def describe(home: Home, record: RunRecord) -> Run:
+    proposals = home.proposals.of_run(record.id)
+    start = home.starts.get(record.id)
+    failures = home.runs.failures(record.id) if home.runs.ever_failed([record.id]) else []
     begun = start is None or start.dispatched
     last = pending("result")
-    there = runner.placing.elsewhere(record.id)
+    there = home.machines.elsewhere(record.id)
     if begun:
-        last = result(record.status, proposals, len(failures), _advice(runner, record, failures))
+        last = result(record.status, proposals, len(failures), _advice(home, record, failures))
     return Run(
         id=record.id,
         workflow=record.workflow,
         status=record.status,
-        folder=runner.placing.folder(record),
-        outputs=_outputs(runner, record) if begun else {},
-        waits=runner.open_waits(record.id),
-        usage=runner.services.agents.usage(record.id),
+        folder=home.machines.folder(record),
+        outputs=_outputs(home, record) if begun else {},
+        waits=open_waits(home, record.id),
+        usage=home.conversations.usage(record.id),
         model=RunSettings.from_json(record.settings).model.label,
         created=record.created,
         error=record.error,
@@ -40,28 +41,28 @@ def describe(runner: Runner, record: RunRecord) -> Run:
     )
 
 
-def _outputs(runner: Runner, record: RunRecord) -> dict[str, Json]:
+def _outputs(home: Home, record: RunRecord) -> dict[str, Json]:
     try:
-        return runner.views.outputs(record, runner.registry(record))
+        return home.views.outputs(record, home.registry_of(record))
     except GateworkError as error:
         # Another machine's run may use a skill that is not here. It publishes at rest.
-        if error.code == "unknown-plugin" and runner.placing.elsewhere(record.id):
+        if error.code == "unknown-plugin" and home.machines.elsewhere(record.id):
             return {}
         raise
 
 
-def receipt(runner: Runner, run: str) -> Run:
+def receipt(home: Home, run: str) -> Run:
     """Describe a run that is about to go on, without its outputs, waits and failures."""
-    record = runner.find(run)
-    there = runner.placing.elsewhere(record.id)
+    record = home.find_run(run)
+    there = home.machines.elsewhere(record.id)
     return Run(
         id=record.id,
         workflow=record.workflow,
-        status="running" if runner.waits.unseen(run) else record.status,
-        folder=runner.placing.folder(record),
+        status="running" if home.waits.unseen(run) else record.status,
+        folder=home.machines.folder(record),
         outputs={},
         waits=[],
-        usage=runner.services.agents.usage(run),
+        usage=home.conversations.usage(run),
         model=RunSettings.from_json(record.settings).model.label,
         created=record.created,
         error=record.error,
@@ -70,14 +71,14 @@ def receipt(runner: Runner, run: str) -> Run:
     )
 
 
-def _advice(runner: Runner, record: RunRecord, failures: list[Failure]) -> list[dict[str, str]]:
+def _advice(home: Home, record: RunRecord, failures: list[Failure]) -> list[dict[str, str]]:
     if not failures:
         return []
-    registry, spoken = runner.registry(record), runner.services.agents.conversations(record.id)
+    registry, spoken = home.registry_of(record), home.conversations.conversations(record.id)
     cards: dict[str, Card] = {}
     # A card that is broken or gone by now must not hide the failure itself.
     with suppress(Refused):
-        cards = {one.name: one for one in cards_of(runner.runs.workflow(record.id), registry)}
+        cards = {one.name: one for one in cards_of(home.runs.workflow(record.id), registry)}
     for agent in {one.agent for one in spoken} - cards.keys():
         with suppress(Refused):
             cards[agent] = registry.card(agent)

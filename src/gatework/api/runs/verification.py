@@ -8,16 +8,21 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gatework.agents import Budget
-from gatework.api.runs.control import Base
+from gatework.api.runs import start
 from gatework.api.runs.report_path import report_path
 from gatework.api.runs.run import Run
-from gatework.plugins.registry.plugins import read_text
+from gatework.runtime.home import Home
 from gatework.runtime.runner import OnProgress
-from gatework.runtime.settings import absolute
 from gatework.store import write_atomically
-from gatework.types import GateworkError, Json, Language, Phrase, Refused, Verdict
+from gatework.system.files import absolute, read_text
+from gatework.types import GateworkError, Json, Phrase, Refused, Verdict
 
-_ROW = 'Write each row as {"id": 1, "source": "text", "claim": "text"}.'
+_ROW = Phrase(
+    'Write each row as {"id": 1, "source": "text", "claim": "text"}.',
+    '请把每一行写成 {"id": 1, "source": "文本", "claim": "文本"}。',
+)
+_ROW_NUMBER = Phrase("Row {number}", "第 {number} 行")
+_LINE = Phrase("{path}, line {number},", "{path} 第 {number} 行")
 _UNFINISHED = Phrase("Not passed: the check is not finished.", "未通过：核查尚未完成。")
 _NO_CLAIM = Phrase("Not passed: there was nothing to check.", "未通过：没有可核查的论断。")
 _UNSUPPORTED = Phrase(
@@ -33,18 +38,28 @@ _INCOMPLETE = Phrase(
 )
 _RESUME = Phrase("{cause} To go on: {resume}", "{cause} 继续运行：{resume}")
 _JUDGE_FAILED = "judge-failed"
+_NO_FILE = Phrase(
+    "{file} is not a file. Name the text to check.", "{file} 不是文件。请指定要核查的文本。"
+)
+_NOT_JSON = Phrase("{where} is not JSON. {row}", "{where}不是 JSON。{row}")
+_NO_OBJECT = Phrase("{where} is not an object. {row}", "{where}不是对象。{row}")
+_NO_TEXT = Phrase("{where} has no text as its {name}. {row}", "{where}的 {name} 不是文本。{row}")
+_NOT_STORABLE = Phrase(
+    "{where} holds half a character, or an id that JSON cannot hold. {row}",
+    "{where}含有残缺的字符，或 JSON 无法表示的 id。{row}",
+)
 
 
 class Unfinished(GateworkError):
     """A step of a check failed. With it missing, the verdicts would not line up with the claims."""
 
-    def __init__(self, run: Run, language: Language, resume: str = "") -> None:
+    def __init__(self, run: Run, resume: str = "") -> None:
         cause, resume = run.error or run.failures[0].message, resume or f"gatework resume {run.id}"
         # At its budget, a run's error names the command that lets it go on.
         named = f"resume {run.id}" in cause
         judged = any(failure.code == _JUDGE_FAILED for failure in run.failures)
         super().__init__(
-            cause if named else _RESUME.say(language, cause=cause, resume=resume),
+            cause if named else _RESUME.fill(cause=cause, resume=resume),
             code=_JUDGE_FAILED if judged else None,
         )
         self.run = run
@@ -117,72 +132,72 @@ class Verification:
         return list(self.run.outputs["verdicts"])
 
 
-class Verifying(Base):
-    async def verify(
-        self,
-        file: str | Path,
-        against: str | Path | Sequence[str | Path],
-        *,
-        report: str | Path | None = None,
-        again: bool = False,
-        budget: Budget | None = None,
-        override: str = "",
-        on_progress: OnProgress | None = None,
-    ) -> Verification:
-        """Split a text into claims, and hold each against files, folders and links.
+async def verify(
+    home: Home,
+    file: str | Path,
+    against: str | Path | Sequence[str | Path],
+    *,
+    report: str | Path | None = None,
+    again: bool = False,
+    budget: Budget | None = None,
+    override: str = "",
+    on_progress: OnProgress | None = None,
+) -> Verification:
+    if "://" not in os.fspath(file) and not absolute(file).is_file():
+        raise Refused(_NO_FILE.fill(file=file), code="missing")
+    target = None
+    if report is not None:
+        sources = [against] if isinstance(against, str | Path) else against
+        target = await asyncio.to_thread(report_path, report, [file, *sources])
+    result = await _verify(
+        home, "verify", {"file": file, "against": against}, again, budget, override, on_progress
+    )
+    if target and result.report:
+        await asyncio.to_thread(write_atomically, target, result.report.read_bytes())
+    return result
 
-        `report` names an HTML file for the text with its verdicts. If the run waits, only the
-        run's folder gets the report, once there are verdicts.
-        """
-        if "://" not in os.fspath(file) and not absolute(file).is_file():
-            raise Refused(f"{file} is not a file. Name the text to check.", code="missing")
-        target = None
-        if report is not None:
-            sources = [against] if isinstance(against, str | Path) else against
-            language = self.settings.lang or "en"
-            target = await asyncio.to_thread(report_path, report, [file, *sources], language)
-        result = await self._verify(
-            "verify", {"file": file, "against": against}, again, budget, override, on_progress
-        )
-        if target and result.report:
-            await asyncio.to_thread(write_atomically, target, result.report.read_bytes())
-        return result
 
-    async def verify_batch(
-        self,
-        rows: str | Path | Iterable[Mapping[str, Json]],
-        *,
-        again: bool = False,
-        budget: Budget | None = None,
-        override: str = "",
-        on_progress: OnProgress | None = None,
-    ) -> Verification:
-        """Check rows of `id`, `source` (as text) and `claim`, or a JSON Lines file of them."""
-        if isinstance(rows, str | Path):
-            checked = list(_read_rows(absolute(rows)))
-        else:
-            checked = [_row(row, number, f"Row {number}") for number, row in enumerate(rows, 1)]
-        return await self._verify(
-            "verify-batch", {"rows": checked}, again, budget, override, on_progress
-        )
+async def verify_batch(
+    home: Home,
+    rows: str | Path | Iterable[Mapping[str, Json]],
+    *,
+    again: bool = False,
+    budget: Budget | None = None,
+    override: str = "",
+    on_progress: OnProgress | None = None,
+) -> Verification:
+    if isinstance(rows, str | Path):
+        checked = list(_read_rows(absolute(rows)))
+    else:
+        checked = [
+            _row(row, number, _ROW_NUMBER.fill(number=number)) for number, row in enumerate(rows, 1)
+        ]
+    return await _verify(
+        home, "verify-batch", {"rows": checked}, again, budget, override, on_progress
+    )
 
-    async def _verify(
-        self,
-        workflow: str,
-        inputs: Mapping[str, Json],
-        again: bool,
-        budget: Budget | None,
-        override: str,
-        on_progress: OnProgress | None,
-    ) -> Verification:
-        record = await asyncio.to_thread(
-            self._runner.create, workflow, inputs, again=again, budget=budget, override=override
-        )
-        await self._drive(record, on_progress=on_progress)
-        run = await self.show(record.id)
-        if run.error or run.failures:
-            raise Unfinished(run, self.settings.lang or "en")
-        return Verification(run)
+
+async def _verify(
+    home: Home,
+    workflow: str,
+    inputs: Mapping[str, Json],
+    again: bool,
+    budget: Budget | None,
+    override: str,
+    on_progress: OnProgress | None,
+) -> Verification:
+    run = await start.run(
+        home,
+        workflow,
+        inputs,
+        again=again,
+        budget=budget,
+        override=override,
+        on_progress=on_progress,
+    )
+    if run.error or run.failures:
+        raise Unfinished(run)
+    return Verification(run)
 
 
 def _read_rows(path: Path) -> Iterator[dict[str, Json]]:
@@ -190,24 +205,24 @@ def _read_rows(path: Path) -> Iterator[dict[str, Json]]:
     for number, line in enumerate(read_text(path).split("\n"), 1):
         if not line.strip():
             continue
-        where = f"{path}, line {number},"
+        where = _LINE.fill(path=path, number=number)
         try:
             row = json.loads(line)
         except (ValueError, RecursionError) as error:
-            raise Refused(f"{where} is not JSON. {_ROW}", code="bad-row") from error
+            raise Refused(_NOT_JSON.fill(where=where, row=_ROW), code="bad-row") from error
         yield _row(row, number, where)
 
 
-def _row(row: Json, number: int, where: str) -> dict[str, Json]:
+def _row(row: Json, number: int, where: Phrase) -> dict[str, Json]:
     if not isinstance(row, Mapping):
-        raise Refused(f"{where} is not an object. {_ROW}", code="bad-row")
+        raise Refused(_NO_OBJECT.fill(where=where, row=_ROW), code="bad-row")
     for name in ("source", "claim"):
         if not isinstance(row.get(name), str) or (name == "claim" and not row[name].strip()):
-            raise Refused(f"{where} has no text as its {name}. {_ROW}", code="bad-row")
+            raise Refused(_NO_TEXT.fill(where=where, name=name, row=_ROW), code="bad-row")
     kept = {"id": row.get("id", number), "source": row["source"], "claim": row["claim"]}
     try:
         json.dumps(kept, ensure_ascii=False, allow_nan=False).encode()
     except (ValueError, TypeError) as error:
-        message = f"{where} holds half a character, or an id that JSON cannot hold. {_ROW}"
+        message = _NOT_STORABLE.fill(where=where, row=_ROW)
         raise Refused(message, code="bad-row") from error
     return kept

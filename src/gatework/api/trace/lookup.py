@@ -2,10 +2,18 @@
 
 from dataclasses import dataclass
 
-from gatework.api.runs.control import Base
-from gatework.api.trace.spans import Span, conversation_trees
+from gatework.api.runs.control import show
+from gatework.api.trace.spans import Span, conversation_trees, tree_of
+from gatework.runtime.home import Home
 from gatework.runtime.start.stages import Stage
-from gatework.types import Json, Refused
+from gatework.types import Json, Phrase, Refused
+
+_SEVERAL = Phrase("Several ids begin with {id!r}", "有多个编号以 {id!r} 开头")
+_NOTHING = Phrase("Nothing has the id {id!r}", "找不到编号 {id!r}")
+_NAME_ONE = Phrase(
+    "{cause}. Name a run, a proposal, a note or a conversation; `gatework runs` lists the runs.",
+    "{cause}。请指定一次运行、一个提案、一篇笔记或一段对话；`gatework runs` 会列出各次运行。",
+)
 
 
 @dataclass(frozen=True)
@@ -36,36 +44,31 @@ class Trace:
         }
 
 
-class Tracing(Base):
-    async def trace(self, id: str) -> Trace:
-        """Trace a run, a proposal, a note or a conversation, by its id or the start of it."""
-        runner, services = self._runner, self._runner.services
-        if id == "last":
-            id = runner.find(id).id
-        found = [(run.id, run.id) for run in runner.runs.find(id)]
-        proposals = services.proposals.find(id) or services.proposals.landed(id)[-1:]
-        found += [(proposal.run, proposal.id) for proposal in proposals]
-        if conversation := services.agents.conversation(id):
-            found.append((conversation.run, conversation.id))
-        chats = [] if found and found[0][0] else services.agents.conversations("")
-        found = found or [("", chat.id) for chat in chats if chat.id.startswith(id)]
-        found = found or self._not_landed(id)
-        if not id or len(found) != 1:
-            cause = (
-                f"Several ids begin with {id!r}" if id and found else f"Nothing has the id {id!r}"
-            )
-            raise Refused(
-                f"{cause}. Name a run, a proposal, a note or a conversation; "
-                "`gatework runs` lists the runs.",
-                code="unknown-id",
-            )
-        [(run, target)] = found
-        roots = [self._tree(run)] if run else [span for _, span in conversation_trees(chats)]
-        path = next(path for root in roots for path in root.walk() if path[-1].id == target)[::-1]
-        holders = (span for span in path if span.kind in ("item", "run"))
-        protocol = tuple((await self.show(run)).protocol) if run else ()
-        return Trace(run, next(holders) if path[0].kind == "proposal" else path[0], path, protocol)
+async def trace(home: Home, id: str) -> Trace:
+    if id == "last":
+        id = home.find_run(id).id
+    found = [(run.id, run.id) for run in home.runs.find(id)]
+    proposals = home.proposals.find(id) or home.proposals.landed(id)[-1:]
+    found += [(proposal.run, proposal.id) for proposal in proposals]
+    if conversation := home.conversations.conversation(id):
+        found.append((conversation.run, conversation.id))
+    chats = [] if found and found[0][0] else home.conversations.conversations("")
+    found = found or [("", chat.id) for chat in chats if chat.id.startswith(id)]
+    found = found or _not_landed(home, id)
+    if not id or len(found) != 1:
+        cause = _SEVERAL.fill(id=id) if id and found else _NOTHING.fill(id=id)
+        raise Refused(
+            _NAME_ONE.fill(cause=cause),
+            code="unknown-id",
+        )
+    [(run, target)] = found
+    roots = [tree_of(home, run)] if run else [span for _, span in conversation_trees(chats)]
+    path = next(path for root in roots for path in root.walk() if path[-1].id == target)[::-1]
+    holders = (span for span in path if span.kind in ("item", "run"))
+    protocol = tuple((await show(home, run)).protocol) if run else ()
+    return Trace(run, next(holders) if path[0].kind == "proposal" else path[0], path, protocol)
 
-    def _not_landed(self, subject: str) -> list[tuple[str, str]]:
-        proposals = self._runner.services.proposals.find("")
-        return [(one.run, one.id) for one in proposals if one.draft.subject == subject][-1:]
+
+def _not_landed(home: Home, subject: str) -> list[tuple[str, str]]:
+    proposals = home.proposals.find("")
+    return [(one.run, one.id) for one in proposals if one.draft.subject == subject][-1:]

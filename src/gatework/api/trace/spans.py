@@ -1,4 +1,4 @@
-"""A run as a tree: steps, items, conversations, turns, tool calls and proposals. All pure."""
+"""A run as a tree: steps, items, conversations, turns, tool calls and proposals."""
 
 import json
 from collections import defaultdict
@@ -10,6 +10,7 @@ from typing import Literal, TypeAlias
 from gatework.agents import ConversationRecord, ToolRecord
 from gatework.effects import Decision, Proposal
 from gatework.flow import RunRecord, StepRecord
+from gatework.runtime.home import Home
 from gatework.types import Json
 
 Kind: TypeAlias = Literal["run", "step", "item", "conversation", "turn", "tool", "proposal", "rest"]
@@ -58,6 +59,17 @@ class Span:
             **{name: value for name, value in self.content.items() if name != "request"},
             "children": [child.as_json() for child in self.children],
         }
+
+
+def tree_of(home: Home, run: str) -> Span:
+    proposals = home.proposals.of_run(run)
+    return run_tree(
+        home.find_run(run),
+        home.runs.steps(run),
+        home.conversations.conversations(run),
+        proposals,
+        {one.id: home.proposals.decisions(one.id) for one in proposals},
+    )
 
 
 def run_tree(

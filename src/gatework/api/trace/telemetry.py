@@ -12,10 +12,16 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from gatework.agents import PROVIDERS
-from gatework.api.trace.spans import Span
+from gatework.api.trace.spans import Span, tree_of
+from gatework.runtime.home import Home
 from gatework.store import Database
 from gatework.system.install_command import install_command
-from gatework.types import Json, derive_id
+from gatework.types import (
+    Json,
+    Phrase,
+    derive_id,
+    say,
+)
 
 if TYPE_CHECKING:
     from opentelemetry.sdk.resources import Resource
@@ -32,6 +38,19 @@ _OPERATIONS = {
     "turn": ("chat", "gen_ai.request.model"),
     "tool": ("execute_tool", "gen_ai.tool.name"),
 }
+_NO_EXTRA = Phrase(
+    "No spans were sent. To send them: {command}", "没有发送任何 span。如需发送：{command}"
+)
+_NOT_SENT = Phrase(
+    "No spans were sent: {error}. Check the OTEL_* variables.",
+    "没有发送任何 span：{error}。请检查 OTEL_* 环境变量。",
+)
+_NOT_TAKEN = Phrase(
+    "The collector took no more spans. Check OTEL_EXPORTER_OTLP_ENDPOINT; "
+    "`gatework resume {run}` sends the rest.",
+    "收集器不再接收 span。请检查 OTEL_EXPORTER_OTLP_ENDPOINT；"
+    "`gatework resume {run}` 会发送其余部分。",
+)
 
 
 def configured(environ: Mapping[str, str]) -> bool:
@@ -40,13 +59,21 @@ def configured(environ: Mapping[str, str]) -> bool:
     return named and not disabled and environ.get("OTEL_TRACES_EXPORTER") != "none"
 
 
+async def send(home: Home, run: str) -> None:
+    """Export a run's new spans, if a collector is named and no other process is doing so."""
+    if configured(home.environ):
+        with home.db.lock(f"spans-{run}") as held:
+            if held:
+                await export(home.db, tree_of(home, run), home.environ)
+
+
 async def export(db: Database, root: Span, environ: Mapping[str, str]) -> None:
     """Send what is new. A collector that is dead or slow costs one warning and a short wait."""
     try:
         from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter
         from opentelemetry.sdk.resources import Resource
     except ImportError:
-        _log.warning("No spans were sent. To send them: %s", install_command("otel"))
+        _log.warning(say(_NO_EXTRA, command=install_command("otel")))
         return
     rows = db.query("SELECT span FROM exported_spans WHERE run = ?", (root.id,))
     sent = {row["span"] for row in rows}
@@ -64,7 +91,7 @@ async def export(db: Database, root: Span, environ: Mapping[str, str]) -> None:
     try:
         exporter = OTLPSpanExporter(timeout=_BATCH_SECONDS / 2)
     except (ValueError, OSError, RuntimeError) as error:
-        _log.warning("No spans were sent: %s. Check the OTEL_* variables.", error)
+        _log.warning(say(_NOT_SENT, error=error))
         return
     try:
         for start in range(0, len(paths), _BATCH):
@@ -72,11 +99,7 @@ async def export(db: Database, root: Span, environ: Mapping[str, str]) -> None:
             if not await _accepted(
                 exporter, [_readable(path, resource, content) for path in batch]
             ):
-                _log.warning(
-                    "The collector took no more spans. Check OTEL_EXPORTER_OTLP_ENDPOINT; "
-                    "`gatework resume %s` sends the rest.",
-                    root.id,
-                )
+                _log.warning(say(_NOT_TAKEN, run=root.id))
                 return
             with db.transaction():
                 for path in batch:

@@ -4,10 +4,19 @@ import asyncio
 import json
 from dataclasses import dataclass
 
-from gatework.plugins.builtin.privileged_context import PrivilegedContext
-from gatework.plugins.context import Context
+from gatework.plugins.context import Context, step_of
 from gatework.plugins.definition import plugin
-from gatework.types import Draft, GateworkError, Json
+from gatework.plugins.tools.drafts import call_draft
+from gatework.types import GateworkError, Json, Phrase
+
+_LACKING = Phrase(
+    "{server}/{tool} needs {names}. Add that to the step's `arguments`.",
+    "{server}/{tool} 需要 {names}。请加到步骤的 `arguments` 中。",
+)
+_FAILED = Phrase(
+    "{server}/{tool} reported an error: {said}. Check the step's `arguments`.",
+    "{server}/{tool} 报告了错误：{said}。请检查步骤的 `arguments`。",
+)
 
 
 @dataclass(frozen=True)
@@ -25,12 +34,12 @@ async def call(
 ) -> Called:
     """Call a tool of a configured MCP server. It is a proposal, unless the tool is read-only."""
     if not (done := await ctx.decided()):
-        servers, given = PrivilegedContext(ctx).servers, arguments or {}
+        servers, given = step_of(ctx).services.servers, arguments or {}
         spec = await asyncio.to_thread(servers.tool, server, tool)
         # Nobody is asked to approve what is sure to fail.
         if lacking := [name for name in spec.parameters.get("required", ()) if name not in given]:
             raise GateworkError(
-                f"{server}/{tool} needs {', '.join(lacking)}. Add that to the step's `arguments`.",
+                _LACKING.fill(server=server, tool=tool, names=", ".join(lacking)),
                 code="wrong-argument",
             )
         if tool in servers.named[server].read_only:
@@ -38,13 +47,11 @@ async def call(
             if reply.failed:
                 said = " ".join(reply.text.split())[:300].rstrip(".")
                 raise GateworkError(
-                    f"{server}/{tool} reported an error: {said}. Check the step's `arguments`.",
+                    _FAILED.fill(server=server, tool=tool, said=said),
                     code="mcp",
                 )
             return _called("read", reply.text)
-        change = {"server": server, "tool": tool, "arguments": given}
-        remarks = ("This call cannot be undone.",)
-        done = await ctx.propose(Draft("mcp", f"Call {tool} on {server}", change, remarks=remarks))
+        done = await ctx.propose(call_draft(server, tool, given))
     return _called(done.state, (done.receipt or {}).get("reply", ""))
 
 

@@ -8,8 +8,9 @@ from collections.abc import Collection, Iterator
 from gatework.agents import Card
 from gatework.flow import StepCall, Workflow, is_template
 from gatework.flow.workflow import Step, line_of, suggest
-from gatework.plugins.registry.plugins import VERIFIER, Registry
-from gatework.types import GateworkError, Language, Phrase, Problem
+from gatework.plugins.registry.plugins import Registry
+from gatework.plugins.registry.skills import VERIFIER
+from gatework.types import GateworkError, Phrase, Problem, say
 
 BUILT_IN_KINDS = ("command", "file", "folder", "git", "http", "mcp", "memory", "skill", "sql")
 _ASK = "agents.ask"
@@ -25,7 +26,7 @@ _WHOLE_JOB = {
 _NOT_GRANTED = Phrase(
     "The step {step!r} may not propose {kind!r}, so nothing was proposed. "
     "If it should, add that under its 'proposes' and start a new run.",
-    "步骤 {step!r} 无权提议 {kind!r}，因此没有生成提议。"
+    "步骤 {step!r} 无权提议 {kind!r}，因此没有生成提案。"
     "如确有需要，请把它加入该步骤的 proposes，再重新运行。",
 )
 _NOT_ITS_OWNER = Phrase(
@@ -36,7 +37,13 @@ _NOT_ITS_OWNER = Phrase(
 _ANOTHER_AGENT = Phrase(
     "The step {step!r} belongs to {owner}, so it may not ask {agent}. "
     "Give that agent a step of its own.",
-    "步骤 {step!r} 归 {owner} 负责，不能调用 {agent}。请为该代理单设一个步骤。",
+    "步骤 {step!r} 归 {owner} 负责，不能调用 {agent}。请为该智能体单设一个步骤。",
+)
+_NO_AGENT = Phrase("There is no agent {agent!r}. {remedy}", "没有名为 {agent!r} 的智能体。{remedy}")
+_NO_EFFECT = Phrase("There is no effect {kind!r}. {remedy}", "没有 {kind!r} 这种操作。{remedy}")
+_DEFINE_IT = Phrase(
+    "Define it with @effect, or use one of: {known}.",
+    "请用 @effect 定义它，或改用以下之一：{known}。",
 )
 
 
@@ -45,22 +52,22 @@ def proposing_plugin(uses: str) -> bool:
     return uses in _WHOLE_JOB
 
 
-def refuse_kind(call: StepCall, kind: str, registry: Registry, language: Language) -> None:
+def refuse_kind(call: StepCall, kind: str, registry: Registry) -> None:
     """Raise unless the step was granted this kind of effect."""
     if kind not in (*call.proposes, _WHOLE_JOB.get(call.uses)) and not (
         call.uses == _ASK and kind in _implied(registry.card(call.arguments["agent"]), registry)
     ):
-        message = _NOT_GRANTED.say(language, step=call.slot, kind=kind)
+        message = _NOT_GRANTED.fill(step=call.slot, kind=kind)
         raise GateworkError(message, code="not-granted")
     if owner := _kept_for_another(kind, call.owner, registry):
-        message = _NOT_ITS_OWNER.say(language, step=call.slot, kind=kind, owner=owner)
+        message = _NOT_ITS_OWNER.fill(step=call.slot, kind=kind, owner=owner)
         raise GateworkError(message, code="not-granted")
 
 
-def refuse_agent(call: StepCall, agent: str, language: Language) -> None:
+def refuse_agent(call: StepCall, agent: str) -> None:
     """Raise if the step belongs to another agent."""
     if call.owner and agent != call.owner:
-        message = _ANOTHER_AGENT.say(language, step=call.slot, owner=call.owner, agent=agent)
+        message = _ANOTHER_AGENT.fill(step=call.slot, owner=call.owner, agent=agent)
         raise GateworkError(message, code="not-granted")
 
 
@@ -71,34 +78,35 @@ def grant_problems(
     for step in workflow.all_steps():
         faults = (*_owner_faults(step, registry, new_agents), *_kind_faults(step, registry))
         for key, code, message in faults:
-            yield Problem(workflow.file, line_of(workflow.lines, (*step.where, key)), code, message)
+            line = line_of(workflow.lines, (*step.where, key))
+            yield Problem(workflow.file, line, code, say(message))
     for called in dict.fromkeys(workflow.calls().values()):
         yield from grant_problems(called, registry, new_agents)
 
 
 def _owner_faults(
     step: Step, registry: Registry, new_agents: Collection[str]
-) -> Iterator[tuple[str, str, str]]:
+) -> Iterator[tuple[str, str, Phrase]]:
     if not step.owner:
         return
     known = {VERIFIER.stem, *new_agents, *(c.stem for s in registry.skills for c in s.cards())}
     asked = step.arguments.get("agent", step.owner) if step.uses == _ASK else step.owner
     if step.owner not in known:
-        message = f"There is no agent {step.owner!r}. {suggest(step.owner, known)}"
+        message = _NO_AGENT.fill(agent=step.owner, remedy=suggest(step.owner, known))
         yield "owner", "unknown-agent", message
     elif asked != step.owner and not is_template(asked):
-        message = _ANOTHER_AGENT.say("en", step=step.name, owner=step.owner, agent=asked)
+        message = _ANOTHER_AGENT.fill(step=step.name, owner=step.owner, agent=asked)
         yield "owner", "not-granted", message
 
 
-def _kind_faults(step: Step, registry: Registry) -> Iterator[tuple[str, str, str]]:
+def _kind_faults(step: Step, registry: Registry) -> Iterator[tuple[str, str, Phrase]]:
     for kind in step.proposes:
         if kind not in BUILT_IN_KINDS and not registry.effect(kind):
-            known = f"Define it with @effect, or use one of: {', '.join(BUILT_IN_KINDS)}."
-            message = f"There is no effect {kind!r}. {suggest(kind, BUILT_IN_KINDS, known)}"
+            known = _DEFINE_IT.fill(known=", ".join(BUILT_IN_KINDS))
+            message = _NO_EFFECT.fill(kind=kind, remedy=suggest(kind, BUILT_IN_KINDS, known))
             yield "proposes", "unknown-effect", message
         elif owner := _kept_for_another(kind, step.owner, registry):
-            message = _NOT_ITS_OWNER.say("en", step=step.name, kind=kind, owner=owner)
+            message = _NOT_ITS_OWNER.fill(step=step.name, kind=kind, owner=owner)
             yield "proposes", "not-granted", message
 
 

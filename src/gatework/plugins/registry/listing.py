@@ -12,13 +12,9 @@ from gatework.agents import Card
 from gatework.flow import parse_workflow
 from gatework.plugins.definition import Plugin
 from gatework.plugins.mcp import Servers
-from gatework.plugins.registry.plugins import (
-    Registry,
-    installed_skills,
-    is_general,
-    read_card,
-    read_text,
-)
+from gatework.plugins.registry.plugins import Registry, is_general
+from gatework.plugins.registry.skills import installed_skills, read_card
+from gatework.system.files import read_text
 from gatework.types import GateworkError, Json, Refused
 
 

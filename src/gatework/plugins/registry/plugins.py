@@ -1,84 +1,50 @@
-"""Finds skills by path, and the workflows, cards and plugins in them.
+"""Finds plugins, cards, tools and kinds of effect by name, among the skills in reach.
 
 A skill's Python is imported only when one of its plugins is asked for.
 """
 
 import importlib
 import inspect
-import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import lru_cache
-from importlib.machinery import ModuleSpec
-from importlib.util import module_from_spec
 from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
-from gatework.agents import Card, parse_card
+from gatework.agents import Card
 from gatework.flow import Signature
 from gatework.plugins.definition import TOOL_ATTRIBUTE, EffectKind, Plugin
-from gatework.types import GateworkError, Refused, derive_id
+from gatework.plugins.registry.skills import Skill, read_card, refuse_verifier
+from gatework.types import GateworkError, Phrase, Refused
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoints
 
-_GENERAL = {name: f"gatework.plugins.builtin.{name}" for name in ("core", "evidence", "sources")}
-_GENERAL["agents"] = "gatework.plugins.builtin.agents"
-_GENERAL["catalogue"] = "gatework.plugins.builtin.catalogue.steps"
-_GENERAL["mcp"] = "gatework.plugins.builtin.mcp"
-_GENERAL |= dict.fromkeys(
-    ("command", "files", "http", "sql", "template", "user"), "gatework.plugins.builtin.general"
-)
+# Each prefix with the module of its plugins.
+_GENERAL = {
+    name: f"gatework.plugins.builtin.{name}"
+    for name in (
+        *("agents", "command", "core", "evidence", "files", "http"),
+        *("mcp", "sources", "sql", "template", "user"),
+    )
+} | {"catalogue": "gatework.plugins.builtin.catalogue.steps"}
 _ENTRY_POINTS = "gatework.plugins"
-VERIFIER = Path(__file__).parents[1] / "agents" / "verifier.md"
-BUILT_IN = Path(__file__).parents[2] / "skills"
-# Marks a copy that was made for a host, which Gatework itself never runs.
-RECEIPT = ".gatework.json"
-
-
-@dataclass(frozen=True)
-class Skill:
-    """A folder with any of `workflows/*.yaml`, `agents/*.md` and `plugins.py`."""
-
-    folder: Path
-
-    @classmethod
-    def around(cls, file: Path) -> "Skill":
-        """Return the skill that a workflow or a card belongs to."""
-        folder = file.absolute().parent
-        return cls(folder.parent if folder.name in ("workflows", "agents") else folder)
-
-    @property
-    def name(self) -> str:
-        return self.folder.name
-
-    def workflows(self) -> list[Path]:
-        return sorted(self.folder.glob("workflows/*.y*ml"))
-
-    def cards(self) -> list[Path]:
-        return sorted(self.folder.glob("agents/*.md"))
-
-    def module(self) -> ModuleType | None:
-        if not any(
-            (self.folder / name).is_file() for name in ("plugins.py", "plugins/__init__.py")
-        ):
-            return None
-        # The folder becomes a package, so that its modules can import one another relatively.
-        package = f"gatework_skill_{derive_id(str(self.folder))}"
-        if package not in sys.modules:
-            spec = ModuleSpec(package, None, is_package=True)
-            spec.submodule_search_locations = [str(self.folder)]
-            sys.modules[package] = module_from_spec(spec)
-        try:
-            return importlib.import_module(f"{package}.plugins")
-        except Exception as error:
-            raise Refused(
-                f"The plugins in {self.folder} cannot be loaded: {type(error).__name__}: {error}. "
-                "Mend them; --debug shows where.",
-                code="broken-skill",
-            ) from error
+_NO_PLUGIN = Phrase(
+    "No installed skill has the plugin {name!r}. Put its skill back, then resume.",
+    "已安装的技能中都没有插件 {name!r}。请把它所属的技能放回，再继续运行。",
+)
+_NO_AGENT = Phrase(
+    "There is no agent {agent!r}. There are: {known}.",
+    "没有名为 {agent!r} 的智能体。现有：{known}。",
+)
+_NO_FILE = Phrase(
+    "There is no file {name!r} inside {folder}. Put it there.",
+    "{folder} 中没有文件 {name!r}。请把它放进去。",
+)
+_BROKEN_PACKAGE = Phrase(
+    "The plugins in {module} cannot be loaded: {kind}: {error}. Mend or remove that package.",
+    "无法加载 {module} 中的插件：{kind}：{error}。请修复或卸载该软件包。",
+)
 
 
 class Registry(Mapping[str, Signature]):
@@ -92,7 +58,7 @@ class Registry(Mapping[str, Signature]):
     def plugin(self, name: str) -> Plugin:
         if name not in self:
             raise GateworkError(
-                f"No installed skill has the plugin {name!r}. Put its skill back, then resume.",
+                _NO_PLUGIN.fill(name=name),
                 code="unknown-plugin",
             )
         return self._plugins[name]
@@ -112,7 +78,7 @@ class Registry(Mapping[str, Signature]):
                 if path.stem == agent:
                     return read_card(path)
         known = ", ".join(sorted({path.stem for skill in self.skills for path in skill.cards()}))
-        raise Refused(f"There is no agent {agent!r}. There are: {known}.", code="unknown-agent")
+        raise Refused(_NO_AGENT.fill(agent=agent, known=known), code="unknown-agent")
 
     def file(self, name: str) -> Path:
         """Return the file at `name` in the first skill that has one."""
@@ -120,7 +86,7 @@ class Registry(Mapping[str, Signature]):
             path = (skill.folder / name).resolve()
             if path.is_relative_to(skill.folder.resolve()) and path.is_file():
                 return path
-        raise Refused(f"There is no file {name!r} inside {self.skills[0].folder}. Put it there.")
+        raise Refused(_NO_FILE.fill(name=name, folder=self.skills[0].folder))
 
     def tool(self, name: str, *, beside: Card) -> Callable[..., Any] | None:
         """Return the function marked as the tool `name`, from the card's skill or the one named."""
@@ -177,8 +143,9 @@ class Registry(Mapping[str, Signature]):
                 module = importlib.import_module(point.module)
             except Exception as error:
                 raise Refused(
-                    f"The plugins in {point.module} cannot be loaded: {type(error).__name__}: "
-                    f"{error}. Mend or remove that package.",
+                    _BROKEN_PACKAGE.fill(
+                        module=point.module, kind=type(error).__name__, error=error
+                    ),
                     code="broken-skill",
                 ) from error
             for found in map(Plugin.of, vars(module).values()):
@@ -195,13 +162,6 @@ class Registry(Mapping[str, Signature]):
                     self._owners.setdefault(found.name, owner)
 
 
-def installed_skills(home: Path) -> list[Skill]:
-    """Return the user's skills, in `skills/` of the home, and then the built-in ones."""
-    roots = (home / "skills", BUILT_IN)
-    folders = (path for root in roots for path in sorted(root.glob("[!._]*")))
-    return [Skill(one) for one in folders if one.is_dir() and not (one / RECEIPT).exists()]
-
-
 def is_general(plugin: str) -> bool:
     """Whether a plugin's name begins as those do that come with Gatework and with no skill."""
     return plugin.partition(".")[0] in _GENERAL
@@ -211,30 +171,3 @@ def _installed() -> "EntryPoints":
     from importlib.metadata import entry_points
 
     return entry_points(group=_ENTRY_POINTS)
-
-
-def refuse_verifier(agent: str) -> None:
-    """Keep the verifier's name for checking, so that it neither writes nor is stood in for."""
-    if Path(agent).name.casefold() == VERIFIER.stem:
-        raise Refused(
-            "The name `verifier` is kept for the built-in judge, which only checks what others "
-            "wrote. Use `evidence.verify` to check claims, and give your agent another name.",
-            code="reserved-agent",
-        )
-
-
-def read_text(path: Path) -> str:
-    """Read a file that a person wrote for Gatework, such as a workflow."""
-    try:
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise Refused(f"{path} is not UTF-8. Save it again as UTF-8.") from error
-    except OSError as error:
-        raise Refused(f"{path} cannot be read: {error.strerror}. Check the path.") from error
-
-
-def read_card(path: Path) -> Card:
-    return _parse_card(read_text(path), str(path))
-
-
-_parse_card = lru_cache(maxsize=64)(parse_card)

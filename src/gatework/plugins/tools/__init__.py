@@ -1,7 +1,6 @@
 """The tools that a card can name. None changes anything: one that would, returns a draft."""
 
-from gatework.plugins.tools.answers import Answer
-from gatework.plugins.tools.card_checks import card_problems
-from gatework.plugins.tools.toolbox import Toolbox
+import lazy_loader
 
-__all__ = ["Answer", "Toolbox", "card_problems"]
+# Each name is imported when it is first used. They are listed in `__init__.pyi`.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -8,17 +8,25 @@ from gatework.agents import Card
 from gatework.agents.tools import Tool, ToolResult, ToolUse
 from gatework.flow import InvalidWorkflow
 from gatework.flow.yaml_file import read_yaml
-from gatework.plugins.registry.plugins import Skill, read_text
+from gatework.plugins.registry.skills import INSTRUCTIONS, Skill
 from gatework.plugins.tools.make_tool import PAGE, page_of, spec
+from gatework.system.files import read_text
 from gatework.text import split_front_matter
-from gatework.types import Json, Refused
+from gatework.types import Json, Phrase, Refused
 
 NAME = "load_knowledge"
-INSTRUCTIONS = "SKILL.md"
 _SKILL = "skill:"
 _SKILL_TEXTS = ("**/*.md", "references/**/*.txt", "references/**/*.json", "references/**/*.y*ml")
 _ABOUT_CHARS = 100
 _DESCRIPTION_CHARS = 1024
+_NO_MATCH = Phrase(
+    "No knowledge file in {folder} matches {pattern!r}. Add it there, or mend the path.",
+    "{folder} 中没有与 {pattern!r} 匹配的知识文件。请在那里添加文件，或修改路径。",
+)
+_NO_SKILL = Phrase(
+    "{root} has no skill {name!r} with a {file}. Put its folder there, or mend the name.",
+    "{root} 中没有名为 {name!r} 且带有 {file} 的技能。请把它的文件夹放到那里，或修改名称。",
+)
 
 
 def knowledge_of(card: Card, pattern: str) -> dict[str, str]:
@@ -31,9 +39,7 @@ def knowledge_of(card: Card, pattern: str) -> dict[str, str]:
         return _skill_texts(own.parent, pattern.removeprefix(_SKILL))
     if not (texts := _texts(own.resolve(), pattern)):
         raise Refused(
-            f"No knowledge file in {own.resolve()} matches {pattern!r}. "
-            "Add it there, or mend the path.",
-            code="unknown-knowledge",
+            _NO_MATCH.fill(folder=own.resolve(), pattern=pattern), code="unknown-knowledge"
         )
     return texts
 
@@ -48,9 +54,7 @@ def description_of(folder: Path) -> str:
 def _skill_texts(root: Path, name: str) -> dict[str, str]:
     if name not in (path.parent.name for path in root.glob(f"*/{INSTRUCTIONS}")):
         raise Refused(
-            f"{root} has no skill {name!r} with a {INSTRUCTIONS}. "
-            "Put its folder there, or mend the name.",
-            code="unknown-knowledge",
+            _NO_SKILL.fill(root=root, name=name, file=INSTRUCTIONS), code="unknown-knowledge"
         )
     folder = (root / name).resolve()
     found = (_texts(folder, pattern) for pattern in (INSTRUCTIONS, *_SKILL_TEXTS))
@@ -83,6 +87,7 @@ def knowledge_tool(card: Card, page_tokens: int, lent: Mapping[str, Path] = {}) 
         f"\n- {name}: {_description(text) or _first_line(text)}" for name, text in texts.items()
     )
     path = {"type": "string", "enum": list(texts)}
+    # English only: it describes the tool to a model.
     about = f"Load one of your knowledge files when you need it:{listed}"
     return Tool(spec(NAME, about, ["path"], path=path, page=PAGE), load)
 

@@ -1,4 +1,7 @@
-"""`recall` and `remember`: an agent's long-term memory. Remembering only proposes."""
+"""`recall` and `remember`: an agent's long-term memory. Remembering only proposes.
+
+English only: these words go to a model.
+"""
 
 import asyncio
 from pathlib import Path
@@ -6,10 +9,11 @@ from pathlib import Path
 from gatework.agents import Card
 from gatework.agents.tools import Tool, ToolResult, ToolUse
 from gatework.plugins.effect_kinds.memory import Memory
-from gatework.plugins.registry.plugins import Skill
+from gatework.plugins.registry.skills import Skill
+from gatework.plugins.tools.drafts import memory_draft
 from gatework.plugins.tools.make_tool import proposing, spec
 from gatework.plugins.tools.text_search import rank
-from gatework.types import Draft, Json
+from gatework.types import Json
 
 NAMES = ("recall", "remember")
 _MOST_RECALLED = 8
@@ -33,8 +37,7 @@ def memory_tools(card: Card, memory: Memory) -> list[Tool]:
         return ToolResult("\n".join(lines) or "No memory matches.")
 
     async def remember(arguments: dict[str, Json], _: ToolUse) -> ToolResult:
-        change = {"agent": agent, "text": " ".join(arguments["text"].split())}
-        return proposing(Draft("memory", f"Add to the memory of {card.name}", change))
+        return proposing(memory_draft(agent, " ".join(arguments["text"].split())))
 
     recalling = (
         "Search your long-term memory by words, in the language that it was written in. "

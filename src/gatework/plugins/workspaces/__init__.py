@@ -1,6 +1,6 @@
 """`ctx.workspaces`: edit and test a repository's files without touching the repository."""
 
-from gatework.plugins.workspaces.run_program import Ran
-from gatework.plugins.workspaces.workspaces import Workspaces
+import lazy_loader
 
-__all__ = ["Ran", "Workspaces"]
+# Each name is imported when it is first used. They are listed in `__init__.pyi`.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

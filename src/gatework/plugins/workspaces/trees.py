@@ -1,9 +1,9 @@
 """A workspace is a value. Its files come from a commit and from the store, never from a disk."""
 
-import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
+from gatework.plugins.reservations import Reservations
 from gatework.plugins.workspaces.diffs import file_diff, text_of
 from gatework.plugins.workspaces.git import FILE, LINK, SUBMODULE, TreeEntry, listing, objects
 from gatework.plugins.workspaces.paths import check_new, confined
@@ -121,11 +121,7 @@ class Trees:
         with self._db.transaction():
             digest = self._values.dump_bytes(content)
             # Until the step ends, no other row refers to it.
-            self._db.execute(
-                "INSERT INTO reservations (run, name, holder) VALUES (?, ?, ?)"
-                " ON CONFLICT DO NOTHING",
-                (self._run, digest, json.dumps(_STORED + digest)),
-            )
+            Reservations(self._db, self._run).settle(digest, _STORED + digest)
         return _STORED + digest
 
     def _load(self, id: str) -> bytes:

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 
 from gatework.agents import Card, InvalidCard
 from gatework.flow import Workflow, is_template
-from gatework.plugins import Registry
+from gatework.plugins import tools
 from gatework.plugins.mcp import Server
-from gatework.plugins.registry.plugins import read_card
-from gatework.plugins.tools import card_problems
+from gatework.plugins.registry.plugins import Registry
+from gatework.plugins.registry.skills import read_card
 from gatework.text.language import HAN
 
 _ASK = "agents.ask"
@@ -31,7 +31,9 @@ def cards_of(workflow: Workflow, registry: Registry) -> list[Card]:
 
 
 def refuse_broken(cards: list[Card], registry: Registry, servers: Mapping[str, Server]) -> None:
-    if problems := [fault for card in cards for fault in card_problems(card, registry, servers)]:
+    if problems := [
+        fault for card in cards for fault in tools.card_problems(card, registry, servers)
+    ]:
         raise InvalidCard(problems)
 
 

@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 
 from gatework.agents import ModelChoice
 from gatework.runtime.start.gate_settings import Rules
-from gatework.runtime.start.stages import Stage, joined
+from gatework.runtime.start.stages import Stage, listed
 from gatework.types import Phrase
 
 _SHOWN = 5
@@ -111,19 +111,19 @@ def decide(checks: Sequence[Check], reviewers: Sequence[str], override: str, by:
     lines += [_OVERRIDDEN.fill(**one) for one in used]
     facts = {"checks": [*map(asdict, checks)], "reviewers": [*reviewers], "overrides": used}
     return Stage(
-        "gate", "overridden" if used else "blocked" if closed else "done", joined(lines), facts
+        "gate", "overridden" if used else "blocked" if closed else "done", listed(lines), facts
     )
 
 
 def amended(gate: Stage, later: Stage) -> Stage:
     """Return the gate's record with a later override added."""
     facts = {name: [*gate.facts.get(name, ()), *more] for name, more in later.facts.items()}
-    return replace(later, says=joined([gate.says, later.says]), facts=facts)
+    return replace(later, says=listed([gate.says, later.says]), facts=facts)
 
 
 def refusal(gate: Stage, how: str = "--override") -> Phrase:
     failed = (Phrase(**one["says"]) for one in gate.facts["checks"] if not one["passed"])
-    return _CLOSED.fill(causes=joined(failed), how=how)
+    return _CLOSED.fill(causes=listed(failed), how=how)
 
 
 def may_approve(person: str, reviewers: Sequence[str]) -> bool:

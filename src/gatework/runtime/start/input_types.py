@@ -8,20 +8,42 @@ import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
+from gatework import sources
 from gatework.flow import Workflow
-from gatework.runtime.settings import TRUTH, absolute
-from gatework.sources import collect
-from gatework.types import Json, Refused
+from gatework.runtime.settings import TRUTH
+from gatework.runtime.start.stages import NONE
+from gatework.system.files import absolute
+from gatework.types import Json, Phrase, Refused
 
 # Searched for, not matched: share text from a phone has words around its link.
 _LINK = re.compile(r"[A-Za-z]{2,}://")
+_NO_INPUT = Phrase(
+    "{workflow} has no input {name!r}. Its inputs: {known}.",
+    "{workflow} 没有名为 {name!r} 的输入。它的输入有：{known}。",
+)
+_BAD_INPUT = Phrase(
+    "The input {name} is {value!r:.200}. Give {expected}.",
+    "输入 {name} 的值是 {value!r:.200}。应为：{expected}。",
+)
+_NOR_OTHERS = Phrase(" (nor do the {count} other paths)", "（另外 {count} 个路径也不存在）")
+_MISSING = Phrase(
+    "{path} does not exist{others}. Check the path.", "{path} 不存在{others}。请检查路径。"
+)
+_NO_FOLDER = Phrase(
+    "{path} is not a folder, so nothing can be saved in it. Choose another.",
+    "{path} 不是文件夹，无法在其中保存内容。请另选一个。",
+)
+_NOT_WRITABLE = Phrase(
+    "You may not write to {path}. Choose another folder.",
+    "你没有权限写入 {path}。请另选一个文件夹。",
+)
 
 
 def convert_given(workflow: Workflow, given: Mapping[str, Json]) -> dict[str, Json]:
     """Return the inputs that have a value, each as its declared type."""
     for name in given.keys() - workflow.inputs.keys():
-        known = ", ".join(workflow.inputs) or "none"
-        raise Refused(f"{workflow.name} has no input {name!r}. Its inputs: {known}.")
+        known = ", ".join(workflow.inputs) or NONE
+        raise Refused(_NO_INPUT.fill(workflow=workflow.name, name=name, known=known))
     return {
         name: converted(name, declared.type, given[name])
         for name, declared in workflow.inputs.items()
@@ -35,7 +57,7 @@ def converted(name: str, type: str, value: Json) -> Json:
     try:
         return convert(value)
     except (ValueError, TypeError, KeyError, OverflowError, RecursionError) as error:
-        raise Refused(f"The input {name} is {value!r:.200}. Give {expected}.") from error
+        raise Refused(_BAD_INPUT.fill(name=name, value=value, expected=expected)) from error
 
 
 def require_any(*locations: str | Path) -> None:
@@ -48,7 +70,7 @@ def typed_links(workflow: Workflow, inputs: Mapping[str, Json]) -> list[str]:
     given = [inputs[name] for name, one in workflow.inputs.items() if one.type in ("path", "paths")]
     locations = (one for value in given for one in (value if isinstance(value, list) else [value]))
     links = [location for location in locations if location and _LINK.search(location)]
-    return [source.location for source in collect(links).sources] if links else []
+    return [source.location for source in sources.collect(links).sources] if links else []
 
 
 def _location(value: Json) -> str:
@@ -65,8 +87,8 @@ def _paths(value: Json) -> list[str]:
         raise ValueError
     # One missing path among others is that source's problem; with none there, nothing can be done.
     if not any(map(_is_there, locations)):
-        others = f" (nor do the {len(locations) - 1} other paths)" if locations[1:] else ""
-        raise Refused(f"{locations[0]} does not exist{others}. Check the path.", code="missing")
+        others = _NOR_OTHERS.fill(count=len(locations) - 1) if locations[1:] else ""
+        raise Refused(_MISSING.fill(path=locations[0], others=others), code="missing")
     return locations
 
 
@@ -80,9 +102,9 @@ def writable_folder(value: Json) -> str:
     folder = Path(_location(value))
     nearest = next(path for path in (folder, *folder.parents) if os.path.lexists(path))
     if not nearest.is_dir():
-        raise Refused(f"{nearest} is not a folder, so nothing can be saved in it. Choose another.")
+        raise Refused(_NO_FOLDER.fill(path=nearest))
     if not os.access(nearest, os.W_OK | os.X_OK):
-        raise Refused(f"You may not write to {nearest}. Choose another folder.")
+        raise Refused(_NOT_WRITABLE.fill(path=nearest))
     return str(folder)
 
 
@@ -106,13 +128,13 @@ def _json(value: Json) -> Json:
     return parsed
 
 
-_TYPES: dict[str, tuple[Callable[[Json], Json], str]] = {
-    "text": (_text, "text"),
-    "number": (_number, "a number"),
-    "integer": (lambda value: int(str(value)), "a whole number"),
-    "boolean": (lambda value: TRUTH[str(value).lower()], "true or false"),
-    "path": (_location, "one path"),
-    "paths": (_paths, "one or more paths"),
-    "folder": (writable_folder, "one folder"),
-    "json": (_json, "JSON"),
+_TYPES: dict[str, tuple[Callable[[Json], Json], Phrase]] = {
+    "text": (_text, Phrase("text", "文本")),
+    "number": (_number, Phrase("a number", "数字")),
+    "integer": (lambda value: int(str(value)), Phrase("a whole number", "整数")),
+    "boolean": (lambda value: TRUTH[str(value).lower()], Phrase("true or false", "true 或 false")),
+    "path": (_location, Phrase("one path", "一个路径")),
+    "paths": (_paths, Phrase("one or more paths", "一个或多个路径")),
+    "folder": (writable_folder, Phrase("one folder", "一个文件夹")),
+    "json": (_json, Phrase("JSON", "JSON")),
 }

@@ -4,12 +4,17 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from gatework.flow import Computed, Input, Workflow, evaluate, inputs_read
-from gatework.plugins import Registry
+from gatework.plugins.registry.plugins import Registry
+from gatework.plugins.registry.skills import translated_for
 from gatework.runtime.settings import Settings
 from gatework.runtime.start.input_types import converted
-from gatework.types import GateworkError, Json, Language, Phrase, Refused, Wait, derive_id
+from gatework.types import GateworkError, Json, Phrase, Refused, Wait, derive_id, say
 
 _WHAT = Phrase("What is {name}? {description}", "请提供 {name}。{description}")
+_CANNOT_INFER = Phrase(
+    "{uses} cannot infer an input. Use a plain function without `ctx`.",
+    "{uses} 不能用来推断输入。请使用不带 `ctx` 的普通函数。",
+)
 
 
 @dataclass(frozen=True)
@@ -93,7 +98,7 @@ def _infer(how: Computed, scope: Mapping[str, Json], registry: Registry, *, earl
         return None if early else evaluate(how.value, scope, partial=True)
     plugin = registry.plugin(how.uses)
     if not plugin.pure:
-        raise Refused(f"{how.uses} cannot infer an input. Use a plain function without `ctx`.")
+        raise Refused(_CANNOT_INFER.fill(uses=how.uses))
     try:
         return plugin.compute(evaluate(how.value, scope, partial=True))
     except GateworkError as error:
@@ -112,10 +117,11 @@ def _setting(name: str, settings: Settings) -> Json:
     return value
 
 
-def question(run: str, workflow: Workflow, name: str, language: Language) -> Wait:
+def question(run: str, workflow: Workflow, name: str) -> Wait:
     """Return the wait that asks for an input, in the workflow's own words if it has some."""
     one = workflow.inputs[name]
-    title = one.ask or _WHAT.say(language, name=name, description=one.description).strip()
+    words = translated_for(workflow.file, one.ask or one.description)
+    title = say(words) if one.ask else say(_WHAT, name=name, description=words).strip()
     detail = {"choices": [], "group": "", "input": name, "type": one.type}
     return Wait(question_id(run, name), run, "question", title, detail)
 

@@ -8,21 +8,21 @@ from pathlib import Path
 
 from gatework.agents import Account, Budget, Card, ModelChoice, budgets, check_model
 from gatework.agents.prices import price
-from gatework.flow import RunRecord, Runs, RunStatus, Workflow
-from gatework.plugins import Registry, RunSettings, Services
-from gatework.runtime.catalogue import Catalogue
-from gatework.runtime.machines import Placing
-from gatework.runtime.settings import Settings
+from gatework.flow import RunRecord, RunStatus, Workflow
+from gatework.plugins.registry.plugins import Registry
+from gatework.plugins.registry.skills import translated_for
+from gatework.plugins.run_settings import RunSettings
+from gatework.runtime.home import Home
 from gatework.runtime.start import agent_cards, gate, input_values, stages
 from gatework.runtime.start.alerts import read_alerts
 from gatework.runtime.start.gate_settings import Rules, rules_for
 from gatework.runtime.start.input_types import convert_given, typed_links
 from gatework.runtime.start.keys import holds_target, key_of, target_of
-from gatework.runtime.start.records import Request, Start, Starts
+from gatework.runtime.start.records import Request, Start
 from gatework.runtime.start.stages import Stage
 from gatework.runtime.views import new_folder, topic_of
 from gatework.system.current_user import current_user
-from gatework.types import Json, Language, Phrase, Refused
+from gatework.types import SPACE, Json, Phrase, Refused, joined, say
 
 # The waits that ask for inputs belong to no step.
 _NO_STEP = ""
@@ -30,10 +30,14 @@ _EXISTS = Phrase(
     "Run {run} already has {key}, so nothing new was started. --again starts another.",
     "运行 {run} 已在处理或已完成 {key}，因此没有重复启动。如需重做，请加 --again。",
 )
-_NEEDS = Phrase("{workflow} needs {name}=VALUE. {ask}", "{workflow} 需要 {name}=值。{ask}")
+_NEEDS = Phrase("{workflow} needs {name}=VALUE.", "{workflow} 需要 {name}=值。")
 _OFFLINE = Phrase(
     "{workflow} needs a model. Run `gatework setup`, or add --model host in your own agent.",
     "{workflow} 需要模型。请运行 `gatework setup`，或在你的智能体中加上 --model host。",
+)
+_NO_REASON = Phrase(
+    "An override needs a reason. Say why the gate may be passed.",
+    "强制放行需要理由。请说明为什么可以通过门禁。",
 )
 
 
@@ -42,8 +46,8 @@ class Exists(Refused):
 
     code = "exists"
 
-    def __init__(self, run: str, key: str, language: Language) -> None:
-        super().__init__(_EXISTS.say(language, run=run, key=key))
+    def __init__(self, run: str, key: str) -> None:
+        super().__init__(_EXISTS.fill(run=run, key=key))
         self.run = run
 
 
@@ -63,29 +67,34 @@ class Prepared:
 
 
 class Starter:
-    def __init__(
+    def __init__(self, home: Home) -> None:
+        self._home = home
+        self._settings = home.settings
+
+    def create(
         self,
-        settings: Settings,
-        environ: Mapping[str, str],
-        services: Services,
-        runs: Runs,
-        placing: Placing,
-    ) -> None:
-        self._settings = settings
-        self._environ = environ
-        self._services = services
-        self._runs = runs
-        self._placing = placing
-        self._catalogue = Catalogue(settings.home)
-        self._language = settings.lang or "en"
-        self.starts = Starts(services.db)
+        workflow: str | Path,
+        given: Mapping[str, Json],
+        *,
+        again: bool,
+        budget: Budget | None,
+        override: str,
+        ask: bool = False,
+        routed: Json = None,
+    ) -> RunRecord:
+        """Record a run, having refused whatever can be refused before work begins."""
+        prepared = self.prepare(
+            workflow, given, again=again, budget=budget, override=override, routed=routed
+        )
+        self.refuse_unready(prepared, ask=ask)
+        return self.record(prepared)
 
     def preview(
         self, workflow: str | Path, given: Mapping[str, Json]
     ) -> tuple[dict[str, Json], list[str]]:
-        definition, skill = self._catalogue.workflow(workflow)
+        definition, skill = self._home.catalogue.workflow(workflow)
         known = input_values.stated(definition, convert_given(definition, given), self._settings)
-        registry = self._catalogue.registry(skill)
+        registry = self._home.catalogue.registry(skill)
         found = input_values.completed(definition, known, self._settings, registry)
         return found.inputs, found.missing
 
@@ -100,39 +109,43 @@ class Starter:
         override: str = "",
         routed: Json = None,
     ) -> Prepared:
-        """Raises `Exists`, and `Refused` for what is broken. It may wait for the gate's alerts."""
-        definition, skill = self._catalogue.workflow(workflow)
+        """Raises `Exists`, and `Refused` for what is broken. It may wait for the gate's alerts.
+
+        Links that the user gives `in_person` may lead to private hosts. `override` is the reason
+        for passing a closed gate, and `routed` is the router's decision.
+        """
+        definition, skill = self._home.catalogue.workflow(workflow)
         request = Request(
             convert_given(definition, given), current_user(), in_person, _reason(override)
         )
         model, judge = self._settings.model_choice(), self._settings.judge_choice()
-        check_model(model, self._environ)
-        judge.check(self._environ)
+        check_model(model, self._home.environ)
+        judge.check(self._home.environ)
         # An installed skill is kept by name: an upgrade or a moved home changes its path.
-        kept = skill.name if skill in self._catalogue.skills() else str(skill.folder)
+        kept = skill.name if skill in self._home.catalogue.skills() else str(skill.folder)
         settings = RunSettings(model, judge, self._settings.lang, again, kept, [])
         limits = _limits(definition.budget, budget, settings)
-        registry = self._catalogue.registry(skill)
+        registry = self._home.catalogue.registry(skill)
         return self._follow(definition, registry, request, settings, limits, routed)
 
     def refuse_unready(self, prepared: Prepared, *, ask: bool) -> None:
         """Raise if the gate is closed, or if an input is missing and nobody can be asked."""
-        workflow, language = prepared.workflow, self._language
+        workflow = prepared.workflow
         if prepared.missing and not ask:
-            needs = (
-                _NEEDS.say(language, workflow=workflow.name, name=n, ask=workflow.inputs[n].ask)
-                for n in prepared.missing
-            )
-            raise Refused(" ".join(map(str.strip, needs)))
+            needs: list[Phrase] = []
+            for name in prepared.missing:
+                needs.append(_NEEDS.fill(workflow=workflow.name, name=name))
+                needs.append(translated_for(workflow.file, workflow.inputs[name].ask))
+            raise Refused(joined(needs, SPACE))
         self._refuse_closed(prepared.start.stages["gate"])
 
     def record(self, prepared: Prepared) -> RunRecord:
         """Make the run. Of two that race for one target, the second gets `Exists`."""
         home, workflow = self._settings.home, prepared.workflow
-        with self._services.db.transaction():
+        with self._home.db.transaction():
             self._refuse_twin(prepared.start, prepared.settings)
             folder = new_folder(home / "runs", topic_of(workflow, prepared.inputs))
-            record = self._runs.create(
+            record = self._home.runs.create(
                 workflow,
                 prepared.inputs,
                 settings=asdict(prepared.settings),
@@ -141,11 +154,11 @@ class Starter:
                 id=secrets.token_hex(4),
             )
             self._keep(record.id, prepared)
-        return self._runs.get(record.id) or record
+        return self._home.runs.get(record.id) or record
 
-    def go_on(self, record: RunRecord, start: Start, registry: Registry) -> None:
+    def go_on(self, record: RunRecord, start: Start) -> None:
         """Follow the stages again for a run that is not yet dispatched. Hold its lock."""
-        run, waits, workflow = record.id, self._services.waits, self._runs.workflow(record.id)
+        run, waits, workflow = record.id, self._home.waits, self._home.runs.workflow(record.id)
         answers = {
             name: waits.answer(input_values.question_id(run, name)) for name in workflow.inputs
         }
@@ -155,24 +168,25 @@ class Starter:
             RunSettings.from_json(record.settings),
             start.stages["load"].facts["routed"],
         )
-        limits = Account(self._services.db, run).limits()
+        limits = Account(self._home.db, run).limits()
+        registry = self._home.registry_of(record)
         try:
             prepared = self._follow(workflow, registry, request, settings, limits, routed, run)
-            with self._services.db.transaction():
-                if self._runs.status(run) != "cancelled":
+            with self._home.db.transaction():
+                if self._home.runs.status(run) != "cancelled":
                     self._refuse_twin(prepared.start, settings, run)
-                    self._runs.restate(run, prepared.inputs, asdict(prepared.settings))
+                    self._home.runs.restate(run, prepared.inputs, asdict(prepared.settings))
                     self._keep(run, prepared)
         except Refused as error:
             # An answer cannot be taken back, so a refused one ends the run.
-            with self._services.db.transaction():
+            with self._home.db.transaction():
                 status: RunStatus = "cancelled" if isinstance(error, Exists) else "failed"
-                self._runs.set_status(run, status, str(error))
+                self._home.runs.set_status(run, status, say(error))
                 waits.close(run)
-                if isinstance(error, Exists) and (holder := self.starts.get(error.run)):
+                if isinstance(error, Exists) and (holder := self._home.starts.get(error.run)):
                     key = holder.stages["key"].facts["key"]
                     taken = {"key": stages.keyed(key, again=False, holder=error.run)}
-                    self.starts.put(run, replace(start, stages=start.stages | taken))
+                    self._home.starts.put(run, replace(start, stages=start.stages | taken))
             raise
 
     def reopen(self, record: RunRecord, budget: Budget | None, override: str) -> None:
@@ -180,9 +194,12 @@ class Starter:
         override, by = _reason(override), current_user()
         settings, account = (
             RunSettings.from_json(record.settings),
-            Account(self._services.db, record.id),
+            Account(self._home.db, record.id),
         )
-        limits, start = _limits(account.limits(), budget, settings), self.starts.get(record.id)
+        limits, start = (
+            _limits(account.limits(), budget, settings),
+            self._home.starts.get(record.id),
+        )
         if start and not start.dispatched and override:
             start = replace(start, request=replace(start.request, override=override, by=by))
         elif start and start.dispatched and budget is not None:
@@ -194,11 +211,11 @@ class Starter:
             if later.state == "overridden":
                 amended = {"gate": gate.amended(start.stages["gate"], later)}
                 start = replace(start, stages=start.stages | amended)
-        with self._services.db.transaction():
+        with self._home.db.transaction():
             if start:
                 if record.status == "failed":
                     self._refuse_twin(start, settings, record.id)
-                self.starts.put(record.id, start)
+                self._home.starts.put(record.id, start)
             account.set_limits(limits)
 
     def _follow(
@@ -220,7 +237,7 @@ class Starter:
         self._refuse_held(workflow.name, key, settings, run)
         if settings.model.offline and agent_cards.needs_model(workflow):
             # Not a check of the gate, since no override could make it work.
-            message = _OFFLINE.say(self._language, workflow=workflow.name)
+            message = _OFFLINE.fill(workflow=workflow.name)
             raise Refused(message, code="needs-model")
         found = input_values.completed(workflow, found, self._settings, registry)
         if key is None:
@@ -256,7 +273,7 @@ class Starter:
         limits: Mapping[str, float],
     ) -> tuple[Stage, dict[str, float]]:
         models = [settings.model, settings.judge.model]
-        models += [self._services.agents.model_for(card, settings.model) for card in agents]
+        models += [self._home.services.agents.model_for(card, settings.model) for card in agents]
         unpriced = _unpriced(rules, models)
         capped = gate.capped(rules, limits, unpriced)
         checks = [
@@ -267,27 +284,24 @@ class Starter:
         return gate.decide(checks, rules.reviewer, request.override, request.by), capped
 
     def _keep(self, run: str, prepared: Prepared) -> None:
-        start, waits = prepared.start, self._services.waits
-        self.starts.put(run, start)
-        Account(self._services.db, run).set_limits(prepared.limits)
-        asks = (
-            input_values.question(run, prepared.workflow, n, self._language)
-            for n in prepared.missing
-        )
+        start, waits = prepared.start, self._home.waits
+        self._home.starts.put(run, start)
+        Account(self._home.db, run).set_limits(prepared.limits)
+        asks = (input_values.question(run, prepared.workflow, n) for n in prepared.missing)
         waits.record(run, _NO_STEP, list(asks))
-        self._placing.place(run, prepared.settings.skill, dispatched=start.dispatched)
+        self._home.machines.place(run, prepared.settings.skill, dispatched=start.dispatched)
         if start.dispatched:
             waits.mark_seen(run, _NO_STEP)
-            self._runs.set_status(run, "running")
+            self._home.runs.set_status(run, "running")
         elif prepared.missing:
-            self._runs.set_status(run, "waiting")
+            self._home.runs.set_status(run, "waiting")
         else:
             closed = gate.refusal(start.stages["gate"], f"gatework resume {run} --override")
-            self._runs.set_status(run, "failed", closed.say(self._language))
+            self._home.runs.set_status(run, "failed", say(closed))
 
     def _refuse_closed(self, checked: Stage) -> None:
         if checked.state == "blocked":
-            raise Refused(gate.refusal(checked).say(self._language), code="gate-closed")
+            raise Refused(gate.refusal(checked), code="gate-closed")
 
     def _refuse_twin(self, start: Start, settings: RunSettings, run: str = "") -> None:
         workflow, key = start.stages["load"].facts["workflow"], start.stages["key"].facts.get("key")
@@ -296,16 +310,18 @@ class Starter:
     def _refuse_held(self, workflow: str, key: str | None, settings: RunSettings, run: str) -> None:
         if settings.again or not key:
             return
-        others = (self._runs.get(id) for id in self.starts.aimed_at(target_of(workflow, key)))
+        others = (
+            self._home.runs.get(id) for id in self._home.starts.aimed_at(target_of(workflow, key))
+        )
         for other in sorted(filter(None, others), key=lambda one: one.created, reverse=True):
-            states = (one.state for one in self._services.proposals.of_run(other.id))
+            states = (one.state for one in self._home.proposals.of_run(other.id))
             if other.id != run and holds_target(other.status, states):
-                raise Exists(other.id, key, self._language)
+                raise Exists(other.id, key)
 
 
 def _reason(override: str) -> str:
     if override and not override.strip():
-        raise Refused("An override needs a reason. Say why the gate may be passed.")
+        raise Refused(_NO_REASON)
     return " ".join(override.split())
 
 

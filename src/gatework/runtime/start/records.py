@@ -62,3 +62,19 @@ class Starts:
         """Return the runs that have this target."""
         rows = self._db.query("SELECT run FROM starts WHERE target = ?", (target,))
         return [row["run"] for row in rows]
+
+    def is_dispatched(self, run: str) -> bool:
+        start = self.get(run)
+        return start is None or start.dispatched
+
+    def under_key(self, key: str) -> tuple[str, str] | None:
+        """Return the digest of the request that used an idempotency key, and its run."""
+        row = self._db.one("SELECT request, run FROM start_keys WHERE key = ?", (key,))
+        return (row["request"], row["run"]) if row else None
+
+    def put_key(self, key: str, request: str, run: str) -> None:
+        sql = "INSERT INTO start_keys (key, request, run) VALUES (?, ?, ?)"
+        self._db.execute(sql, (key, request, run))
+
+    def has_key(self, run: str) -> bool:
+        return bool(self._db.one("SELECT 1 AS found FROM start_keys WHERE run = ?", (run,)))

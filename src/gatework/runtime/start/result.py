@@ -7,7 +7,7 @@ from gatework.agents import Card, ConversationRecord
 from gatework.effects import Proposal
 from gatework.flow import Failure, slot_of
 from gatework.runtime.start.agent_cards import troubleshooting
-from gatework.runtime.start.stages import Stage, State, joined
+from gatework.runtime.start.stages import Stage, State, listed
 from gatework.types import Phrase
 
 _SHOWN = 5
@@ -66,7 +66,7 @@ def result(
     state = _STATES.get(status, "failed")
     if state == "done" and (failures or groups["not_landed"] or groups["unknown"]):
         state = "failed"
-    return Stage("result", state, joined(lines or [_NOTHING]), {**groups, "advice": [*advice]})
+    return Stage("result", state, listed(lines or [_NOTHING]), {**groups, "advice": [*advice]})
 
 
 def _group(proposal: Proposal) -> str | None:

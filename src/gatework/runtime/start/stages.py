@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Literal, TypeAlias
 
-from gatework.types import Json, Phrase
+from gatework.types import Json, Phrase, joined
 
 State: TypeAlias = Literal["done", "pending", "waiting", "blocked", "overridden", "failed"]
 
@@ -49,9 +49,8 @@ class Stage:
         return cls(**value | {"says": Phrase(**value["says"])})
 
 
-def joined(parts: Iterable[Phrase]) -> Phrase:
-    parts = list(parts) or [NONE]
-    return Phrase("; ".join(one.en for one in parts), "；".join(one.zh for one in parts))
+def listed(parts: Iterable[Phrase | str]) -> Phrase:
+    return joined(list(parts) or [NONE])
 
 
 def pending(name: str) -> Stage:
@@ -78,7 +77,7 @@ def keyed(key: str | None, *, again: bool, holder: str = "") -> Stage:
 
 def collected(origins: Mapping[str, str]) -> Stage:
     names = {source: [n for n, one in origins.items() if one == source] for source in _SOURCES}
-    says = joined(
+    says = listed(
         Phrase("{source}: {names}", "{source}：{names}").fill(source=said, names=", ".join(some))
         for source, said in _SOURCES.items()
         if (some := names[source])
@@ -89,7 +88,7 @@ def collected(origins: Mapping[str, str]) -> Stage:
 def inferred(inputs: Mapping[str, Json], origins: Mapping[str, str]) -> Stage:
     found = {name: inputs[name] for name, origin in origins.items() if origin == "inferred"}
     lines = (f"{name}={value!s:.80}" for name, value in found.items())
-    return Stage("infer", "done", joined(Phrase(one, one) for one in lines), {"inferred": found})
+    return Stage("infer", "done", listed(lines), {"inferred": found})
 
 
 def dispatched(workflow: str, skill: str) -> Stage:

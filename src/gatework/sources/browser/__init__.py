@@ -1,6 +1,6 @@
 """Links, read through the user's own browser. Gatework makes no request of its own for a page."""
 
-from gatework.sources.browser.executables import BrowserSettings, find_browser
-from gatework.sources.browser.launch import log_in
+import lazy_loader
 
-__all__ = ["BrowserSettings", "find_browser", "log_in"]
+# Each name is imported when it is first used. They are listed in `__init__.pyi`.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

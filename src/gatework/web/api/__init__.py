@@ -3,11 +3,12 @@
 from fastapi import APIRouter, Depends
 from fastapi.security import HTTPBearer
 
-from gatework.web.api import decisions, events, looking, runs, uploads, workflows
+from gatework.web.api import board, chat, decisions, events, runs, search, uploads, workflows
 from gatework.web.api.response_bodies import Failed
 
 __all__ = ["router"]
 
+# English only: the schema of the API is for programmers.
 router = APIRouter(
     prefix="/api",
     # This only describes the token. The guard checks it.
@@ -15,5 +16,5 @@ router = APIRouter(
     responses={"4XX": {"model": Failed, "description": "The cause and the remedy."}},
     generate_unique_id_function=lambda route: route.name,
 )
-for _part in (runs, decisions, looking, workflows, uploads, events):
+for _part in (runs, decisions, workflows, board, search, chat, uploads, events):
     router.include_router(_part.router)

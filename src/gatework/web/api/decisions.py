@@ -6,8 +6,9 @@ from typing import Literal
 
 from fastapi import APIRouter
 
-from gatework.api import NotLanded, wait_json
+from gatework.api import NotLanded
 from gatework.api.hosts.allowed_folders import PLACES
+from gatework.api.runs.run import wait_json
 from gatework.types import Wait
 from gatework.web.api import request_bodies, response_bodies
 from gatework.web.api.runs import going_on

@@ -7,6 +7,8 @@ from collections.abc import AsyncIterator
 from fastapi import APIRouter, Request
 from fastapi.responses import StreamingResponse
 
+from gatework.api.client import home_of
+from gatework.api.runs import run_list
 from gatework.web.request_context import Console, Shared
 
 router = APIRouter(tags=["runs"])
@@ -24,14 +26,14 @@ async def events(console: Console, request: Request, since: str = "") -> EventSt
 
     Give the last event's id as `since` to get what was missed.
     """
-    cursor = since or (await console.gatework.changes(""))[0]
+    cursor = since or run_list.changes(console.home)[0]
     return EventStream(_changes(console.shared, request, cursor))
 
 
 async def _changes(shared: Shared, request: Request, cursor: str) -> AsyncIterator[str]:
     yield f"retry: 2000\nid: {cursor}\nevent: ready\ndata: {{}}\n\n"
     while not shared.stopping:
-        cursor, changes = await shared.gatework.changes(cursor)
+        cursor, changes = run_list.changes(home_of(shared.gatework), cursor)
         if changes and not await request.state.identify():
             return
         for change in changes:

@@ -7,10 +7,13 @@ from typing import Annotated, Any
 from fastapi import Query
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from gatework.types import Phrase, say
+
 Limit = Annotated[int, Query(ge=1, le=1000)]
 Wait = Annotated[bool, Query(description="Answer only when the run waits again or ends.")]
 
 _NO_TEXT = re.compile(r"[\ud800-\udfff]|(?<!\\)(?:\\\\)*\\u0000")
+_REMOVE = Phrase("remove the NUL or the half of a surrogate pair", "请去掉 NUL 字符或残缺的代理对")
 
 
 class Body(BaseModel):
@@ -22,7 +25,7 @@ class Body(BaseModel):
         if isinstance(value, dict) and _NO_TEXT.search(
             json.dumps(value, ensure_ascii=False, allow_nan=False)
         ):
-            raise ValueError("remove the NUL or the half of a surrogate pair")
+            raise ValueError(say(_REMOVE))
         return value
 
 

@@ -8,9 +8,11 @@ from typing import Annotated
 
 from fastapi import APIRouter, Header
 
-from gatework import flow
-from gatework.api import Exists, Run
-from gatework.text import language_of
+from gatework.api import Run
+from gatework.api.runs.route import language_for
+from gatework.api.runs.run_list import run_list
+from gatework.api.runs.start import start_once, startable_by_clients
+from gatework.runtime.start.protocol import Exists
 from gatework.types import GateworkError, Phrase, Refused
 from gatework.web.api import request_bodies, response_bodies
 from gatework.web.errors import JsonReply
@@ -23,11 +25,6 @@ _UNKNOWN = Phrase(
     "没有安装工作流 {name!r}。可选：{names}。",
 )
 _PAUSE_SECONDS = 0.5
-
-
-async def offered(console: Visit) -> dict[str, flow.Workflow]:
-    installed = await console.gatework.workflows()
-    return {name: one for name, one in installed.items() if not one.internal}
 
 
 async def going_on(console: Visit, run: Run, wait: bool) -> JsonReply:
@@ -47,7 +44,7 @@ async def list_runs(
 ) -> JsonReply:
     """Runs, newest first. For the next page, give the last run's id as `before`."""
     runs = []
-    for row in await console.gatework.run_list(limit=limit, before=before):
+    for row in run_list(console.home, limit=limit, before=before):
         try:
             runs.append(await console.gatework.show(row.id))
         except GateworkError as error:
@@ -66,16 +63,15 @@ async def start_run(
 ) -> JsonReply:
     """Start a workflow. The same key and request give the same run."""
     # Never by file: a workflow brings the Python that lies beside it.
-    gatework, workflows = console.gatework, await offered(console)
+    gatework, workflows = console.gatework, startable_by_clients(console.home)
     if body.workflow not in workflows:
-        names, language = ", ".join(workflows), gatework.settings.lang or "en"
-        message = _UNKNOWN.say(language, name=body.workflow, names=names)
+        message = _UNKNOWN.fill(name=body.workflow, names=", ".join(workflows))
         raise Refused(message, code="unknown-workflow")
     inputs = await asyncio.to_thread(console.places.inputs, workflows[body.workflow], body.inputs)
     key = idempotency_key or secrets.token_hex(16)
     try:
-        run = await gatework.start(
-            body.workflow, inputs, key=key, ask=body.ask, again=body.again, wait=False
+        run = await start_once(
+            console.home, body.workflow, inputs, key=key, ask=body.ask, again=body.again, wait=False
         )
     except Exists as found:
         return JsonReply(replace(await gatework.show(found.run), existing=True).as_json())
@@ -115,12 +111,13 @@ async def route(console: Console, body: request_bodies.Words) -> JsonReply:
     gatework = console.gatework
     # Looking would tell which files exist outside the folders that may be read.
     found = await gatework.route(body.request, workflow=body.workflow, look=False)
-    if workflow := (await offered(console)).get(found.workflow or ""):
+    if workflow := startable_by_clients(console.home).get(found.workflow or ""):
         missing = [name for name in found.missing if not workflow.inputs[name].infer]
         try:
             inputs = await asyncio.to_thread(console.places.inputs, workflow, found.inputs)
             found = replace(found, inputs=inputs, missing=missing)
         except Refused as error:
             found = replace(found, problem=found.problem or str(error))
-    language = gatework.settings.lang or language_of(body.request)
-    return JsonReply(found.as_json(language) | {"choices": found.choices})
+    return JsonReply(
+        found.as_json(language_for(console.home, body.request)) | {"choices": found.choices}
+    )

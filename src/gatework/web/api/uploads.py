@@ -14,7 +14,7 @@ from starlette.datastructures import UploadFile
 from gatework.text.file_names import file_name
 from gatework.types import Phrase, Refused
 from gatework.web.api import response_bodies
-from gatework.web.errors import JsonReply, said
+from gatework.web.errors import JsonReply
 from gatework.web.guard import UPLOAD_MEGABYTES
 from gatework.web.request_context import Console
 
@@ -39,7 +39,7 @@ async def upload(console: Console, request: Request) -> JsonReply:
     async with request.form(max_files=MOST_FILES, max_fields=MOST_FILES) as form:
         files = [one for _, one in form.multi_items() if isinstance(one, UploadFile)]
         if not files:
-            raise Refused(said(request, _NONE))
+            raise Refused(_NONE)
         paths = await asyncio.to_thread(_keep, files, console.places.uploads)
     return JsonReply({"paths": [*map(str, paths)], "folder": str(paths[0].parent)})
 

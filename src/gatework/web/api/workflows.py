@@ -1,18 +1,19 @@
-"""Editing a workflow. Only the PUT writes."""
+"""Listing workflows, and editing one. Only the PUT writes."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import asyncio
 from typing import Literal
 
 from fastapi import APIRouter, Request
 from pydantic import BaseModel, Field
 
-from gatework.api.editor.palette import NO_PLACE, Insertion
-from gatework.api.editor.workflow_files import REFUSALS
-from gatework.types import Refused
+from gatework.api.editor.palette import Insertion, insertion
+from gatework.api.editor.workflow_files import check_draft, open_file, save_file
+from gatework.api.runs.start import startable_by_clients
+from gatework.web.api import response_bodies
 from gatework.web.api.request_bodies import Body
+from gatework.web.errors import JsonReply
 from gatework.web.graph import draw
-from gatework.web.render import language_of, render
+from gatework.web.render import render
 from gatework.web.request_context import Console
 
 router = APIRouter(prefix="/workflows", tags=["workflows"])
@@ -49,23 +50,33 @@ class Saved(BaseModel):
     path: str
 
 
-@contextmanager
-def in_language(request: Request) -> Iterator[None]:
-    """Put the editor's refusals in the reader's language."""
-    try:
-        yield
-    except Refused as error:
-        if words := (REFUSALS | {"no-place": NO_PLACE}).get(error.code):
-            raise Refused(words.say(language_of(request)), code=error.code) from error
-        raise
+@router.get("", response_model=list[response_bodies.Workflow])
+async def list_workflows(console: Console) -> JsonReply:
+    return JsonReply(
+        [
+            {
+                "name": name,
+                "description": workflow.description,
+                "inputs": {
+                    key: {
+                        "type": one.type,
+                        "required": one.required,
+                        "about": one.description or one.ask,
+                        "default": one.default,
+                    }
+                    for key, one in workflow.inputs.items()
+                },
+            }
+            for name, workflow in startable_by_clients(console.home).items()
+        ]
+    )
 
 
 @router.post("/{name}/check")
 async def check_workflow(request: Request, console: Console, name: str, body: Draft) -> Findings:
     """Check a text as if it were saved under this name."""
-    with in_language(request):
-        checked = await console.gatework.check_draft(name, body.text)
-        file = await console.gatework.workflow_file(name, new=True)
+    checked = await asyncio.to_thread(check_draft, console.home, name, body.text)
+    file = open_file(console.home, name, new=True)
     graph = ""
     if checked.workflow:
         drawn = render(request, "canvas/drawing.html", drawing=draw(checked.workflow))
@@ -75,16 +86,16 @@ async def check_workflow(request: Request, console: Console, name: str, body: Dr
 
 
 @router.post("/{name}/insert")
-async def insert_step(request: Request, console: Console, name: str, body: Inserting) -> Insertion:
+async def insert_step(console: Console, name: str, body: Inserting) -> Insertion:
     """Return the lines that add a step, and the line that they go after."""
-    with in_language(request):
-        await console.gatework.workflow_file(name, new=True)
-        return await console.gatework.insert_step(body.text, body.line, body.kind, body.name)
+    open_file(console.home, name, new=True)
+    return await asyncio.to_thread(
+        insertion, console.home, body.text, body.line, body.kind, body.name
+    )
 
 
 @router.put("/{name}")
-async def save_workflow(request: Request, console: Console, name: str, body: Saving) -> Saved:
+async def save_workflow(console: Console, name: str, body: Saving) -> Saved:
     """Save a sound workflow in the user's own skills. A built-in is copied, never changed."""
-    with in_language(request):
-        file = await console.gatework.save_workflow(name, body.text, body.version)
+    file = await asyncio.to_thread(save_file, console.home, name, body.text, body.version)
     return Saved(version=file.version, path=str(file.target))

@@ -1,5 +1,6 @@
 """A run on a canvas. The page comes at once; what needs the run's whole record follows."""
 
+import asyncio
 import json
 from collections import Counter
 
@@ -7,6 +8,8 @@ from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
 
 from gatework.api.editor.run_replay import STATES
+from gatework.api.editor.run_view import open_step, step_states, workflow_of
+from gatework.api.runs.run_list import run_row
 from gatework.types import Json, Language, Phrase
 from gatework.web.graph import draw
 from gatework.web.pages.runs import STATUSES, duration
@@ -25,14 +28,14 @@ _CUT = Phrase("… and {n} more characters", "…… 另有 {n} 个字符")
 
 @router.get("/runs/{id}")
 async def run(request: Request, console: Console, id: str) -> HTMLResponse:
-    row = await console.gatework.run_row(id)
-    drawing = draw(await console.gatework.workflow_of(row.id))
+    row = run_row(console.home, id)
+    drawing = draw(workflow_of(console.home, row.id))
     return render(request, "run.html", row=row, drawing=drawing, words=_WORDS, duration=duration)
 
 
 @router.get("/runs/{id}/overview")
 async def overview(request: Request, console: Console, id: str) -> HTMLResponse:
-    row = await console.gatework.run_row(id)
+    row = run_row(console.home, id)
     # Outputs are costly to compute, and a run under way changes them all the time.
     shown = None if row.status == "running" else await console.gatework.show(row.id)
     return render(
@@ -48,10 +51,10 @@ async def overview(request: Request, console: Console, id: str) -> HTMLResponse:
 
 @router.get("/runs/{id}/states")
 async def states(request: Request, console: Console, id: str) -> dict[str, dict[str, str]]:
-    picture, language = await console.gatework.picture(id), language_of(request)
+    found, language = await asyncio.to_thread(step_states, console.home, id), language_of(request)
     return {
-        path: _standing(counts, picture.items.get(path), language)
-        for path, counts in picture.counts.items()
+        path: _standing(counts, found.items.get(path), language)
+        for path, counts in found.counts.items()
     }
 
 
@@ -59,7 +62,7 @@ async def states(request: Request, console: Console, id: str) -> dict[str, dict[
 async def step(
     request: Request, console: Console, id: str, path: str, key: str = ""
 ) -> HTMLResponse:
-    opened = await console.gatework.open_step(id, path, key)
+    opened = await asyncio.to_thread(open_step, console.home, id, path, key)
     return render(request, "canvas/step.html", opened=opened, words=_WORDS, plain=_plain)
 
 

@@ -7,6 +7,7 @@ from fastapi.responses import HTMLResponse
 from markupsafe import Markup
 from pydantic import BaseModel, JsonValue
 
+from gatework.api.chat import check_chat, installed_agents
 from gatework.types import Refused
 from gatework.web.render import markdown, render
 from gatework.web.request_context import Console
@@ -21,12 +22,12 @@ class Answer(BaseModel):
 @router.get("/chat")
 async def chat(request: Request, console: Console, agent: str = "") -> HTMLResponse:
     gatework = console.gatework
-    agents = await gatework.agents()
+    agents = installed_agents(console.home)
     if agent and agent not in agents:
         return render(request, "error.html", status_code=404, status=404)
     agent, model, refusal = agent or next(iter(agents)), "", None
     try:
-        await gatework.check_chat(agent)
+        check_chat(console.home, agent)
         model = gatework.settings.model_choice().label
     except Refused as error:
         refusal = error

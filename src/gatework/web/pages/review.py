@@ -7,7 +7,9 @@ from typing import Annotated, Any
 from fastapi import APIRouter, HTTPException, Query, Request
 from fastapi.responses import HTMLResponse
 
-from gatework.api import Queue
+from gatework.api.review import queue as review_queue
+from gatework.api.review.queue import Queue
+from gatework.api.runs.run_list import run_list
 from gatework.runtime.cautions import failed_redo_lines, source_lines
 from gatework.text.verdicts import DOUBTS, VERDICTS
 from gatework.types import Phrase, Refused
@@ -60,7 +62,7 @@ async def one_item(request: Request, console: Console, id: str) -> HTMLResponse:
 async def folded_text(
     request: Request, console: Console, id: str, number: int, start: Offset, end: Offset
 ) -> HTMLResponse:
-    sources = (await console.gatework.examine(id)).sources
+    sources = (await review_queue.examine(console.home, id)).sources
     if not 0 <= number < len(sources):
         raise HTTPException(404)
     parts = unfold(sources[number], Fold(start, end))
@@ -69,7 +71,7 @@ async def folded_text(
 
 async def _item(console: Console, id: str) -> ReviewItem | None:
     with suppress(Refused):
-        examined = await console.gatework.examine(id)
+        examined = await review_queue.examine(console.home, id)
         return item_of(examined, console.previews.url(examined.wait) if examined.wait else "")
     return None
 
@@ -79,12 +81,12 @@ async def _queue(request: Request, console: Console) -> dict[str, Any]:
     chosen = {name: asked[name] for name in ("category", "verdict", "run") if asked.get(name)}
     run, category, verdict = (chosen.get(name) for name in ("run", "category", "verdict"))
     try:
-        found = await console.gatework.queue(
-            run=run, category=category, verdict=verdict, limit=_ROWS
+        found = await review_queue.queue(
+            console.home, run=run, category=category, verdict=verdict, limit=_ROWS
         )
     except Refused:  # A saved address may name a run that has since been pruned.
         found = Queue([], 0, {}, {}, [], [])
-    runs = await console.gatework.run_list(limit=_RUNS, status="waiting")
+    runs = run_list(console.home, limit=_RUNS, status="waiting")
     filters: dict[str, dict[str, Phrase | str]] = {
         "category": _counted(found.categories, found.labels),
         "verdict": _counted(found.verdicts, VERDICTS),
@@ -96,7 +98,9 @@ async def _queue(request: Request, console: Console) -> dict[str, Any]:
         "queue": found,
         "chosen": chosen,
         "filters": filters,
-        "label_of": lambda one: found.labels.get(one.category) or effect_label(one.effect),
+        "label_of": lambda one: (
+            found.labels.get(one.category) or effect_label(one.effect, found.labels.get(one.effect))
+        ),
     }
 
 

@@ -3,14 +3,13 @@
 from dataclasses import dataclass
 from itertools import groupby
 
-from gatework.api import Examined
+from gatework.api.review.queue import Examined
 from gatework.types import Document, Json, Phrase, Point
 from gatework.web.pages.review_excerpts import Fold, Paragraph, cut, in_context
 
 _EFFECTS = {
     "": Phrase("Question", "提问"),
     "unknown": Phrase("Unknown outcome", "结果未知"),
-    "content.post": Phrase("Post", "帖子"),
     "file": Phrase("File", "文件"),
     "folder": Phrase("Folder", "文件夹"),
     "git": Phrase("Commit", "提交"),
@@ -22,9 +21,6 @@ _EFFECTS = {
     "skill": Phrase("Skill", "技能"),
 }
 _SITE = Phrase("Site", "网站")
-_TITLE = Phrase("Title", "标题")
-_TEXT = Phrase("Text", "正文")
-_PART = Phrase("Part {n} of {total}", "第 {n} 条，共 {total} 条")
 _SIGNS = {"+": "added", "-": "removed", "@": "hunk"}
 
 
@@ -40,7 +36,7 @@ class Shown:
 
 @dataclass(frozen=True)
 class ReviewItem:
-    """`kind` is `note`, `post`, `question`, `unknown` or `change`."""
+    """`kind` is `note`, `question`, `unknown`, `change`, or `text` if its effect gives sections."""
 
     id: str
     run: str
@@ -52,12 +48,12 @@ class ReviewItem:
     points: list[Shown]
     sources: list[tuple[Document, list[Paragraph | Fold]]]
     options: dict[str, str]
-    parts: list[tuple[Phrase, str, str]]
     diff: list[tuple[str, str]]
 
 
-def effect_label(effect: str) -> Phrase | str:
-    return _EFFECTS.get(effect, effect)
+def effect_label(effect: str, own: Phrase | None = None) -> Phrase | str:
+    """`own` is the label that a skill gives to its kind of effect."""
+    return _EFFECTS.get(effect, own or effect)
 
 
 def item_of(examined: Examined, page: str) -> ReviewItem | None:
@@ -68,11 +64,11 @@ def item_of(examined: Examined, page: str) -> ReviewItem | None:
     if named is None or (wait and wait.kind == "brief"):
         return None
     effect = "unknown" if unknown else proposal.draft.kind if proposal else ""
-    kinds = {"": "question", "unknown": "unknown", "content.post": "post"}
-    kind = kinds.get(effect, "note" if examined.category else "change")
+    proposed = "text" if examined.sections else "note" if examined.category else "change"
+    kind = {"": "question", "unknown": "unknown"}.get(effect, proposed)
     detail = wait.detail if wait else {}
     points = [_shown(one, str(n), examined.sources) for n, one in enumerate(examined.points)]
-    label = _SITE if page and kind == "change" else effect_label(effect)
+    label = _SITE if page and kind == "change" else effect_label(effect, examined.label)
     offered = {point.option for point in examined.points}
     return ReviewItem(
         id=named.id,
@@ -85,7 +81,6 @@ def item_of(examined: Examined, page: str) -> ReviewItem | None:
         points=points,
         sources=[(one, cut(one, _quotes(points, n))) for n, one in enumerate(examined.sources)],
         options={k: title for k, title in detail.get("options", {}).items() if k not in offered},
-        parts=_parts(proposal.draft.change) if proposal and kind == "post" else [],
         diff=diff_of(detail.get("preview", "")) if kind == "change" else [],
     )
 
@@ -121,12 +116,3 @@ def _quotes(points: list[Shown], source: int) -> dict[str, tuple[int, int]]:
         for one in points
         if one.context and one.point.source == source
     }
-
-
-def _parts(post: dict[str, Json]) -> list[tuple[Phrase, str, str]]:
-    total = len(post["parts"])
-    title = [(_TITLE, post["title_length"], post["title"])] if post["title"] else []
-    return title + [
-        (_PART.fill(n=n, total=total) if total > 1 else _TEXT, length, text)
-        for n, (length, text) in enumerate(zip(post["lengths"], post["parts"], strict=True), 1)
-    ]

@@ -3,6 +3,8 @@
 from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
 
+from gatework.api.review.queue import queue
+from gatework.api.runs.run_list import run_list
 from gatework.types import Phrase
 from gatework.web.render import render
 from gatework.web.request_context import Console
@@ -23,9 +25,7 @@ async def runs(
     request: Request, console: Console, status: str = "", before: str = ""
 ) -> HTMLResponse:
     status = status if status in STATUSES else ""
-    rows = await console.gatework.run_list(
-        limit=PAGE + 1, before=before or None, status=status or None
-    )
+    rows = run_list(console.home, limit=PAGE + 1, before=before or None, status=status or None)
     return render(
         request,
         "runs.html",
@@ -41,7 +41,7 @@ async def runs(
 @router.get("/waiting")
 async def waiting(console: Console) -> dict[str, int]:
     """The number beside Review in the top bar."""
-    return {"waiting": (await console.gatework.queue(limit=1)).total}
+    return {"waiting": (await queue(console.home, limit=1)).total}
 
 
 def duration(seconds: float) -> Phrase:

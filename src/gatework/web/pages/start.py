@@ -3,7 +3,6 @@
 import secrets
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import partial
 
 from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
@@ -11,11 +10,13 @@ from pydantic import BaseModel
 
 from gatework.api import AsyncGatework
 from gatework.api.runs.route import Route
+from gatework.api.runs.start import startable_by_clients
 from gatework.flow import Workflow
+from gatework.plugins.registry.skills import translated_for
 from gatework.router.paths_and_links import Disk, find_places
-from gatework.types import Json, Language, Phrase, Refused
-from gatework.web.pages.start_words import declared
-from gatework.web.render import language_of, render
+from gatework.runtime.home import Home
+from gatework.types import Json, Phrase, Refused, say
+from gatework.web.render import render
 from gatework.web.request_context import Console
 
 router = APIRouter(include_in_schema=False)
@@ -35,7 +36,7 @@ class Asked(BaseModel):
 
 @router.get("/start")
 async def start(request: Request, console: Console, workflow: str = "") -> HTMLResponse:
-    offered = await _offered(console.gatework)
+    offered = _offered(console.home)
     if workflow and workflow not in offered:
         return render(request, "error.html", status_code=404, status=404)
     try:
@@ -48,7 +49,7 @@ async def start(request: Request, console: Console, workflow: str = "") -> HTMLR
 @router.post("/start/decision")
 async def decision(request: Request, console: Console, asked: Asked) -> HTMLResponse:
     """Show what would start and why, or what there is to choose from. Nothing is started."""
-    gatework, offered = console.gatework, await _offered(console.gatework)
+    gatework, offered = console.gatework, _offered(console.home)
     words = " ".join([asked.request, *(f'"{file}"' for file in asked.files[:_ROUTED_FILES])])
     route = await gatework.route(words, workflow=asked.workflow, look=False)
     unsure = route.workflow is None and not route.candidates
@@ -56,7 +57,7 @@ async def decision(request: Request, console: Console, asked: Asked) -> HTMLResp
         request,
         "start_decision.html",
         offered,
-        route=_with_every_file(route, asked.files, language_of(request)),
+        route=_with_every_file(route, asked.files),
         chosen=bool(asked.workflow),
         fitting=await _fitting(gatework, words, offered) if unsure else [],
     )
@@ -65,15 +66,17 @@ async def decision(request: Request, console: Console, asked: Asked) -> HTMLResp
 def _render(
     request: Request, template: str, offered: Mapping[str, Workflow], **values: Json
 ) -> HTMLResponse:
-    words = partial(declared, language_of(request))
     key = secrets.token_hex(16)
-    return render(request, template, workflows=offered, declared=words, key=key, **values)
+    return render(
+        request, template, workflows=offered, translated=translated_for, key=key, **values
+    )
 
 
-async def _offered(gatework: AsyncGatework) -> dict[str, Workflow]:
+def _offered(home: Home) -> dict[str, Workflow]:
     """Return those a person may start, the ones that take most kinds of file first."""
-    offered = [pair for pair in (await gatework.workflows()).items() if not pair[1].internal]
-    return dict(sorted(offered, key=lambda pair: -len(pair[1].triggers.kinds)))
+    return dict(
+        sorted(startable_by_clients(home).items(), key=lambda pair: -len(pair[1].triggers.kinds))
+    )
 
 
 async def _fitting(
@@ -91,10 +94,10 @@ async def _fitting(
     return sorted(ranks, key=ranks.__getitem__)
 
 
-def _with_every_file(route: Route, files: list[str], language: Language) -> Route:
+def _with_every_file(route: Route, files: list[str]) -> Route:
     if not (route.workflow and (others := files[_ROUTED_FILES:])):
         return route
     for name, value in route.inputs.items():
         if isinstance(value, list) and files[_ROUTED_FILES - 1] in value:
             return replace(route, inputs={**route.inputs, name: [*value, *others]})
-    return replace(route, problem=_TOO_MANY.say(language, name=route.workflow))
+    return replace(route, problem=say(_TOO_MANY, name=route.workflow))

@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 from gatework.flow import mermaid
 from gatework.plugins.builtin.catalogue.outline import outline
 from gatework.plugins.builtin.catalogue.workflow_checks import examine
-from gatework.plugins.builtin.privileged_context import PrivilegedContext
-from gatework.plugins.context import Context
+from gatework.plugins.context import Context, step_of
 from gatework.plugins.definition import plugin
 from gatework.plugins.registry.listing import Installed, listing
 from gatework.types import Draft, Language, Phrase, Refused
@@ -36,7 +35,7 @@ class Saved:
 @plugin("catalogue.list")
 def installed(ctx: Context) -> Installed:
     """Describe the installed plugins, agents and workflows, and the tools of the MCP servers."""
-    return listing(ctx.home, PrivilegedContext(ctx).servers)
+    return listing(ctx.home, step_of(ctx).services.servers)
 
 
 @plugin("catalogue.check")
@@ -44,14 +43,14 @@ def check(
     ctx: Context, workflow: str, cards: dict[str, str] | None = None, language: Language = "en"
 ) -> Checked:
     """Check the text of a new workflow, and of its agents' cards by name. Nothing is run."""
-    servers = PrivilegedContext(ctx).servers
-    found = examine(workflow, cards or {}, ctx.home, servers)
+    services = step_of(ctx).services
+    found = examine(workflow, cards or {}, ctx.home, services)
     if found.problems or not (made := found.workflow):
         return Checked(found.problems)
     return Checked(
         [],
         made.name,
-        outline(made, found.agents, found.registry, servers.named, language),
+        outline(made, found.agents, found.registry, services.servers.named, language),
         mermaid(made),
         [name for name, one in made.inputs.items() if one.required],
         list(made.triggers.examples),

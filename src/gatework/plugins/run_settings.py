@@ -1,0 +1,24 @@
+"""What a run keeps from its start."""
+
+from dataclasses import dataclass
+
+from gatework.agents import ModelChoice
+from gatework.plugins.judge_choice import JudgeChoice
+from gatework.types import Json, Language
+
+
+@dataclass(frozen=True)
+class RunSettings:
+    """What a run started with, and keeps. `typed` are the links that the user gave in person."""
+
+    model: ModelChoice
+    judge: JudgeChoice
+    language: Language | None
+    again: bool
+    skill: str
+    typed: list[str]
+
+    @classmethod
+    def from_json(cls, value: Json) -> "RunSettings":
+        judge = JudgeChoice(**value["judge"] | {"model": ModelChoice(**value["judge"]["model"])})
+        return cls(**value | {"model": ModelChoice(**value["model"]), "judge": judge})

@@ -1,0 +1,3 @@
+from .brief_files import Batch as Batch
+from .settings import Settings as Settings
+from .start.stages import Stage as Stage

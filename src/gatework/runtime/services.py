@@ -1,0 +1,60 @@
+"""Makes the services that plugins use, as the settings say."""
+
+from collections.abc import Callable, Mapping
+from functools import lru_cache, partial
+from pathlib import Path
+
+from gatework.agents import Agents
+from gatework.effects import Effects, Proposals
+from gatework.flow import Runs, Waits
+from gatework.plugins.effect_kinds.built_in import built_in_kinds
+from gatework.plugins.effect_kinds.from_skills import SkillEffects
+from gatework.plugins.effect_kinds.memory import Memory
+from gatework.plugins.judge_choice import with_own_key
+from gatework.plugins.mcp import Servers
+from gatework.plugins.policy.allow import Allow
+from gatework.plugins.services import Services
+from gatework.runtime.settings import SETTING_NAMES, Settings
+from gatework.sources import Reader
+from gatework.store import Database
+
+
+def open_services(
+    settings: Settings, environ: Mapping[str, str], db: Database, folder_of: Callable[[str], Path]
+) -> Services:
+    servers, models = Servers(settings.servers(), settings.home), settings.agent_models()
+    allow = Allow(settings.allow)
+    kinds = built_in_kinds(db, environ, servers, allow_private=settings.allow_private)
+    skill_effects = SkillEffects(db, settings.home, environ, settings.of_skill)
+    waits = Waits(db)
+    agents = partial(
+        Agents,
+        db,
+        concurrency=settings.concurrency,
+        replies=waits.answer,
+        command_timeout_seconds=settings.command_timeout_seconds,
+        rate_limits=settings.rate_limits,
+    )
+    return Services(
+        home=settings.home,
+        db=db,
+        agents=agents(environ, models=models),
+        judges=agents(with_own_key(environ)),
+        entailment=settings.entailment(),
+        reader=Reader(db, browser=settings.browser_settings()),
+        browser=settings.browser,
+        waits=waits,
+        media_rules=settings.media,
+        allow_private=settings.allow_private,
+        proposals=Proposals(db),
+        effects=Effects(db, kinds, skill_effects.find),
+        skill_effects=skill_effects,
+        memory=Memory(db),
+        servers=servers,
+        allow=allow,
+        effect_kinds=kinds,
+        workflow_of=lru_cache(maxsize=32)(Runs(db).workflow),
+        folder_of=folder_of,
+        setting_names=SETTING_NAMES,
+        settings_of=settings.of_skill,
+    )

@@ -16,7 +16,7 @@ from typer.testing import CliRunner
 from gatework import Gatework, Settings
 from gatework.cli import build_app, help
 from gatework.system.install_command import install_command
-from gatework.system.locales import locale_files, read_locale
+from gatework.system.translation_files import locale_files, read_locale
 
 
 @pytest.fixture

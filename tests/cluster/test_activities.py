@@ -8,7 +8,7 @@ import pytest
 from gatework.flow import Runs, parse_workflow
 from gatework.flow.cluster import Placements
 from gatework.flow.cluster.activities import Activities
-from gatework.flow.cluster.messages import Due
+from gatework.flow.cluster.payloads import Due
 from gatework.store import open_database
 
 from support.cluster import postgres

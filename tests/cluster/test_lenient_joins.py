@@ -11,7 +11,7 @@ import pytest
 
 from gatework import Gatework
 from gatework.flow import parse_workflow
-from gatework.flow.cluster.messages import packed, unpacked
+from gatework.flow.cluster.payloads import packed, unpacked
 from gatework.flow.graph import graph_of
 from gatework.flow.scheduler import Event, Scheduler
 

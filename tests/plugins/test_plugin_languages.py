@@ -11,8 +11,8 @@ from gatework.plugins.judge_choice import JudgeChoice
 from gatework.plugins.mcp import parse_servers
 from gatework.plugins.policy.allow import Allow
 from gatework.plugins.policy.secrets import checked
-from gatework.plugins.tools.drafts import call_draft, memory_draft
 from gatework.plugins.tools.make_tool import proposing
+from gatework.plugins.tools.proposal_drafts import call_draft, memory_draft
 from gatework.plugins.workspaces.paths import check_new, confined
 from gatework.plugins.workspaces.trees import Trees, Workspace
 from gatework.types import Draft, Halt, Phrase, Refused, speaking

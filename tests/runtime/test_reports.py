@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from gatework import Gatework, GateworkError, Refused
-from gatework.runtime import views
+from gatework.runtime import run_outputs
 from gatework.store import open_database
 
 WORKFLOW = """
@@ -64,7 +64,7 @@ def test_a_save_whose_receipt_was_lost_is_looked_up_and_not_repeated(opened, mem
         db.execute("DELETE FROM saved_views")
         db.execute("DELETE FROM outputs")
     written = []
-    monkeypatch.setattr(views, "write_atomically", lambda *given: written.append(given))
+    monkeypatch.setattr(run_outputs, "write_atomically", lambda *given: written.append(given))
 
     assert gatework.report(run.id) == BYTES
     assert gatework.resume(run.id).status == "done"
@@ -74,7 +74,9 @@ def test_a_save_whose_receipt_was_lost_is_looked_up_and_not_repeated(opened, mem
 def test_a_run_whose_report_reads_back_wrong_is_not_done(opened, memo, monkeypatch):
     gatework = opened()
     with monkeypatch.context() as patch:
-        patch.setattr(views, "write_atomically", lambda path, data: path.write_bytes(data[:5]))
+        patch.setattr(
+            run_outputs, "write_atomically", lambda path, data: path.write_bytes(data[:5])
+        )
         with pytest.raises(GateworkError, match="read back differently"):
             gatework.run(memo)
     assert gatework.show("last").status == "failed"

@@ -6,9 +6,9 @@ from types import SimpleNamespace
 import pytest
 
 from gatework import Document, Draft, GateworkError, Proposal
-from gatework.skills.column.pipeline import load
 from gatework.skills.column.state import file_text
-from gatework.skills.compare.references import references
+from gatework.skills.column.team_settings import load
+from gatework.skills.compare.linked_files import references
 from gatework.skills.compare.rule_diff import Version, lay_floor
 from gatework.skills.content.digest.source_reader import _page_text
 from gatework.skills.content.publishing import PostEffect

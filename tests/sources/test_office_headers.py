@@ -3,7 +3,7 @@
 import pytest
 
 from gatework.sources.formats import parse
-from gatework.text.prose import statements
+from gatework.text.body_sentences import statements
 
 from support.office_files import docx_of, odf_of, odf_style, part, rtf_of, word_run, xlsx_of
 

@@ -7,7 +7,7 @@ import pytest
 
 from gatework.sources.failures import NotRead
 from gatework.sources.formats import hint_of, parse
-from gatework.sources.formats.office import marks as office_marks
+from gatework.sources.formats.office import style_markers as office_marks
 
 from support import office_files
 from support.office_files import Nested, Run

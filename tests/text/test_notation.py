@@ -9,9 +9,9 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from gatework import Document
 from gatework.text import key_sentences, notation, sentences, words
+from gatework.text.body_sentences import statements
 from gatework.text.markdown import escape, escape_prose, unescape_prose
 from gatework.text.normal_form import normal
-from gatework.text.prose import statements
 
 PLAIN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 WITH_MATHS = (

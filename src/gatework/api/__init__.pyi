@@ -17,5 +17,5 @@ from .runs.run import Run as Run
 from .runs.verification import Verification as Verification
 from .search import Hit as Hit
 from .sources import Estimate as Estimate
-from .trace.lookup import Trace as Trace
+from .trace.provenance import Trace as Trace
 from .trace.spans import Span as Span

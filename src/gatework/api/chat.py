@@ -12,7 +12,7 @@ from gatework.api.runs.run import Run
 from gatework.plugins.registry.plugins import Registry
 from gatework.plugins.tools import Toolbox
 from gatework.runtime.home import Home
-from gatework.runtime.start.protocol import Starter
+from gatework.runtime.start.starter import Starter
 from gatework.system.files import absolute
 from gatework.types import Json, Phrase, Refused
 

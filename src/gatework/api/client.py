@@ -448,7 +448,7 @@ class AsyncGatework:
 
     async def trace(self, id: str) -> gatework.Trace:
         """Trace a run, a proposal, a note or a conversation, by its id or the start of it."""
-        from gatework.api.trace.lookup import trace
+        from gatework.api.trace.provenance import trace
 
         return await trace(self._home, id)
 

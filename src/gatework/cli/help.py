@@ -7,7 +7,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from gatework.system.locales import translated
+from gatework.system.translation_files import translated
 from gatework.types import Language
 
 Rows = list[tuple[str, str]]

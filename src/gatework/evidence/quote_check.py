@@ -9,8 +9,8 @@ from gatework.evidence.figure_match import backs, figures
 from gatework.evidence.passages import own_sentences, sentences_around
 from gatework.evidence.quantities import quantities
 from gatework.text import language_of
+from gatework.text.body_sentences import length_in_words
 from gatework.text.normal_form import plain
-from gatework.text.prose import length_in_words
 from gatework.types import Phrase
 
 _UNRELATED = Phrase(

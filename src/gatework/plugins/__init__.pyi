@@ -6,7 +6,7 @@ from .definition import tool as tool
 from .effect_kinds.from_skills import EffectTools as EffectTools
 from .ledger import Entry as Entry
 from .ledger import Ledger as Ledger
-from .tools.answers import Answer as Answer
+from .tools.conversation_result import Answer as Answer
 from .workspaces.run_program import Ran as Ran
 from .workspaces.trees import Workspace as Workspace
 from .workspaces.workspaces import Workspaces as Workspaces

@@ -11,11 +11,11 @@ from gatework.plugins.ledger import Ledger
 from gatework.plugins.policy.grants import refuse_agent, refuse_kind
 from gatework.plugins.policy.placement import has_local_tools
 from gatework.plugins.questions import Item, Result
-from gatework.plugins.reservations import Reservations
 from gatework.plugins.running_step import RunningStep
 from gatework.plugins.tools import Answer, Toolbox
 from gatework.plugins.workspaces import Workspaces
 from gatework.plugins.workspaces.trees import Workspace
+from gatework.plugins.write_once_values import Reservations
 from gatework.sources.http_get import Fetcher, servers_in
 from gatework.types import (
     Claim,

@@ -4,10 +4,10 @@ import asyncio
 from dataclasses import asdict
 
 from gatework.flow import StepCall
-from gatework.plugins.reservations import Reservations
 from gatework.plugins.services import Services
 from gatework.plugins.workspaces.paths import confined
 from gatework.plugins.workspaces.trees import Trees, Workspace
+from gatework.plugins.write_once_values import Reservations
 from gatework.sources.browser.page_check import look_at
 from gatework.types import Look
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from gatework.effects import Proposal, Proposals
 from gatework.plugins.policy.grants import refuse_kind
 from gatework.plugins.running_step import RunningStep
-from gatework.plugins.upstream_remarks import remarks_on, trouble_in
+from gatework.plugins.upstream_failures import remarks_on, trouble_in
 from gatework.system import processes
 from gatework.types import Draft, GateworkError, Phrase, SentBack, Wait, Waiting
 

@@ -22,7 +22,7 @@ from gatework.plugins.registry.workflows import (
 )
 from gatework.runtime.settings import SETTING_NAMES, Settings
 from gatework.system.files import read_text
-from gatework.system.locales import locale_files, read_locale
+from gatework.system.translation_files import locale_files, read_locale
 from gatework.types import Phrase, Problem, Refused, say
 
 _MISSING = Phrase(

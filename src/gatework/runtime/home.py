@@ -13,13 +13,13 @@ from gatework.plugins.policy.allow import Allow
 from gatework.plugins.registry.plugins import Registry
 from gatework.plugins.registry.skills import Skill
 from gatework.plugins.run_settings import RunSettings
-from gatework.plugins.upstream_remarks import remark_old_approvals
+from gatework.plugins.upstream_failures import remark_old_approvals
 from gatework.runtime.catalogue import Catalogue
 from gatework.runtime.cautions import Cautions
 from gatework.runtime.machines import Machines
+from gatework.runtime.run_outputs import Views
 from gatework.runtime.settings import Settings
 from gatework.runtime.start.records import Starts
-from gatework.runtime.views import Views
 from gatework.store import Database, open_database
 from gatework.types import Phrase, Refused
 

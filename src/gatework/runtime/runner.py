@@ -13,7 +13,7 @@ from gatework.flow.cluster import Placement, follow
 from gatework.plugins.run_settings import RunSettings
 from gatework.runtime.brief_files import hand_out
 from gatework.runtime.home import Home
-from gatework.runtime.start.protocol import Starter
+from gatework.runtime.start.starter import Starter
 from gatework.runtime.waits import placed_waits
 from gatework.types import Json, Language, Phrase, say, speaking
 

@@ -9,8 +9,8 @@ import re
 from collections import Counter
 from dataclasses import dataclass, replace
 
-from gatework.text import sentence_cues
-from gatework.text.prose import is_finished, length_in_words, statements
+from gatework.text import sentence_kinds
+from gatework.text.body_sentences import is_finished, length_in_words, statements
 from gatework.text.sentences import PAIRS
 from gatework.text.stopwords import content_words
 from gatework.types import Document
@@ -99,11 +99,11 @@ def _worth(sentence: str) -> float:
     """Rate how well a sentence would read as a note, with nothing around it."""
     length = length_in_words(sentence)
     factors = (
-        (sentence_cues.FINDING.search(sentence), 1.25),
-        (sentence_cues.QUANTITY.search(sentence), 1.3),
+        (sentence_kinds.FINDING.search(sentence), 1.25),
+        (sentence_kinds.QUANTITY.search(sentence), 1.3),
         (len(_NUMBER.findall(sentence)) > 6, 0.6),
-        (sentence_cues.CITATION.search(sentence), 0.7),
-        (sentence_cues.CHATTER.search(sentence), 0.75),
+        (sentence_kinds.CITATION.search(sentence), 0.7),
+        (sentence_kinds.CHATTER.search(sentence), 0.75),
         (sentence[0] in '“"「', 0.7),
         (not is_finished(sentence), 0.5),
         (not _is_balanced(sentence), 0.4),
@@ -113,7 +113,7 @@ def _worth(sentence: str) -> float:
 
 
 def _stands_alone(sentence: str) -> bool:
-    leans = sentence_cues.DANGLING.search(sentence) or sentence_cues.SIGNPOST.search(sentence)
+    leans = sentence_kinds.DANGLING.search(sentence) or sentence_kinds.SIGNPOST.search(sentence)
     return not leans and not _MID_SENTENCE.match(sentence) and _is_balanced(sentence)
 
 

@@ -4,7 +4,8 @@ from gatework.types.claims import Claim, Verdict, VerdictName
 from gatework.types.documents import Block, Document, Extraction, Mark, Media, Origin, Source
 from gatework.types.drafts import Draft
 from gatework.types.errors import GateworkError, Halt, Problem, Refused
-from gatework.types.language import (
+from gatework.types.page_check_results import FaultKind, Look, PageFault, PageText, Picture
+from gatework.types.phrases import (
     LANGUAGE_NAMES,
     NEW_LINE,
     SEMICOLON,
@@ -18,7 +19,6 @@ from gatework.types.language import (
     speaking,
     spoken_language,
 )
-from gatework.types.looks import FaultKind, Look, PageFault, PageText, Picture
 from gatework.types.reviews import Edit, Editable, FailedRedo, Point, Review
 from gatework.types.values import Json, derive_id
 from gatework.types.waits import SentBack, Wait, Waiting, WaitKind

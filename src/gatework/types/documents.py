@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from gatework.types.language import Language, Phrase
+from gatework.types.phrases import Language, Phrase
 
 Media: TypeAlias = Literal["article", "document", "video", "audio", "image", "unknown"]
 Origin: TypeAlias = Literal["text", "ocr", "speech"]

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from gatework.types.language import Phrase, phrase_of, say
+from gatework.types.phrases import Phrase, phrase_of, say
 
 
 class GateworkError(Exception):

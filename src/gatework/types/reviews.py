@@ -6,7 +6,7 @@ from typing import Literal, Self, TypeAlias
 
 from gatework.types.claims import Verdict, VerdictName
 from gatework.types.documents import Document
-from gatework.types.language import Phrase
+from gatework.types.phrases import Phrase
 from gatework.types.values import Json
 
 Editable: TypeAlias = Literal["points", "text", ""]

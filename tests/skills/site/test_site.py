@@ -8,8 +8,8 @@ from html import unescape
 import pytest
 
 from gatework import Context, Look, NotLanded, Phrase, Refused
-from gatework.skills.site.changes import changed_sections
 from gatework.skills.site.messages import stage_after
+from gatework.skills.site.version_diff import changed_sections
 
 from support import need
 from support.chat_server import calls

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from gatework.plugins.registry.plugins import is_general
 from gatework.plugins.registry.skills import BUILT_IN, INSTRUCTIONS, RECEIPT, VERIFIER, Skill
-from gatework.plugins.tools.knowledge import description_of
+from gatework.plugins.tools.load_knowledge import description_of
 from gatework.runtime.home import Home
 from gatework.store import write_atomically
 from gatework.system.files import absolute, read_text

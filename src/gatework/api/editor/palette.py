@@ -15,7 +15,7 @@ from gatework.plugins.mcp import Servers
 from gatework.plugins.policy.grants import proposing_plugin
 from gatework.plugins.registry.listing import cards_in, listing
 from gatework.plugins.registry.plugins import Registry
-from gatework.plugins.upstream_remarks import CHECK
+from gatework.plugins.upstream_failures import CHECK
 from gatework.runtime.home import Home
 from gatework.types import Json, Phrase, Refused
 

@@ -12,7 +12,7 @@ from gatework.flow import RunRecord
 from gatework.runtime import runner
 from gatework.runtime.home import Home
 from gatework.runtime.runner import OnProgress
-from gatework.runtime.start.protocol import Exists, Starter
+from gatework.runtime.start.starter import Exists, Starter
 from gatework.types import Phrase, Refused
 
 _CANCELLED = Phrase("Run {run} was cancelled. Start it anew.", "运行 {run} 已取消。请重新启动。")

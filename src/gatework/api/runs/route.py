@@ -16,7 +16,7 @@ from gatework.plugins.registry.workflows import workflow_files
 from gatework.router import Candidate, Decision, Disk, Router
 from gatework.runtime.home import Home
 from gatework.runtime.runner import OnProgress
-from gatework.runtime.start.protocol import Starter
+from gatework.runtime.start.starter import Starter
 from gatework.system.files import read_text
 from gatework.text import language_of
 from gatework.types import (

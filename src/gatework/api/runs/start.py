@@ -14,7 +14,7 @@ from gatework.flow import Workflow
 from gatework.plugins.registry.workflows import workflow_files
 from gatework.runtime.home import Home
 from gatework.runtime.runner import OnProgress
-from gatework.runtime.start.protocol import Exists, Starter
+from gatework.runtime.start.starter import Exists, Starter
 from gatework.types import Json, Phrase, Refused, derive_id
 
 _KEY_CHARS = 200

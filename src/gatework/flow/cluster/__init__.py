@@ -5,7 +5,7 @@ record, so it works while Temporal is down.
 """
 
 from gatework.flow.cluster.live_workers import LiveWorkers
-from gatework.flow.cluster.placements import Placement, Placements
+from gatework.flow.cluster.run_owners import Placement, Placements
 from gatework.flow.cluster.wait_for_run import follow
 
 __all__ = ["LiveWorkers", "Placement", "Placements", "follow"]

@@ -15,8 +15,8 @@ from functools import lru_cache, wraps
 from time import time
 from typing import ParamSpec, Protocol, TypeVar
 
-from gatework.flow.cluster.messages import Due, News, Standing, packed
-from gatework.flow.cluster.placements import Placement, Placements
+from gatework.flow.cluster.payloads import Due, News, Standing, packed
+from gatework.flow.cluster.run_owners import Placement, Placements
 from gatework.flow.journal import Journal
 from gatework.flow.recorder import Recorder
 from gatework.flow.runs import Runs

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from time import monotonic
 
 from gatework.flow.cluster.live_workers import LiveWorkers
-from gatework.flow.cluster.placements import Placement, Placements
+from gatework.flow.cluster.run_owners import Placement, Placements
 from gatework.flow.progress import Progress, Reporter
 from gatework.flow.runs import Runs
 from gatework.store import Database

@@ -20,12 +20,12 @@ from temporalio.exceptions import ApplicationError, WorkflowAlreadyStartedError
 from temporalio.service import RPCError
 from temporalio.worker import Worker
 
-from gatework.flow.cluster import messages
+from gatework.flow.cluster import payloads
 from gatework.flow.cluster.activities import Activities, Machine
 from gatework.flow.cluster.connection import Temporal
 from gatework.flow.cluster.live_workers import SEEN_SECONDS, LiveWorkers
-from gatework.flow.cluster.messages import Due, News, Standing, queue_of
-from gatework.flow.cluster.placements import Placement, Placements
+from gatework.flow.cluster.payloads import Due, News, Standing, queue_of
+from gatework.flow.cluster.run_owners import Placement, Placements
 from gatework.flow.cluster.workflow import RunWorkflow
 from gatework.store import Database
 from gatework.types import GateworkError, Phrase, spoken_language
@@ -85,7 +85,7 @@ class _Worker:
         client = await self._temporal.connect()
         self._poll(
             client,
-            messages.WORKFLOW_QUEUE,
+            payloads.WORKFLOW_QUEUE,
             workflows=[RunWorkflow],
             activities=[self.open, self.look, self.give_up],
             # A history that this version cannot replay is begun again from the record.
@@ -166,7 +166,7 @@ class _Worker:
 
     @activity.defn(name="open")
     async def open(self, run: str) -> Standing | None:
-        last = activity.info().attempt == messages.MOST_ATTEMPTS
+        last = activity.info().attempt == payloads.MOST_ATTEMPTS
 
         async def opening() -> Standing | None:
             try:
@@ -217,11 +217,11 @@ class _Worker:
 async def _tell(client: Client, placement: Placement) -> None:
     """Start the run's workflow unless it is running, and signal it if there is news."""
     await client.start_workflow(
-        messages.WORKFLOW,
+        payloads.WORKFLOW,
         args=[placement.run, None],
         id=placement.run,
-        task_queue=messages.WORKFLOW_QUEUE,
+        task_queue=payloads.WORKFLOW_QUEUE,
         id_conflict_policy=WorkflowIDConflictPolicy.USE_EXISTING,
-        start_signal=messages.SIGNAL if placement.asked > placement.told else None,
+        start_signal=payloads.SIGNAL if placement.asked > placement.told else None,
         rpc_timeout=timedelta(seconds=5),
     )

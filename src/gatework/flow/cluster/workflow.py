@@ -17,8 +17,8 @@ from temporalio import workflow
 from temporalio.common import RetryPolicy
 from temporalio.exceptions import ActivityError
 
-from gatework.flow.cluster import messages
-from gatework.flow.cluster.messages import Due, News, Standing, queue_of
+from gatework.flow.cluster import payloads
+from gatework.flow.cluster.payloads import Due, News, Standing, queue_of
 from gatework.flow.workflow import path_of
 
 _HEARTBEAT_SECONDS = 15
@@ -38,7 +38,7 @@ async def _activity(name: str, argument: object, queue: str, result: Any) -> Any
         result_type=result,
         start_to_close_timeout=_LONGEST,
         heartbeat_timeout=timedelta(seconds=_HEARTBEAT_SECONDS),
-        retry_policy=RetryPolicy(maximum_attempts=messages.MOST_ATTEMPTS),
+        retry_policy=RetryPolicy(maximum_attempts=payloads.MOST_ATTEMPTS),
     )
 
 
@@ -47,12 +47,12 @@ def _history_is_long() -> bool:
     return info.is_continue_as_new_suggested() or info.get_current_history_length() > _MOST_EVENTS
 
 
-@workflow.defn(name=messages.WORKFLOW, sandboxed=False)
+@workflow.defn(name=payloads.WORKFLOW, sandboxed=False)
 class RunWorkflow:
     def __init__(self) -> None:
         self.told = False
 
-    @workflow.signal(name=messages.SIGNAL)
+    @workflow.signal(name=payloads.SIGNAL)
     def look(self) -> None:
         self.told = True
 
@@ -63,7 +63,7 @@ class RunWorkflow:
         while True:
             if standing is None:
                 self.told = False
-                standing = await _activity("open", run, messages.WORKFLOW_QUEUE, Standing | None)
+                standing = await _activity("open", run, payloads.WORKFLOW_QUEUE, Standing | None)
             rested = True
             if standing:
                 await _Stretch(self, run, standing).drive()
@@ -83,7 +83,7 @@ class _Stretch:
         self._signals = signals
         self._run = run
         self._standing = standing
-        self._scheduler = messages.unpacked(standing.scheduler)
+        self._scheduler = payloads.unpacked(standing.scheduler)
         self._length = self._known = standing.length
         self._stopped = standing.stopped
         self._local = set(standing.local)
@@ -103,7 +103,7 @@ class _Stretch:
             if self._signals.told or self._length < self._known:
                 self._signals.told = False
                 due = Due(self._run, "", self._length)
-                self._take(await _activity("look", due, messages.WORKFLOW_QUEUE, News))
+                self._take(await _activity("look", due, payloads.WORKFLOW_QUEUE, News))
             elif not self._tasks:
                 return
             else:
@@ -115,7 +115,7 @@ class _Stretch:
         # Steps under way go on where they are. Their new activities wait for them.
         standing = replace(
             self._standing,
-            scheduler=messages.packed(self._scheduler),
+            scheduler=payloads.packed(self._scheduler),
             length=self._length,
             stopped=self._stopped,
             local=sorted(self._local),
@@ -143,7 +143,7 @@ class _Stretch:
         try:
             news: News = await _activity("step", due, queue, News)
         except ActivityError:
-            news = await _activity("give_up", due, messages.WORKFLOW_QUEUE, News)
+            news = await _activity("give_up", due, payloads.WORKFLOW_QUEUE, News)
         if news.local:
             self._local.add(path_of(due.key))
         self._take(news)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from gatework import sources
 from gatework.plugins.context import Context
 from gatework.plugins.definition import plugin
-from gatework.plugins.upstream_remarks import CHECK, quoted
+from gatework.plugins.upstream_failures import CHECK, quoted
 from gatework.text import language_of
 from gatework.types import Claim, Document, GateworkError, Language, Phrase, Verdict
 

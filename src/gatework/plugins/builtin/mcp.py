@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from gatework.plugins.context import Context, step_of
 from gatework.plugins.definition import plugin
-from gatework.plugins.tools.drafts import call_draft
+from gatework.plugins.tools.proposal_drafts import call_draft
 from gatework.types import GateworkError, Json, Phrase
 
 _LACKING = Phrase(

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from gatework.agents import Card
 from gatework.flow import is_template
 from gatework.plugins.registry.plugins import Registry
-from gatework.plugins.tools import knowledge
+from gatework.plugins.tools import load_knowledge
 from gatework.types import Json, Refused
 
 
@@ -32,7 +32,7 @@ def has_local_tools(card: Card, registry: Registry) -> bool:
         if one.memory:
             return True
         for kind, _, name in (tool.partition(":") for tool in one.tools):
-            if kind == knowledge.NAME:
+            if kind == load_knowledge.NAME:
                 # Knowledge lies in the skill, which every worker of the run has.
                 continue
             if kind != "agent":

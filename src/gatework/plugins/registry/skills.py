@@ -11,7 +11,7 @@ from types import ModuleType
 
 from gatework.agents import Card, parse_card
 from gatework.system.files import read_text
-from gatework.system.locales import translated
+from gatework.system.translation_files import translated
 from gatework.types import Phrase, Refused, derive_id
 
 VERIFIER = Path(__file__).parents[1] / "agents" / "verifier.md"

@@ -7,11 +7,11 @@ from functools import partial
 from gatework.agents import Card
 from gatework.plugins.mcp import Server, server_named
 from gatework.plugins.registry.plugins import Registry
-from gatework.plugins.tools import documents, knowledge, memory, workspace_editor
+from gatework.plugins.tools import documents, load_knowledge, memory, workspace_editor
 from gatework.plugins.tools.skill_functions import function_tool
 from gatework.types import Phrase, Problem, Refused, joined
 
-_BUILT_IN = (*documents.NAMES, knowledge.NAME, *memory.NAMES, workspace_editor.NAME)
+_BUILT_IN = (*documents.NAMES, load_knowledge.NAME, *memory.NAMES, workspace_editor.NAME)
 _NEEDS_MEMORY = Phrase(
     "`{name}` needs a memory. Add `memory: true`.", "`{name}` 需要记忆。请添加 `memory: true`。"
 )
@@ -31,7 +31,7 @@ def card_problems(
 ) -> Iterator[Problem]:
     checks: list[tuple[str, Callable[[], object]]]
     checks = [("tools", partial(_check_tool, name, card, registry, servers)) for name in card.tools]
-    checks += [("knowledge", partial(knowledge.knowledge_of, card, p)) for p in card.knowledge]
+    checks += [("knowledge", partial(load_knowledge.knowledge_of, card, p)) for p in card.knowledge]
     for field, check in checks:
         try:
             check()
@@ -47,7 +47,7 @@ def _check_tool(name: str, card: Card, registry: Registry, servers: Mapping[str,
         return server_named(rest.partition("/")[0], servers)
     if name in memory.NAMES and not card.memory:
         raise Refused(_NEEDS_MEMORY.fill(name=name), code="unknown-tool")
-    if name == knowledge.NAME and not card.knowledge:
+    if name == load_knowledge.NAME and not card.knowledge:
         raise Refused(_NEEDS_FILES.fill(name=name), code="unknown-tool")
     if name in _BUILT_IN:
         return name

@@ -8,7 +8,7 @@ from collections.abc import Awaitable, Callable
 from gatework.agents import Card
 from gatework.agents.messages import ToolSpec
 from gatework.agents.tools import Tool, ToolResult, ToolUse
-from gatework.plugins.tools.answers import Answer, facts_of
+from gatework.plugins.tools.conversation_result import Answer, facts_of
 from gatework.plugins.tools.make_tool import as_text, proposing, spec, wire_name
 from gatework.types import Json
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import islice
 
 from gatework.agents.tools import Tool, ToolResult, ToolUse
-from gatework.plugins.tools.answers import facts_of
+from gatework.plugins.tools.conversation_result import facts_of
 from gatework.plugins.tools.make_tool import PAGE, page_of, spec
 from gatework.plugins.tools.read_scope import Scope
 from gatework.plugins.tools.text_search import rank

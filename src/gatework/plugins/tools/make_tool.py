@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from gatework.agents.messages import ToolSpec
 from gatework.agents.tools import ToolResult
-from gatework.plugins.tools.drafts import english_title
+from gatework.plugins.tools.proposal_drafts import english_title
 from gatework.text import parts
 from gatework.types import Draft, Json, Refused, derive_id
 

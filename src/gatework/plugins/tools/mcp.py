@@ -6,8 +6,8 @@ from dataclasses import replace
 from gatework.agents.messages import ToolSpec
 from gatework.agents.tools import Tool, ToolResult, ToolUse
 from gatework.plugins.mcp import Servers
-from gatework.plugins.tools.drafts import call_draft
 from gatework.plugins.tools.make_tool import proposing, wire_name
+from gatework.plugins.tools.proposal_drafts import call_draft
 from gatework.types import Json
 
 

@@ -10,8 +10,8 @@ from gatework.agents import Card
 from gatework.agents.tools import Tool, ToolResult, ToolUse
 from gatework.plugins.effect_kinds.memory import Memory
 from gatework.plugins.registry.skills import Skill
-from gatework.plugins.tools.drafts import memory_draft
 from gatework.plugins.tools.make_tool import proposing, spec
+from gatework.plugins.tools.proposal_drafts import memory_draft
 from gatework.plugins.tools.text_search import rank
 from gatework.types import Json
 

@@ -9,10 +9,10 @@ from gatework.agents.tools import Tool, ToolUse
 from gatework.plugins.registry.plugins import Registry
 from gatework.plugins.services import Services
 from gatework.plugins.tools import documents, workspace_editor
-from gatework.plugins.tools.answers import Answer
 from gatework.plugins.tools.card_checks import card_problems
+from gatework.plugins.tools.conversation_result import Answer
 from gatework.plugins.tools.delegation import agent_tool
-from gatework.plugins.tools.knowledge import knowledge_tool
+from gatework.plugins.tools.load_knowledge import knowledge_tool
 from gatework.plugins.tools.mcp import server_tools
 from gatework.plugins.tools.memory import NAMES as MEMORY_TOOLS
 from gatework.plugins.tools.memory import memory_tools

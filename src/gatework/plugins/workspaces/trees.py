@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
-from gatework.plugins.reservations import Reservations
 from gatework.plugins.workspaces.diffs import file_diff, text_of
 from gatework.plugins.workspaces.git import FILE, LINK, SUBMODULE, TreeEntry, listing, objects
 from gatework.plugins.workspaces.paths import check_new, confined
+from gatework.plugins.write_once_values import Reservations
 from gatework.store import Database, Values
 from gatework.types import Language, Phrase, Refused
 

@@ -8,13 +8,13 @@ from dataclasses import asdict
 from pathlib import Path
 
 from gatework.flow import StepCall
-from gatework.plugins.reservations import Reservations
 from gatework.plugins.workspaces import lent_folders
 from gatework.plugins.workspaces.checkout import rebuild, scratch
 from gatework.plugins.workspaces.git import resolve
 from gatework.plugins.workspaces.paths import check_new, confined
 from gatework.plugins.workspaces.run_program import Ran, run_in
 from gatework.plugins.workspaces.trees import Trees, Workspace
+from gatework.plugins.write_once_values import Reservations
 from gatework.store import Database
 from gatework.types import Draft, Phrase, Refused
 

@@ -9,9 +9,9 @@ from typing import Any
 
 from gatework import Context, Phrase, Refused, plugin
 
-from .declarations import Job, columns_in, declared, filled, source_in
-from .pipeline import Pipeline, load
+from .declared_schemas import Job, columns_in, declared, filled, source_in
 from .state import Work, declaring_texts, file_text, text_of
+from .team_settings import Pipeline, load
 
 _NO_COLUMNS = Phrase(
     "No column of {dataset} was found in {name}'s committed {file}. "

@@ -11,9 +11,9 @@ from typing import Any
 
 from gatework import Context, GateworkError, Phrase, Refused, plugin
 
-from .declarations import declared, disagreements, filled
-from .pipeline import Check, Pipeline, load
+from .declared_schemas import declared, disagreements, filled
 from .state import Turn, Work, declaring_texts, file_text, text_of
+from .team_settings import Check, Pipeline, load
 
 _LISTED_FILES = 300
 _FILE_CHARACTERS = 8_000

@@ -7,8 +7,8 @@ from pathlib import Path
 from gatework import Context, Workspace
 from gatework.text.charset import decode
 
-from .declarations import Job, filled
-from .pipeline import Pipeline
+from .declared_schemas import Job, filled
+from .team_settings import Pipeline
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,10 @@ from dataclasses import replace
 from gatework import Document, Language, Phrase
 from gatework.text.normal_form import plain, standing
 
+from .figures_and_obligations import force, kept_clauses, weight
 from .findings import Alignment, Change, Shared, Span
 from .passage_pairs import ALIKE, Matching, match
 from .passages import Passage, passages
-from .terms import force, kept_clauses, weight
 from .version_doubts import UNRELATED, reversal
 from .word_diff import edits, likeness, shortened
 

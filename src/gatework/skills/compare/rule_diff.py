@@ -8,7 +8,7 @@ from gatework import Context, Document, Language, Phrase, Refused, plugin
 
 from .alignment import align
 from .findings import Change, Comparison, Shared, Unread
-from .references import Reference, references, version_of
+from .linked_files import Reference, references, version_of
 
 _MAX_REFERENCES = 20
 _FAILED = Phrase("Reading failed.", "读取失败。")

@@ -5,7 +5,7 @@ from pathlib import PurePath
 
 from gatework import Document, Phrase
 
-from .terms import DATE, MONTHS
+from .figures_and_obligations import DATE, MONTHS
 
 _REVERSED = Phrase(
     "The inputs may be reversed: the old version says {old} and the new one says {new}. "

@@ -3,7 +3,7 @@
 from .agent_steps import classify, distil
 from .outputs import list_notes, list_skipped, summarise
 from .proposal import propose
-from .stage_files import stage_files
+from .stage_reports import stage_files
 from .vault import admit, survey
 
 __all__ = [

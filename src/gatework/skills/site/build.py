@@ -6,7 +6,7 @@ from pathlib import Path
 
 from gatework import Context, GateworkError, Halt, Phrase, Refused, Workspace, plugin
 
-from . import changes, rule_based
+from . import rule_based, version_diff
 from .builders import Builder
 from .checks import check, review
 from .design import Design, directions
@@ -74,7 +74,7 @@ async def build(ctx: Context, work: Work) -> Work:
         # The list of versions names each by its last feedback, which must have been followed.
         work = replace(work, feedback=work.feedback[:-1])
     if work.version:
-        notes += await changes.describe(ctx, work.version.files, version.files)
+        notes += await version_diff.describe(ctx, work.version.files, version.files)
     return replace(work, stage="result", design=design, version=version, notes=tuple(notes))
 
 

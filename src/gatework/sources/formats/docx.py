@@ -5,13 +5,13 @@ which is one of the ways in which its notes are known.
 """
 
 from gatework.sources.document_builder import DocumentBuilder
-from gatework.sources.formats.office import headers, packages, parser
+from gatework.sources.formats.office import headers, packages, reader
 from gatework.types import Document
 
 
 def read(data: bytes) -> Document:
     with packages.opened(data, "DOCX") as package:
-        parsed = parser.Parsed(data, package, "docx")
+        parsed = reader.Parsed(data, package, "docx")
         title, author = package.property("title"), package.property("creator")
     out = DocumentBuilder()
     # As the row of a table, these are not among the sentences.
@@ -25,5 +25,5 @@ def read(data: bytes) -> Document:
         # Properties are often left over from the file that this one was copied from.
         title=out.opening_heading(running) or title,
         author=author,
-        gaps=parser.picture_gaps(parsed.blocks, text[running:]) + parsed.gaps(text),
+        gaps=reader.picture_gaps(parsed.blocks, text[running:]) + parsed.gaps(text),
     )

@@ -8,7 +8,7 @@ from gatework.sources import limits, print_layout, recognition
 from gatework.sources.document_builder import DocumentBuilder
 from gatework.sources.failures import BROKEN, TOO_MANY_PAGES
 from gatework.sources.recognition import failures
-from gatework.sources.recognition.page_gaps import gaps
+from gatework.sources.recognition.unread_pages import gaps
 from gatework.system.install_command import install_command
 from gatework.types import Document
 

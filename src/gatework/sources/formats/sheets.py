@@ -4,7 +4,7 @@ import re
 
 from gatework.sources import failures, limits, place_labels
 from gatework.sources.document_builder import DocumentBuilder, clean
-from gatework.sources.formats.office import findings, packages, parser
+from gatework.sources.formats.office import findings, packages, reader
 from gatework.types import Document
 
 _SHEET = re.compile(r"xl/worksheets/[^/]+\.xml")
@@ -13,7 +13,7 @@ _SHEET = re.compile(r"xl/worksheets/[^/]+\.xml")
 def read(data: bytes) -> Document:
     with packages.opened(data, "XLSX") as package:
         _refuse_long(package)
-        parsed = parser.Parsed(data, package, "xlsx")
+        parsed = reader.Parsed(data, package, "xlsx")
         title, author = package.property("title"), package.property("creator")
     out = DocumentBuilder()
     # The parser names sheets only when there are several.

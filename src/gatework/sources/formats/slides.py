@@ -9,7 +9,7 @@ from lxml import etree
 
 from gatework.sources import failures, limits, place_labels
 from gatework.sources.document_builder import DocumentBuilder
-from gatework.sources.formats.office import packages, parser
+from gatework.sources.formats.office import packages, reader
 from gatework.types import Document, Phrase
 
 _PRESENTATION = "ppt/presentation.xml"
@@ -32,7 +32,7 @@ def read(data: bytes) -> Document:
     with packages.opened(data, "PPTX") as package:
         if _PRESENTATION in package.names:
             _divide(package)
-        parsed = parser.Parsed(data, package, "pptx")
+        parsed = reader.Parsed(data, package, "pptx")
         title, author = package.property("title"), package.property("creator")
     slides: list[list[anydoc.Block]] = [[]]
     for block in parsed.blocks:
@@ -46,7 +46,7 @@ def read(data: bytes) -> Document:
         parsed.compose(slide, out)
     parsed.compose_notes(out)
     text = out.text()
-    gaps = parser.picture_gaps(parsed.blocks, text)
+    gaps = reader.picture_gaps(parsed.blocks, text)
     if unread := [str(n) for n, slide in enumerate(slides) if n and _is_pictures(slide, parsed)]:
         gaps = (_PICTURE_SLIDES.fill(slides=", ".join(unread)),)
     document = out.document(
@@ -58,10 +58,10 @@ def read(data: bytes) -> Document:
     return place_labels.pages_as("slide", document)
 
 
-def _is_pictures(slide: list[anydoc.Block], parsed: parser.Parsed) -> bool:
+def _is_pictures(slide: list[anydoc.Block], parsed: reader.Parsed) -> bool:
     # The parser gives the speaker's notes as a quotation.
     shown = [block for block in slide if block.kind not in ("heading", "block_quote")]
-    return parser.pictures(slide) > 0 and packages.outweigh(1, parsed.flat(shown))
+    return reader.pictures(slide) > 0 and packages.outweigh(1, parsed.flat(shown))
 
 
 def _divide(package: packages.Package) -> None:

@@ -12,7 +12,7 @@ from gatework.api import Run
 from gatework.api.runs.route import language_for
 from gatework.api.runs.run_list import run_list
 from gatework.api.runs.start import start_once, startable_by_clients
-from gatework.runtime.start.protocol import Exists
+from gatework.runtime.start.starter import Exists
 from gatework.types import GateworkError, Phrase, Refused
 from gatework.web.api import request_bodies, response_bodies
 from gatework.web.errors import JsonReply

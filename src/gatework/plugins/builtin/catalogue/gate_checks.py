@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from gatework.flow import Step
 from gatework.flow.graph import Graph
 from gatework.plugins.policy.grants import proposing_plugin
-from gatework.plugins.upstream_remarks import CHECK
+from gatework.plugins.upstream_failures import CHECK
 from gatework.types import Phrase, say
 
 _UNSAID_JOIN = Phrase(

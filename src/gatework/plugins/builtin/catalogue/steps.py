@@ -4,8 +4,8 @@ import asyncio
 from dataclasses import dataclass, field
 
 from gatework.flow import mermaid
-from gatework.plugins.builtin.catalogue.outline import outline
 from gatework.plugins.builtin.catalogue.workflow_checks import examine
+from gatework.plugins.builtin.catalogue.workflow_summary import outline
 from gatework.plugins.context import Context, step_of
 from gatework.plugins.definition import plugin
 from gatework.plugins.registry.listing import Installed, listing

@@ -8,9 +8,9 @@ from gatework.text import file_name
 from gatework.text.markdown import escape, table
 from gatework.text.verdicts import doubt_lines
 
-from .extracts import OFFLINE
 from .topic_choice import Material
 from .topics import Admission, subject_of
+from .without_model import OFFLINE
 from .writer import Post
 from .writer_checks import Written
 

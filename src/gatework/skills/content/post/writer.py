@@ -17,12 +17,12 @@ from gatework import (
 from gatework.text import estimate_tokens, key_sentences, parts
 
 from .. import publishing
-from .extracts import extract
 from .pieces import Piece, assemble
 from .redo import keep, last_sent_back
 from .reviewer_edits import as_edited, review_of
 from .topic_choice import Material
 from .topics import CLOSED, OFFERED, subject_of
+from .without_model import extract
 from .writer_checks import Written, write
 
 _OPINION = Phrase("Opinion, not verified: {text}", "观点，未作核查：{text}")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from lxml import etree
 
 from gatework.sources import symbol_fonts
-from gatework.sources.formats.office import marks
+from gatework.sources.formats.office import style_markers
 from gatework.sources.formats.office.elements import (
     Element,
     attribute,
@@ -45,15 +45,15 @@ def flag_runs(paragraph: Element, inherited: list[Element], found: Findings) -> 
         layers = [*run.iterchildren("{*}rPr"), *inherited]
         words = symbol_fonts.read(text.text, _font(layers, "latin"))
         if not words.isascii():
-            words = marks.private_signs(words, _font(layers, "sym"))
+            words = style_markers.private_signs(words, _font(layers, "sym"))
         # Any offset makes PowerPoint set the text small.
-        look = marks.script(integer(_setting(layers, "baseline").removesuffix("%")))
+        look = style_markers.script(integer(_setting(layers, "baseline").removesuffix("%")))
         if _setting(layers, "strike") in ("sngStrike", "dblStrike"):
-            look |= marks.STRUCK
+            look |= style_markers.STRUCK
         if _setting(layers, "u") not in ("", "none"):
-            look |= marks.UNDERLINED
+            look |= style_markers.UNDERLINED
         found.pieces.append(words)
-        text.text = marks.flagged(words, look)
+        text.text = style_markers.flagged(words, look)
 
 
 def _setting(layers: list[Element], name: str) -> str:

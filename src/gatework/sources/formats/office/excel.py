@@ -10,7 +10,7 @@ import anydoc
 from lxml import etree
 
 from gatework.sources import symbol_fonts
-from gatework.sources.formats.office import findings, marks
+from gatework.sources.formats.office import findings, style_markers
 from gatework.sources.formats.office.elements import (
     Element,
     attribute,
@@ -23,7 +23,7 @@ from gatework.sources.formats.office.elements import (
 from gatework.sources.formats.office.findings import Findings
 from gatework.sources.formats.office.packages import Package
 
-_SCRIPTS = {"superscript": marks.RAISED, "subscript": marks.LOWERED}
+_SCRIPTS = {"superscript": style_markers.RAISED, "subscript": style_markers.LOWERED}
 _DRAWN = re.compile(r"xl/(charts/chart|media/|diagrams/)[^/]+")
 _ESCAPED = re.compile("_x(00[01][0-9A-F]|005F)_")
 _PLACE = re.compile(r"\$?([A-Z]{1,3})\$?(\d{1,7})")
@@ -179,13 +179,13 @@ def _font(settings: Element) -> _Font:
     values = {local(setting): attribute(setting, "val", "1") for setting in settings}
     look = _SCRIPTS.get(values.get("vertAlign", ""), 0)
     name = values.get("rFont") or values.get("name", "")
-    struck = marks.STRUCK if is_true(values.get("strike")) else 0
-    look |= marks.UNDERLINED if values.get("u", "none") != "none" else 0
+    struck = style_markers.STRUCK if is_true(values.get("strike")) else 0
+    look |= style_markers.UNDERLINED if values.get("u", "none") != "none" else 0
     return _Font(look | struck, name if symbol_fonts.is_symbolic(name) else "")
 
 
 def _strikes(change: Element) -> bool:
-    return any(_font(font).look & marks.STRUCK for font in change.iter("{*}font"))
+    return any(_font(font).look & style_markers.STRUCK for font in change.iter("{*}font"))
 
 
 def _lacks_value(formula: Element) -> bool:
@@ -201,7 +201,7 @@ def _in_font(text: str, font: _Font) -> str:
         text = _ESCAPED.sub(lambda code: "_" if code[1] == "005F" else " ", text)
     if font.symbols:
         text = symbol_fonts.read(text, font.symbols)
-    return marks.flagged(text, font.look)
+    return style_markers.flagged(text, font.look)
 
 
 def _flatten(string: Element, font: _Font) -> str:

@@ -3,7 +3,7 @@
 import re
 
 from gatework.sources import symbol_fonts
-from gatework.sources.formats.office import marks
+from gatework.sources.formats.office import style_markers
 from gatework.sources.formats.office.findings import Findings
 
 _SYMBOL = re.compile(r'\s*SYMBOL\s+(0x[0-9a-f]{1,4}|\d{1,4})(?:.*?\\f\s*"([^"]*)")?', re.I)
@@ -35,6 +35,6 @@ def drawn(instruction: str, found: Findings) -> str | None:
 
 def sign(code: int, font: str) -> str:
     """Return the character that was picked from a font by its code."""
-    if not 0x20 <= code < 0xFFFE or 0xD800 <= code < 0xE000 or marks.has_flags(chr(code)):
+    if not 0x20 <= code < 0xFFFE or 0xD800 <= code < 0xE000 or style_markers.has_flags(chr(code)):
         return symbol_fonts.UNKNOWN
     return symbol_fonts.read(chr(code), font)

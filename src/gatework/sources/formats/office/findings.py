@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import chain
 
 from gatework.sources import coverage, symbol_fonts
-from gatework.sources.formats.office import marks
+from gatework.sources.formats.office import style_markers
 from gatework.types import Phrase
 
 DRAWINGS = Phrase(
@@ -105,5 +105,5 @@ class Findings:
             *gaps,
             *dict.fromkeys(self.others),
             *coverage.unknown(self.unknown),
-            *coverage.shortfall(chain.from_iterable(map(marks.runs_of, self.pieces)), text),
+            *coverage.shortfall(chain.from_iterable(map(style_markers.runs_of, self.pieces)), text),
         )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 
 from gatework.sources.document_builder import clean
-from gatework.sources.formats.office import marks
+from gatework.sources.formats.office import style_markers
 from gatework.sources.formats.office.elements import Element, local
 
 PAGE = "\ufffc"
@@ -21,7 +21,7 @@ _WORD = re.compile(r"[^\W_]")
 
 
 def distinct(flagged: Iterable[str]) -> list[str]:
-    lines = (line for text in flagged for line in marks.written(text).split("\n"))
+    lines = (line for text in flagged for line in style_markers.written(text).split("\n"))
     unnumbered = (_NUMBER.sub(" ", " ".join(line.split())) for line in lines)
     return list(dict.fromkeys(filter(_WORD.search, (clean(n).strip(" |·•") for n in unnumbered))))
 

@@ -9,7 +9,7 @@ import anydoc
 from lxml import etree
 
 from gatework.sources import symbol_fonts
-from gatework.sources.formats.office import field_codes, findings, headers, marks
+from gatework.sources.formats.office import field_codes, findings, headers, style_markers
 from gatework.sources.formats.office.elements import Element, attribute, integer, local, remove
 from gatework.sources.formats.office.findings import Findings
 from gatework.sources.formats.office.opendocument_styles import Format, Styles
@@ -101,7 +101,7 @@ def _unseen(body: Element) -> Iterator[Element]:
 def _keep_marks(body: Element) -> None:
     for number, note in enumerate(body.iter(f"{_TEXT}note")):
         label = attribute(note.find(f"{_TEXT}note-citation"), "label")
-        note.set(f"{_TEXT}id", f"{number}{marks.OWN_MARK}{label}")
+        note.set(f"{_TEXT}id", f"{number}{style_markers.OWN_MARK}{label}")
     etree.strip_elements(body, f"{_TEXT}note-citation", with_tail=False)
 
 
@@ -222,7 +222,7 @@ def _flag(
             own = styles.over(own, "text" if is_span else family, name)
     in_text = in_text or tag in _PARAGRAPHS
     if tag == f"{_TEXT}note-ref":
-        own = own._replace(script=own.script | marks.NOTE)
+        own = own._replace(script=own.script | style_markers.NOTE)
     if in_text and element.text:
         element.text = _flagged(element.text, own, found)
     for child in element:
@@ -240,4 +240,4 @@ def _flagged(text: str, own: Format, found: Findings) -> str:
     if own.font:
         text = symbol_fonts.read(text, own.font)
     found.pieces.append(text)
-    return marks.flagged(text, own.script | own.struck | own.underlined)
+    return style_markers.flagged(text, own.script | own.struck | own.underlined)

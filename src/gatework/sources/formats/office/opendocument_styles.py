@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from gatework.sources import symbol_fonts
-from gatework.sources.formats.office import marks
+from gatework.sources.formats.office import style_markers
 from gatework.sources.formats.office.elements import Element, attribute, integer
 
 # Text of full size that is moved by less than this is only being lined up.
@@ -60,15 +60,15 @@ class Styles:
         script, struck, hidden, font, underlined = outer
         if position := _POSITION.match(attribute(settings, "text-position")):
             offset = float({"super": 33, "sub": -33}.get(position[1], position[1]))
-            script = marks.by_position(offset, _MIN_PERCENT)
+            script = style_markers.by_position(offset, _MIN_PERCENT)
             if position[1] in ("super", "sub") or integer(position[2], 100) < 100:
-                script = marks.script(offset)
+                script = style_markers.script(offset)
         if line := {attribute(settings, f"text-line-through-{n}") for n in ("style", "type")} - {
             ""
         }:
-            struck = 0 if "none" in line else marks.STRUCK
+            struck = 0 if "none" in line else style_markers.STRUCK
         if under := attribute(settings, "text-underline-style"):
-            underlined = 0 if under == "none" else marks.UNDERLINED
+            underlined = 0 if under == "none" else style_markers.UNDERLINED
         if display := attribute(settings, "display"):
             hidden = display == "none"
         if name := attribute(settings, "font-name") or attribute(settings, "font-family"):

@@ -8,7 +8,7 @@ import re
 from contextlib import suppress
 
 from gatework.sources import symbol_fonts
-from gatework.sources.formats.office import field_codes, headers, marks
+from gatework.sources.formats.office import field_codes, headers, style_markers
 from gatework.sources.formats.office.findings import Findings
 from gatework.sources.formats.office.rtf_state import POSITIONS, SETTINGS, Mode, State, changed
 
@@ -182,10 +182,12 @@ class _Rewriter:
             return
         look = (state.script or state.moved) | state.struck | state.note | state.underlined
         if state.running:
-            self._running.append(marks.flagged(text, look))
+            self._running.append(style_markers.flagged(text, look))
         else:
             self._found.pieces.append(text)
-            self._out.append(f"{{\\uc0 {_NOT_PLAIN.sub(_escaped, marks.flagged(text, look))}}}")
+            self._out.append(
+                f"{{\\uc0 {_NOT_PLAIN.sub(_escaped, style_markers.flagged(text, look))}}}"
+            )
 
     def _group(self, brace: str) -> None:
         self._skip = 0
@@ -209,7 +211,7 @@ class _Rewriter:
             self._write(shown, self._state)
             self._state = self._state._replace(deleted=True)
         elif instruction.lstrip().upper().startswith("NOTEREF"):
-            self._state = self._state._replace(note=marks.NOTE)
+            self._state = self._state._replace(note=style_markers.NOTE)
         elif "FORMCHECKBOX" in instruction:
             self._found.unknown.add("FORMCHECKBOX")  # LibreOffice does not write its state.
 

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from gatework.sources.formats.office import marks
+from gatework.sources.formats.office import style_markers
 
 SETTINGS = ("f", "uc", "plain", "v", "deleted", "strike", "striked", "ul", "ulnone")
 POSITIONS = ("super", "sub", "nosupersub", "up", "dn")
@@ -31,14 +31,16 @@ def changed(state: State, name: str, number: int | None) -> State:
         return State(state.mode, note=state.note, fallback=state.fallback, running=state.running)
     if name in ("up", "dn"):
         offset = (6 if number is None else number) * (1 if name == "up" else -1)
-        return state._replace(moved=marks.by_position(offset, marks.MIN_HALF_POINTS))
+        return state._replace(
+            moved=style_markers.by_position(offset, style_markers.MIN_HALF_POINTS)
+        )
     if name in ("super", "sub", "nosupersub"):
-        script = {"super": marks.RAISED, "sub": marks.LOWERED}.get(name, 0)
+        script = {"super": style_markers.RAISED, "sub": style_markers.LOWERED}.get(name, 0)
         return state._replace(script=script * on)
     if name in ("strike", "striked"):
-        return state._replace(struck=marks.STRUCK * on)
+        return state._replace(struck=style_markers.STRUCK * on)
     if name in ("ul", "ulnone"):
-        return state._replace(underlined=marks.UNDERLINED * (on and name == "ul"))
+        return state._replace(underlined=style_markers.UNDERLINED * (on and name == "ul"))
     if name == "f":
         return state._replace(font=number)
     if name == "uc":

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from lxml import etree
 
 from gatework.sources import symbol_fonts
-from gatework.sources.formats.office import drawings, field_codes, headers, marks
+from gatework.sources.formats.office import drawings, field_codes, headers, style_markers
 from gatework.sources.formats.office.elements import (
     Element,
     attribute,
@@ -203,7 +203,9 @@ class _Story:
                 child.clear()
                 child.tag = f"{w}t"
             if look or font or name != "t":
-                child.text = marks.flagged(text, look | (marks.NOTE if is_note else 0))
+                child.text = style_markers.flagged(
+                    text, look | (style_markers.NOTE if is_note else 0)
+                )
 
     def _field(self, element: Element) -> str | None:
         """Follow a field's course, and return what it shows if it has no result to do that."""
@@ -257,7 +259,7 @@ def _references(body: Element, kind: str) -> dict[str, str]:
         if is_true(attribute(reference, "customMarkFollows")):
             # The mark is the next text, in this run or the one after it.
             for text in reference.xpath(_NEXT_TEXT):
-                new = f"{old}{marks.OWN_MARK}{marks.unflagged(text.text or '')}"
+                new = f"{old}{style_markers.OWN_MARK}{style_markers.unflagged(text.text or '')}"
                 text.text = ""
         reference.set(f"{w}id", ids.setdefault(old, new))
     return ids
@@ -271,4 +273,4 @@ def _order(notes: Element, ids: dict[str, str]) -> None:
         new = ids[attribute(note, "id")]
         note.set(f"{prefix(notes)}id", new)
         if (first := note.find(".//{*}t")) is not None:
-            first.text = (first.text or "").removeprefix(new.partition(marks.OWN_MARK)[2])
+            first.text = (first.text or "").removeprefix(new.partition(style_markers.OWN_MARK)[2])

@@ -12,7 +12,7 @@ from struct import pack_into, unpack_from
 from olefile import OleFileIO
 
 from gatework.sources import inline_notation, symbol_fonts
-from gatework.sources.formats.office import field_codes, findings, headers, marks
+from gatework.sources.formats.office import field_codes, findings, headers, style_markers
 from gatework.sources.formats.office.findings import Findings
 from gatework.types import Phrase
 
@@ -102,7 +102,7 @@ class _Document:
         font = self._fonts.get(_number(symbol[:2] or settings.get(_FONT, b"\xff\xff")), "")
         is_symbolic = symbol_fonts.is_symbolic(font)
         offset = int.from_bytes(settings.get(_POSITION, b""), "little", signed=True)
-        moved = abs(offset) >= marks.MIN_HALF_POINTS and _SCRIPT not in settings
+        moved = abs(offset) >= style_markers.MIN_HALF_POINTS and _SCRIPT not in settings
         underlined = settings.get(_UNDERLINE, b"\0") != b"\0"
         if not (unseen or symbol or is_symbolic or moved or underlined):
             return

@@ -4,12 +4,12 @@ import re
 from typing import NamedTuple
 
 from gatework.sources import symbol_fonts
-from gatework.sources.formats.office import marks
+from gatework.sources.formats.office import style_markers
 from gatework.sources.formats.office.elements import Element, attribute, is_true, local
 
 _TOGGLES = ("strike", "dstrike", "vanish")
 _OTHERS = ("vertAlign", "position", "u", "rStyle", "rFonts")
-_SCRIPTS = {"superscript": marks.RAISED, "subscript": marks.LOWERED}
+_SCRIPTS = {"superscript": style_markers.RAISED, "subscript": style_markers.LOWERED}
 _POINTS = re.compile(r"(-?\d+(?:\.\d+)?)(pt)?")
 
 _Settings = dict[str, str]
@@ -72,11 +72,11 @@ def _format(settings: _Settings) -> Format:
     look = _SCRIPTS.get(settings.get("vertAlign", ""), 0)
     if not look and (offset := _POINTS.fullmatch(settings.get("position", ""))):
         half_points = float(offset[1]) * (2 if offset[2] else 1)
-        look = marks.by_position(half_points, marks.MIN_HALF_POINTS)
+        look = style_markers.by_position(half_points, style_markers.MIN_HALF_POINTS)
     if is_true(settings.get("strike")) or is_true(settings.get("dstrike")):
-        look |= marks.STRUCK
+        look |= style_markers.STRUCK
     # Without a kind of line, the setting only gives a colour.
     if settings.get("u", "none") not in ("none", "1"):
-        look |= marks.UNDERLINED
+        look |= style_markers.UNDERLINED
     font = settings.get("font", "")
     return Format(look, is_true(settings.get("vanish")), font * symbol_fonts.is_symbolic(font))

@@ -24,13 +24,13 @@ from gatework.sources import (
     running_headers,
 )
 from gatework.sources.document_builder import DocumentBuilder
-from gatework.sources.formats.pdf import gaps, line_numbers, pages
+from gatework.sources.formats.pdf import line_numbers, pages, unread_parts
 from gatework.sources.formats.pdf.pages import Page
 from gatework.sources.printed_line import Line
 from gatework.sources.progress import progress
 from gatework.sources.recognition.failures import NEEDS_OCR, NO_WRITING
-from gatework.sources.recognition.page_gaps import gaps as picture_gaps
 from gatework.sources.recognition.reading_order import BODY_POINTS
+from gatework.sources.recognition.unread_pages import gaps as picture_gaps
 from gatework.system.install_command import install_command
 from gatework.types import Document
 
@@ -63,7 +63,7 @@ def read(data: bytes) -> Document:
     )
     if not recognised and not any(printed):
         if xfa:
-            raise gaps.XFA_FORM()
+            raise unread_parts.XFA_FORM()
         if pictures:
             ocr = recognition.has_ocr()
             raise NO_WRITING() if ocr else NEEDS_OCR(command=install_command("media"))
@@ -87,8 +87,8 @@ def read(data: bytes) -> Document:
                 unread=[index + 1 for index in pictures if index not in recognised],
                 blurred=[index + 1 for index, scan in scans.items() if scan.blurred],
             ),
-            *([gaps.XFA_FORM().reason] if xfa else []),
-            *gaps.of_pages(typed, ["".join(pieces) for pieces in expected]),
+            *([unread_parts.XFA_FORM().reason] if xfa else []),
+            *unread_parts.of_pages(typed, ["".join(pieces) for pieces in expected]),
             *coverage.shortfall((piece for pieces in expected for piece in pieces), out.text()),
         ),
     )

@@ -18,7 +18,7 @@ import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from gatework.sources import line_wraps
-from gatework.sources.formats.pdf import glyphs, overlays
+from gatework.sources.formats.pdf import composed_glyphs, glyphs
 from gatework.sources.formats.pdf.runs import CELL_GAP_EMS, Box, Run, Spacing, turned
 
 DOWNWARDS = 270
@@ -58,7 +58,7 @@ class Characters:
         self._signs = list(self._given)
         self._spans = list(self._objects())
         self._mend_glyphs()
-        overlays.combine(self._signs, self._box)
+        composed_glyphs.combine(self._signs, self._box)
 
     def runs(self) -> list[Run]:
         """Return the runs in the order in which they are drawn."""

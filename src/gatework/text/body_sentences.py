@@ -3,7 +3,7 @@
 import re
 from collections.abc import Container, Iterator
 
-from gatework.text import notation, sentence_cues
+from gatework.text import notation, sentence_kinds
 from gatework.text.language import HAN
 from gatework.text.normal_form import plain
 from gatework.text.sentences import sentences
@@ -42,7 +42,7 @@ def statements(document: Document, *, others: bool = False) -> list[tuple[int, i
     in_references = False
     for start, end in sentences(text):
         sentence = text[start:end]
-        if sentence_cues.REFERENCES.match(sentence) and start > len(text) / 2:
+        if sentence_kinds.REFERENCES.match(sentence) and start > len(text) / 2:
             in_references = True
         elif start in headings or sentence in labels:
             in_references = False
@@ -88,10 +88,10 @@ def _is_prose(sentence: str) -> bool:
         and not any(
             pattern.search(sentence)
             for pattern in (
-                sentence_cues.CODE,
-                sentence_cues.FURNITURE,
-                sentence_cues.TO_A_MODEL,
-                sentence_cues.TO_THE_READER,
+                sentence_kinds.CODE,
+                sentence_kinds.FURNITURE,
+                sentence_kinds.TO_A_MODEL,
+                sentence_kinds.TO_THE_READER,
             )
         )
     )

@@ -13,14 +13,14 @@ from gatework.plugins.registry.plugins import Registry
 from gatework.plugins.registry.skills import translated_for
 from gatework.plugins.run_settings import RunSettings
 from gatework.runtime.home import Home
+from gatework.runtime.run_outputs import new_folder, topic_of
 from gatework.runtime.start import agent_cards, gate, input_values, stages
-from gatework.runtime.start.alerts import read_alerts
+from gatework.runtime.start.alert_sources import read_alerts
+from gatework.runtime.start.duplicate_keys import holds_target, key_of, target_of
 from gatework.runtime.start.gate_settings import Rules, rules_for
 from gatework.runtime.start.input_types import convert_given, typed_links
-from gatework.runtime.start.keys import holds_target, key_of, target_of
 from gatework.runtime.start.records import Request, Start
 from gatework.runtime.start.stages import Stage
-from gatework.runtime.views import new_folder, topic_of
 from gatework.system.current_user import current_user
 from gatework.types import SPACE, Json, Phrase, Refused, joined, say
 

@@ -10,7 +10,7 @@ from gatework.plugins.builtin.catalogue.workflow_checks import steps_in
 from gatework.plugins.mcp import Server
 from gatework.plugins.registry.plugins import Registry, is_general
 from gatework.plugins.tools import documents
-from gatework.plugins.upstream_remarks import CHECK
+from gatework.plugins.upstream_failures import CHECK
 from gatework.types import Language, Phrase
 
 _INPUTS = Phrase("Inputs: {words}", "输入：{words}")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from gatework import Phrase
 
-from .pipeline import Pipeline
+from .team_settings import Pipeline
 
 _UNDECLARED = Phrase(
     "{file} must declare {name} in a form that matches {pattern}",

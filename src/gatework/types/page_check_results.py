@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import ClassVar, Literal, TypeAlias
 
-from gatework.types.language import Phrase
+from gatework.types.phrases import Phrase
 
 FaultKind: TypeAlias = Literal[
     "overflow", "contrast", "accessibility", "link", "script", "motion", "request"

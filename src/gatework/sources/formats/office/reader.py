@@ -10,11 +10,11 @@ from gatework.sources.document_builder import DocumentBuilder
 from gatework.sources.formats.office import (
     binary,
     excel,
-    marks,
     opendocument,
     packages,
     powerpoint,
     rtf,
+    style_markers,
     word,
 )
 from gatework.sources.formats.office.findings import Findings
@@ -67,7 +67,7 @@ class Parsed:
             elif block.table:
                 self._table(block.table, out)
             elif code := block.text:
-                out.code(marks.written(code) if marks.has_flags(code) else code)
+                out.code(style_markers.written(code) if style_markers.has_flags(code) else code)
             else:
                 self.compose(block.blocks or (), out)
 
@@ -117,13 +117,13 @@ class Parsed:
             out.table([[self.flat(cell) for cell in row] for row in rows])
 
     def _inline(self, content: Iterable[anydoc.Inline] | None) -> str:
-        return marks.written("".join(map(self._flagged, content or ())))
+        return style_markers.written("".join(map(self._flagged, content or ())))
 
     def _flagged(self, part: anydoc.Inline) -> str:
         kind = part.kind
         if kind == "text":
             text = part.text or ""
-            return marks.flagged(text, self._look(part)) if self.method == "doc" else text
+            return style_markers.flagged(text, self._look(part)) if self.method == "doc" else text
         if kind == "math":
             return inline_notation.formula(part.text or "")
         if kind == "note_ref":
@@ -135,15 +135,15 @@ class Parsed:
     def _look(self, part: anydoc.Inline) -> int:
         if (style := part.style) is None:
             return 0
-        script = marks.LOWERED if style.italic else marks.RAISED * style.bold
-        return script * self.found.retagged | marks.STRUCK * style.strike
+        script = style_markers.LOWERED if style.italic else style_markers.RAISED * style.bold
+        return script * self.found.retagged | style_markers.STRUCK * style.strike
 
 
 def _marks(notes: Iterable[anydoc.Note]) -> Iterator[tuple[str, str]]:
     """Number the notes through, so that no endnote has a footnote's mark."""
     number = 0
     for note in notes:
-        own = inline_notation.note_mark(note.id.partition(marks.OWN_MARK)[2])
+        own = inline_notation.note_mark(note.id.partition(style_markers.OWN_MARK)[2])
         number += not own
         yield note.id, own or inline_notation.note_mark(str(number))
 

@@ -92,26 +92,29 @@ def _faults_in(text: str, wait: Wait) -> Iterable[Phrase]:
 
 @dataclass(frozen=True)
 class BriefedModel:
-    """A `Thinker` for one turn, which waits until `replies` has the answer.
+    """A `Backend` for one turn, which waits until `replies` has the answer.
 
     `claims` are the ids that a verifier must answer on.
     """
 
     model: str
-    seat: TurnRef
+    turn_ref: TurnRef
     replies: Replies
     claims: Sequence[str] = ()
 
     async def answer(self, request: Request, on_text: OnText | None = None) -> Response:
-        seat, asked = self.seat, derive_id(self.seat.agent, self.model, asdict(request), length=32)
-        id = derive_id("brief", seat.conversation, seat.turn, asked, length=10)
+        turn_ref, asked = (
+            self.turn_ref,
+            derive_id(self.turn_ref.agent, self.model, asdict(request), length=32),
+        )
+        id = derive_id("brief", turn_ref.conversation, turn_ref.turn, asked, length=10)
         if (reply := self.replies(id)) is not None:
             return read_reply(reply, request)
         detail = {
-            "agent": seat.agent,
+            "agent": turn_ref.agent,
             "model": self.model,
-            "prompt": render(request, seat.agent),
-            "input_at": len(_instructions(request, seat.agent)),
+            "prompt": render(request, turn_ref.agent),
+            "input_at": len(_instructions(request, turn_ref.agent)),
             "schema": _schema(request),
             # Steps that ask the very same thing share one brief.
             "group": asked,
@@ -123,8 +126,8 @@ class BriefedModel:
         }
         if attached := pictures.of(request):
             detail["attached"] = [asdict(picture) for picture in attached]
-        title = f"{seat.agent}: {seat.caller.step}"
-        raise Waiting([Wait(id, seat.caller.run, "brief", title, detail)])
+        title = f"{turn_ref.agent}: {turn_ref.caller.step}"
+        raise Waiting([Wait(id, turn_ref.caller.run, "brief", title, detail)])
 
     async def aclose(self) -> None:
         """It holds nothing open."""

@@ -73,7 +73,7 @@ class Meter:
                 raise step.halt
 
     async def call(
-        self, thinker: Backend, model: ModelChoice, request: Request, on_text: OnText | None
+        self, backend: Backend, model: ModelChoice, request: Request, on_text: OnText | None
     ) -> Response:
         try:
             check_priced(self._limits, [model])
@@ -90,7 +90,7 @@ class Meter:
                 await self._landed.wait()
             self._flying.append(most)
             try:
-                response = await thinker.answer(request, on_text)
+                response = await backend.answer(request, on_text)
             except asyncio.CancelledError:
                 raise
             except BaseException:
@@ -155,17 +155,17 @@ _STEP: ContextVar[_Step | None] = ContextVar("step", default=None)
 class Metered:
     """A `Backend` whose calls are charged to the run whose step makes them, if there is one."""
 
-    thinker: Backend
+    backend: Backend
     model: ModelChoice
 
     async def answer(self, request: Request, on_text: OnText | None = None) -> Response:
         if (step := _STEP.get()) is None:
-            return await self.thinker.answer(request, on_text)
+            return await self.backend.answer(request, on_text)
         try:
-            return await step.meter.call(self.thinker, self.model, request, on_text)
+            return await step.meter.call(self.backend, self.model, request, on_text)
         except BudgetReached as halt:
             step.halt = halt
             raise
 
     async def aclose(self) -> None:
-        await self.thinker.aclose()
+        await self.backend.aclose()

@@ -1,4 +1,4 @@
-"""Gets one turn's response: from the cache, from a twin in flight, or from a thinker."""
+"""Gets one turn's response: from the cache, from a twin in flight, or from a backend."""
 
 import asyncio
 from collections.abc import AsyncIterator, Callable
@@ -22,7 +22,7 @@ class CachedModel:
     label: str
     context_tokens: int
     origin: tuple[str, ...]
-    thinker: Callable[[TurnRef], Backend]
+    backend: Callable[[TurnRef], Backend]
     in_flight: dict[str, asyncio.Future[bool]]
 
     def key(self, request: Request) -> str:

@@ -54,7 +54,7 @@ _NOT_STARTED = Phrase("{program} cannot be started ({cause})", "无法启动 {pr
 
 
 class CommandModel:
-    """A `Thinker` for one event loop, which runs at most four processes at a time."""
+    """A `Backend` for one event loop, which runs at most four processes at a time."""
 
     def __init__(self, program: str, timeout_seconds: float) -> None:
         self._program = program

@@ -28,7 +28,7 @@ class Caller:
 
 @dataclass(frozen=True)
 class TurnRef:
-    """The turn that a thinker is asked to take. It travels beside the request."""
+    """The turn that a backend is asked to take. It travels beside the request."""
 
     conversation: str
     agent: str

@@ -68,15 +68,15 @@ _TOOL_TWICE = Phrase(
 class _Queued:
     """A `Backend` that takes one of `slots` for each call."""
 
-    thinker: Backend
+    backend: Backend
     slots: asyncio.Semaphore
 
     async def answer(self, request: Request, on_text: OnText | None = None) -> Response:
         async with self.slots:
-            return await self.thinker.answer(request, on_text)
+            return await self.backend.answer(request, on_text)
 
     async def aclose(self) -> None:
-        await self.thinker.aclose()
+        await self.backend.aclose()
 
 
 @dataclass
@@ -139,13 +139,20 @@ class Agents:
         _need_model(model)
         _check_tools(card, tools)
         given = prompts.checked(card, input)
-        mind = self._mind(card, model, caller.run, _claims(card, given))
+        cached_model = self._cached_model(card, model, caller.run, _claims(card, given))
         who = uuid.uuid4().hex if caller == Caller("", "") else astuple(caller)
         attached = attach(pictures)
         identity = derive_id(who, card.name, given, *map(astuple, attached), length=20)
         async with self._lock(identity):
             return await Loop(
-                *(self._records, mind, _fitted(card, mind.context_tokens), tools, identity, caller),
+                *(
+                    self._records,
+                    cached_model,
+                    _fitted(card, cached_model.context_tokens),
+                    tools,
+                    identity,
+                    caller,
+                ),
                 turns=self._records.turns(identity),
                 question=1,
                 words=prompts.opening(card, given),
@@ -170,7 +177,7 @@ class Agents:
         Repeating words that have no answer yet takes up the work on them where it stopped.
         """
         found = self.conversation(conversation)
-        mind = self._mind(card, model, found.run if found else "")
+        cached_model = self._cached_model(card, model, found.run if found else "")
         _check_tools(card, tools)
         if not words.strip():
             raise Refused(_EMPTY, code="bad-input")
@@ -184,7 +191,13 @@ class Agents:
             words, last = prompts.sendable(words), found.turns[-1]
             again = last.words == words and last.outcome not in ("answered", "stopped")
             return await Loop(
-                *(self._records, mind, _fitted(card, mind.context_tokens), tools, conversation),
+                *(
+                    self._records,
+                    cached_model,
+                    _fitted(card, cached_model.context_tokens),
+                    tools,
+                    conversation,
+                ),
                 caller=Caller(found.run, found.step, "", found.parent, found.parent_turn),
                 turns=list(found.turns),
                 question=last.question if again else last.question + 1,
@@ -234,7 +247,7 @@ class Agents:
     def _context_tokens(self, model: ModelChoice) -> int:
         return model.context_tokens or endpoint(model, self._environ).provider.context_tokens
 
-    def _mind(
+    def _cached_model(
         self, card: Card, model: ModelChoice, run: str, claims: Sequence[str] = ()
     ) -> CachedModel:
         model = self.model_for(card, model)
@@ -246,16 +259,16 @@ class Agents:
             label=model.label,
             context_tokens=self._context_tokens(model),
             origin=() if model.script else (run if model.briefed else place.address, place.name),
-            thinker=lambda seat: Metered(self._thinker(model, claims, seat), model),
+            backend=lambda turn_ref: Metered(self._backend(model, claims, turn_ref), model),
             in_flight=self._session().in_flight,
         )
 
-    def _thinker(self, model: ModelChoice, claims: Sequence[str], seat: TurnRef) -> Backend:
-        """Return who takes this turn. If it raises `Waiting`, the same seat is offered again."""
+    def _backend(self, model: ModelChoice, claims: Sequence[str], turn_ref: TurnRef) -> Backend:
+        """Return who takes this turn. If it raises `Waiting`, the same turn is offered again."""
         if model.script:
-            return ScriptedModel(model.script, seat)
+            return ScriptedModel(model.script, turn_ref)
         if model.briefed:
-            return BriefedModel(model.name, seat, self._replies, claims)
+            return BriefedModel(model.name, turn_ref, self._replies, claims)
         session = self._session()
         if model.command and model not in session.remotes:
             command = CommandModel(model.command, self._command_timeout_seconds)
@@ -294,15 +307,15 @@ async def probe(choice: ModelChoice, environ: Mapping[str, str]) -> None:
     schema = {"type": "object", "properties": {"ok": {"type": "boolean"}}, "required": ["ok"]}
     # English only: a prompt.
     request = Request("Answer in JSON.", (Message("user", 'Say {"ok": true}'),), schema, 16)
-    thinker: Backend
+    backend: Backend
     if choice.command:
-        thinker = CommandModel(choice.command, COMMAND_TIMEOUT_SECONDS)
+        backend = CommandModel(choice.command, COMMAND_TIMEOUT_SECONDS)
     else:
-        thinker = RemoteModel(endpoint(choice, environ), asyncio.Semaphore(), set(), retries=0)
+        backend = RemoteModel(endpoint(choice, environ), asyncio.Semaphore(), set(), retries=0)
     try:
-        await thinker.answer(request)
+        await backend.answer(request)
     finally:
-        await thinker.aclose()
+        await backend.aclose()
 
 
 def check_chat_model(model: ModelChoice) -> None:

@@ -46,7 +46,7 @@ class Loop:
     """Answers `words`, a conversation's `question`-th message. `turns` is its record so far."""
 
     records: Records
-    mind: CachedModel
+    cached_model: CachedModel
     card: Card
     tools: Sequence[Tool]
     conversation: str
@@ -72,7 +72,9 @@ class Loop:
 
     def _last(self, *outcomes: Outcome) -> TurnRecord | None:
         """Return the latest turn if it ended so. Another model's answers and faults are its own."""
-        own = [t for t in self._current if t.outcome == "called" or t.model == self.mind.label]
+        own = [
+            t for t in self._current if t.outcome == "called" or t.model == self.cached_model.label
+        ]
         return own[-1] if own and own[-1].outcome in outcomes else None
 
     def _reply(self, limit: Phrase | None) -> Reply | None:
@@ -122,10 +124,10 @@ class Loop:
     async def _take_turn(self, limit: Phrase | None) -> None:
         """Record one usable turn, after one repair if need be, or raise."""
         request = self._request(limit)
-        key = self.mind.key(request)
+        key = self.cached_model.key(request)
         if (cut := self._last("cut")) and cut.request_hash == key:
             raise self._too_small(cut)
-        async with self.mind.recall(self.records, key, fresh=self.fresh) as entry:
+        async with self.cached_model.recall(self.records, key, fresh=self.fresh) as entry:
             if entry:
                 response, tokens = entry
                 outcome = _outcome(request, response, limit, repaired=True)
@@ -141,7 +143,9 @@ class Loop:
             if turn.outcome == "failed":
                 fault = read_answer(turn.response, request.schema).fault
                 raise BadAnswer(
-                    _NO_ANSWER.fill(model=self.mind.label, agent=self.card.name, fault=fault)
+                    _NO_ANSWER.fill(
+                        model=self.cached_model.label, agent=self.card.name, fault=fault
+                    )
                 )
 
     async def _think(self, request: Request, key: str, limit: Phrase | None) -> TurnRecord:
@@ -150,7 +154,7 @@ class Loop:
         if (bad := self._last("mend")) and bad.request_hash == key:
             tokens, fault = bad.counted_tokens, read_answer(bad.response, request.schema).fault
             request = prompts.repair(request, bad.response, fault.en if fault else "")
-        response = await self.mind.thinker(self._seat()).answer(request, self.on_text)
+        response = await self.cached_model.backend(self._turn_ref()).answer(request, self.on_text)
         outcome = _outcome(request, response, limit, repaired=bool(fault))
         tokens += sum(history.tokens_used(request, response))
         return self._record(request, key, response, outcome, tokens)
@@ -165,12 +169,12 @@ class Loop:
         *,
         cached: bool = False,
     ) -> TurnRecord:
-        seat = self._seat()
+        turn_ref = self._turn_ref()
         turn = TurnRecord(
-            number=seat.turn,
+            number=turn_ref.turn,
             question=self.question,
             words=self.words,
-            model=self.mind.label,
+            model=self.cached_model.label,
             request_hash=key,
             request=request,
             response=response,
@@ -182,7 +186,9 @@ class Loop:
         usable = outcome in ("called", "answered") or (
             outcome == "stopped" and not read_answer(response, request.schema).fault
         )
-        self.records.add_turn(seat, turn, cache=usable and bool(self.mind.origin) and not cached)
+        self.records.add_turn(
+            turn_ref, turn, cache=usable and bool(self.cached_model.origin) and not cached
+        )
         self.turns.append(turn)
         return turn
 
@@ -192,11 +198,11 @@ class Loop:
             [turn for turn in self.turns if turn.question < self.question],
             self.words,
             self._current,
-            model=self.mind.label,
+            model=self.cached_model.label,
             page_tokens=self._page_tokens(),
         )
         messages[0] = replace(messages[0], pictures=self.pictures)
-        kept = history.trim(messages, room(frame, self.mind.context_tokens))
+        kept = history.trim(messages, room(frame, self.cached_model.context_tokens))
         if limit:
             return replace(frame, messages=(*kept, prompts.last_call(limit.en)), tools=())
         return replace(frame, messages=kept)
@@ -215,14 +221,14 @@ class Loop:
         )
         # The opening decides, so that a page is the same in every later question.
         opening = self.turns[0].words if self.turns else self.words
-        left = room(frame, self.mind.context_tokens) - estimate_tokens(opening)
+        left = room(frame, self.cached_model.context_tokens) - estimate_tokens(opening)
         return min(max(left // 3, _SMALLEST_PAGE_TOKENS), _LARGEST_PAGE_TOKENS)
 
-    def _seat(self) -> TurnRef:
+    def _turn_ref(self) -> TurnRef:
         return TurnRef(self.conversation, self.card.name, len(self.turns) + 1, self.caller)
 
     def _too_small(self, turn: TurnRecord) -> ContextTooSmall:
-        return ContextTooSmall(self.mind.label, _CUT.fill(tokens=turn.input_tokens))
+        return ContextTooSmall(self.cached_model.label, _CUT.fill(tokens=turn.input_tokens))
 
 
 def _outcome(

@@ -1,7 +1,7 @@
 """Builds Pydantic AI's model for an endpoint. Slow to import, so imported on first use.
 
 Key and address are always passed in, so no client falls back on the process's environment. The
-clients' own retries are off: `remote` decides what is worth another call.
+clients' own retries are off: `remote_model` decides what is worth another call.
 """
 
 from functools import partial

@@ -47,15 +47,15 @@ class Records:
         free = replace(response, input_tokens=0, output_tokens=0, duration_ms=0)
         return free, row["counted_tokens"]
 
-    def add_turn(self, seat: TurnRef, turn: TurnRecord, *, cache: bool) -> None:
+    def add_turn(self, turn_ref: TurnRef, turn: TurnRecord, *, cache: bool) -> None:
         """Record a turn. With `cache`, its response enters the cache in the same transaction."""
-        caller, dump = seat.caller, self._values.dump
+        caller, dump = turn_ref.caller, self._values.dump
         with self._db.transaction():
             self._db.execute(
                 "INSERT INTO conversations (id, run, step, name, agent, parent, parent_turn, "
                 "created) VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
                 (
-                    *(seat.conversation, caller.run, caller.step, caller.name, seat.agent),
+                    *(turn_ref.conversation, caller.run, caller.step, caller.name, turn_ref.agent),
                     *(caller.parent, caller.parent_turn, turn.created),
                 ),
             )
@@ -65,14 +65,20 @@ class Records:
                 "request, response, outcome, cached, input_tokens, output_tokens, counted_tokens, "
                 "created) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
                 (
-                    *(seat.conversation, turn.number, turn.question, dump(turn.words), turn.model),
+                    *(
+                        turn_ref.conversation,
+                        turn.number,
+                        turn.question,
+                        dump(turn.words),
+                        turn.model,
+                    ),
                     *(turn.request_hash, dump(asdict(turn.request)), response, turn.outcome),
                     *(int(turn.cached), turn.input_tokens, turn.output_tokens),
                     *(turn.counted_tokens, turn.created),
                 ),
             )
             if not added:
-                raise _taken(seat.conversation)
+                raise _taken(turn_ref.conversation)
             if cache:
                 self._db.execute(
                     "INSERT INTO cached_answers (request_hash, response, counted_tokens, created) "

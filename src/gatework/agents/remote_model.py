@@ -20,7 +20,7 @@ _LONGEST_WAIT_SECONDS = 120
 
 
 class RemoteModel:
-    """A `Thinker` for one event loop. What it learns of the server, it adds to `quirks`."""
+    """A `Backend` for one event loop. What it learns of the server, it adds to `quirks`."""
 
     def __init__(
         self,

@@ -30,13 +30,13 @@ _UNUSABLE = Phrase(
 
 @dataclass(frozen=True)
 class ScriptedModel:
-    """A `Thinker` for one turn."""
+    """A `Backend` for one turn."""
 
     file: str
-    seat: TurnRef
+    turn_ref: TurnRef
 
     async def answer(self, request: Request, on_text: OnText | None = None) -> Response:
-        agent, turn = self.seat.agent, self.seat.turn
+        agent, turn = self.turn_ref.agent, self.turn_ref.turn
         replies = read_script(self.file).get(agent, [])
         if turn > len(replies):
             raise GateworkError(

@@ -64,20 +64,20 @@ class JudgeRound:
     questions: Mapping[str, str] = field(default_factory=dict)
 
 
-async def consult(hearing: JudgeRound, cases: Sequence[Case], max_tokens: int) -> Answers:
+async def consult(judge_round: JudgeRound, cases: Sequence[Case], max_tokens: int) -> Answers:
     """Ask about every case, in as few calls as hold at most `max_tokens` of source each.
 
     Every call runs to its end before one's failure is raised, so that none is paid for twice.
     """
     whole = "\n\n".join(document.text for document in cases[0].documents)
-    size = _QUESTIONS_PER_CALL if hearing.questions else _CLAIMS_PER_CALL
+    size = _QUESTIONS_PER_CALL if judge_round.questions else _CLAIMS_PER_CALL
     groups = [list(cases[start : start + size]) for start in range(0, len(cases), size)]
     calls = [(group, whole) for group in groups]
     if estimate_tokens(whole) > max_tokens:
         index = Index(cases[0].documents)
         calls = [call for group in groups for call in _pack(index, group, max_tokens)]
     outcomes = await asyncio.gather(
-        *(_ask(hearing, group, source, max_tokens) for group, source in calls),
+        *(_ask(judge_round, group, source, max_tokens) for group, source in calls),
         return_exceptions=True,
     )
     answers: Answers = {case.claim.id: _NO_PASSAGE for case in cases}
@@ -110,13 +110,15 @@ def _pack(index: Index, cases: Sequence[Case], max_tokens: int) -> list[tuple[li
     return [(group, index.excerpt(held)) for group, held in calls]
 
 
-async def _ask(hearing: JudgeRound, cases: Sequence[Case], source: str, max_tokens: int) -> Answers:
+async def _ask(
+    judge_round: JudgeRound, cases: Sequence[Case], source: str, max_tokens: int
+) -> Answers:
     # The judge sees the source's words, or none: an invented quote could pass for evidence.
     claims = [replace(c.claim, quote=c.evidence.text if c.evidence else "") for c in cases]
     ids = [claim.id for claim in claims]
-    questions = {id: hearing.questions[id] for id in ids if id in hearing.questions}
+    questions = {id: judge_round.questions[id] for id in ids if id in judge_round.questions}
     try:
-        judgements = await hearing.judge(claims, source, questions)
+        judgements = await judge_round.judge(claims, source, questions)
     except (Halt, Waiting):
         raise
     except TimeoutError as error:
@@ -126,7 +128,7 @@ async def _ask(hearing: JudgeRound, cases: Sequence[Case], source: str, max_toke
         smaller = min(max_tokens, estimate_tokens(source)) // 2
         too_long = isinstance(error, GateworkError) and error.code == "context-too-small"
         if too_long and smaller >= _MIN_TOKENS:
-            return await consult(hearing, cases, smaller)
+            return await consult(judge_round, cases, smaller)
         raise JudgeFailed(error if str(error) else type(error).__name__) from error
     if not is_usable(judgements, ids, second=bool(questions)):
         raise JudgeFailed(_UNUSABLE)
@@ -135,7 +137,7 @@ async def _ask(hearing: JudgeRound, cases: Sequence[Case], source: str, max_toke
     # unless a rule refuses them whatever it says.
     skipped = [case for case in cases if case.claim.id not in answers and not veto(case)]
     if skipped and not questions:
-        answers |= await _ask(hearing, skipped, source, max_tokens)
+        answers |= await _ask(judge_round, skipped, source, max_tokens)
     return answers
 
 

@@ -82,8 +82,8 @@ async def verify(
     second: Answers = {}
     if judge and doubted:
         questions = {one.case.claim.id: _question(one, language) for one in doubted}
-        hearing = JudgeRound(judge, questions)
-        second = await consult(hearing, [one.case for one in doubted], judge_tokens)
+        judge_round = JudgeRound(judge, questions)
+        second = await consult(judge_round, [one.case for one in doubted], judge_tokens)
         examined = [
             await asyncio.to_thread(_requoted, one, second.get(one.case.claim.id), entailment)
             for one in examined

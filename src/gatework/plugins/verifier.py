@@ -1,7 +1,7 @@
 """Joins the verifier to its judge.
 
 The judge is always the built-in card, in a conversation that holds only claims and source. No
-step can ask that card anything else (see `Library.card`), so it never judges its own words.
+step can ask that card anything else (see `Registry.card`), so it never judges its own words.
 """
 
 from collections.abc import Mapping, Sequence

@@ -1,4 +1,4 @@
-"""A printed line, as the PDF reader and OCR hand it to `furniture` and `layout`."""
+"""A printed line, as the PDF reader and OCR hand it to `running_headers` and `print_layout`."""
 
 from collections import Counter
 from collections.abc import Iterable

@@ -75,7 +75,7 @@ class _Worker:
         self._id = secrets.token_hex(8)
         self._loop = asyncio.get_running_loop()
         self._activities = Activities(db, machine)
-        self._placements, self._roster = Placements(db), LiveWorkers(db)
+        self._placements, self._live_workers = Placements(db), LiveWorkers(db)
         self._queues: dict[str, tuple[Worker, asyncio.Task[None]]] = {}
         self._lacking: set[str] = set()
         self.working: set[asyncio.Task[Any]] = set()
@@ -113,7 +113,7 @@ class _Worker:
             # Every queue meets the same refusal, and one report of it is enough.
             await asyncio.gather(*(t for _, t in self._queues.values()), return_exceptions=True)
             with suppress(GateworkError):
-                self._roster.leave(self._id)
+                self._live_workers.leave(self._id)
 
     def _poll(self, client: Client, queue: str, **options: Any) -> None:
         if queue not in self._queues:
@@ -151,7 +151,7 @@ class _Worker:
                 self._poll(
                     client, queue, activities=activities, max_concurrent_activities=self._slots
                 )
-        await asyncio.to_thread(self._roster.sign, self._id, self._machine.name, skills)
+        await asyncio.to_thread(self._live_workers.sign, self._id, self._machine.name, skills)
         lacking = await asyncio.to_thread(self._placements.skills_in_use) - {"", *skills}
         for skill in sorted(lacking - self._lacking):
             self._say(_LACKS, {"skill": skill})

@@ -1,7 +1,7 @@
-"""PDF: the lines on each page, with where they stand. `layout` makes paragraphs of them.
+"""PDF: the lines on each page, with where they stand. `print_layout` makes paragraphs of them.
 
 Pages that are pictures go through OCR, if it is installed. Only line numbers, ruby readings and
-what `furniture` drops are left out on purpose: any other text that is missing becomes a gap.
+what `running_headers` drops are left out on purpose: any other text that is missing becomes a gap.
 """
 
 import logging

@@ -1,4 +1,4 @@
-"""A printed line as text, with what is raised, lowered or struck written as `inline` does. Pure."""
+"""A printed line as text, with what is raised, lowered or struck in `inline_notation`. Pure."""
 
 import re
 from collections import Counter

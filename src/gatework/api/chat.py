@@ -107,10 +107,7 @@ def check_chat(
     card, _ = _agent(home, agent)
     model = home.settings.model_choice()
     if model.offline:
-        raise Refused(
-            _NO_MODEL,
-            code="offline",
-        )
+        raise Refused(_NO_MODEL, code="offline")
     check_chat_model(model)
     check_model(model, home.environ)
     _named(grants)

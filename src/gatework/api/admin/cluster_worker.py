@@ -46,15 +46,9 @@ async def work(home: Home, on_message: Callable[[str], None]) -> None:
 
 def temporal_of(settings: Settings) -> "Temporal":
     if not find_spec("temporalio"):
-        raise Refused(
-            _NO_EXTRA.fill(command=install_command("cluster")),
-            code="missing-extra",
-        )
+        raise Refused(_NO_EXTRA.fill(command=install_command("cluster")), code="missing-extra")
     if not (settings.temporal_address and settings.database_url):
-        raise Refused(
-            _NO_CLUSTER.fill(file=settings.file),
-            code="no-cluster",
-        )
+        raise Refused(_NO_CLUSTER.fill(file=settings.file), code="no-cluster")
     from gatework.flow.cluster.connection import Temporal
 
     named = settings.temporal_tls_ca, settings.temporal_tls_cert, settings.temporal_tls_key

@@ -92,10 +92,7 @@ def _move(settings: Settings, url: str) -> Moved:
     with closing(Database(settings.database)) as source:
         # A console left open would go on deciding in a file that nobody reads.
         if not source.keep_to_itself():
-            raise Refused(
-                _IN_USE.fill(home=settings.home),
-                code="busy",
-            )
+            raise Refused(_IN_USE.fill(home=settings.home), code="busy")
         _claim_runs(source, settings)
         with closing(open_database(settings.home, url)) as target:
             rows = copy_record(source, target)

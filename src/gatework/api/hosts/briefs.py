@@ -62,10 +62,7 @@ async def answer_all(home: Home, run: str) -> Answered:
         except Refused as error:
             refused[id] = say(error)
     if not answers and not refused:
-        raise Refused(
-            _NO_REPLY.fill(run=shown.id),
-            code="no-answers",
-        )
+        raise Refused(_NO_REPLY.fill(run=shown.id), code="no-answers")
     done = await answer_many(home, answers) if answers else Answered(shown, [], {})
     refused |= {id: say(_IN_FILE, why=why, file=files[id]) for id, why in done.refused.items()}
     return Answered(done.run, done.accepted, refused)

@@ -86,10 +86,7 @@ async def _take(home: Home, run: Run, reply: str, tokens: int) -> Pasted:
         raise Refused(_TOO_LONG.fill(most=_MOST_REPLY_CHARS))
     found = find_answers(reply, list(tasks))
     if not found:
-        raise Refused(
-            _NO_ANSWER.fill(label=next(iter(tasks)), run=run.id),
-            code="no-answer",
-        )
+        raise Refused(_NO_ANSWER.fill(label=next(iter(tasks)), run=run.id), code="no-answer")
     _save(run, f"{_round(run)}-reply.txt", reply)
     faults = {tasks[label].id: say(_UNFINISHED) for label in found if found[label] is None}
     answers = {

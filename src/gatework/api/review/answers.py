@@ -74,8 +74,7 @@ def _settle(home: Home, wait: Wait, text: str, waits: Sequence[Wait]) -> None:
         raise Refused(_NEEDS_DECISION.fill(id=wait.id))
     if wait.kind == "brief" and (fault := fault_in(text, wait)):
         raise Refused(
-            _BAD_REPLY.fill(id=wait.id, agent=wait.detail["agent"], fault=fault),
-            code="bad-answer",
+            _BAD_REPLY.fill(id=wait.id, agent=wait.detail["agent"], fault=fault), code="bad-answer"
         )
     if choices := wait.detail.get("choices"):
         text = text.strip().lower()

@@ -33,15 +33,9 @@ def check_approver(home: Home, by: Decider, run: str) -> None:
         raise Refused(message, code="not-reviewer")
     in_person = by.terminal or by.face == "console"
     if not home.settings.relayed_approval and (by.relayed or not in_person):
-        raise Refused(
-            _NOT_IN_PERSON.fill(run=run),
-            code="not-in-person",
-        )
+        raise Refused(_NOT_IN_PERSON.fill(run=run), code="not-in-person")
     # An MCP client asks the user itself, past its model.
     if in_person or by.face == "mcp" or by.relayed.strip():
         return
     if RunSettings.from_json(home.find_run(run).settings).model.name == "host":
-        raise Refused(
-            _NEEDS_RELAYED.fill(run=run),
-            code="needs-relayed",
-        )
+        raise Refused(_NEEDS_RELAYED.fill(run=run), code="needs-relayed")

@@ -106,10 +106,7 @@ async def start_once(
         elif used[0] == request:
             record = home.find_run(used[1])
         else:
-            raise Refused(
-                _KEY_REUSED.fill(key=key),
-                code="key-reused",
-            )
+            raise Refused(_KEY_REUSED.fill(key=key), code="key-reused")
     if wait and record.status == "running":
         await drive(home, record)
     return await show(home, record.id)

@@ -57,10 +57,7 @@ async def trace(home: Home, id: str) -> Trace:
     found = found or _not_landed(home, id)
     if not id or len(found) != 1:
         cause = _SEVERAL.fill(id=id) if id and found else _NOTHING.fill(id=id)
-        raise Refused(
-            _NAME_ONE.fill(cause=cause),
-            code="unknown-id",
-        )
+        raise Refused(_NAME_ONE.fill(cause=cause), code="unknown-id")
     [(run, target)] = found
     roots = [tree_of(home, run)] if run else [span for _, span in conversation_trees(chats)]
     path = next(path for root in roots for path in root.walk() if path[-1].id == target)[::-1]

@@ -46,10 +46,7 @@ async def call(
             reply = await asyncio.to_thread(servers.call, server, tool, given)
             if reply.failed:
                 said = " ".join(reply.text.split())[:300].rstrip(".")
-                raise GateworkError(
-                    _FAILED.fill(server=server, tool=tool, said=said),
-                    code="mcp",
-                )
+                raise GateworkError(_FAILED.fill(server=server, tool=tool, said=said), code="mcp")
             return _called("read", reply.text)
         done = await ctx.propose(call_draft(server, tool, given))
     return _called(done.state, (done.receipt or {}).get("reply", ""))

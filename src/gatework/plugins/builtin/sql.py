@@ -63,10 +63,7 @@ def _statement(
     ctx: Context, database: Path, sql: str, parameters: Parameters, timeout_seconds: float
 ) -> Draft:
     if sql not in as_written(step_of(ctx), "sql"):
-        raise Refused(
-            _NOT_WRITTEN,
-            code="not-written",
-        )
+        raise Refused(_NOT_WRITTEN, code="not-written")
     path = ctx.outside_home(database)
     change = {"database": str(path), "sql": sql, "parameters": parameters or []}
     limits = {"timeout_seconds": timeout_seconds, "read_only": False}

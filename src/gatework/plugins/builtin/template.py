@@ -20,10 +20,7 @@ _NOT_WRITTEN = Phrase(
 async def render(ctx: Context, file: str, data: dict[str, Json] | None = None) -> Text:
     """Fill in a template that lies in the workflow's skill folder. `data` is never a template."""
     if file not in as_written(step_of(ctx), "file"):
-        raise Refused(
-            _NOT_WRITTEN,
-            code="not-written",
-        )
+        raise Refused(_NOT_WRITTEN, code="not-written")
     template = await asyncio.to_thread(read_text, step_of(ctx).registry.file(file))
     # The empty expression makes the result text, even if the file is a lone expression.
     return Text(evaluate("{{ '' }}" + template, data or {}))

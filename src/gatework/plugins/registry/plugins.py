@@ -57,10 +57,7 @@ class Registry(Mapping[str, Signature]):
 
     def plugin(self, name: str) -> Plugin:
         if name not in self:
-            raise GateworkError(
-                _NO_PLUGIN.fill(name=name),
-                code="unknown-plugin",
-            )
+            raise GateworkError(_NO_PLUGIN.fill(name=name), code="unknown-plugin")
         return self._plugins[name]
 
     def owner(self, plugin: str) -> Skill:

@@ -90,10 +90,7 @@ def translated_for(file: str | Path, words: str) -> Phrase:
 def refuse_verifier(agent: str) -> None:
     """Keep the verifier's name for checking, so that it neither writes nor is stood in for."""
     if Path(agent).name.casefold() == VERIFIER.stem:
-        raise Refused(
-            _RESERVED,
-            code="reserved-agent",
-        )
+        raise Refused(_RESERVED, code="reserved-agent")
 
 
 def read_card(path: Path) -> Card:

@@ -1,5 +1,7 @@
 """The command line chooses its language once, and every error follows."""
 
+import re
+
 import pytest
 from typer.testing import CliRunner
 
@@ -82,3 +84,27 @@ def test_a_broken_translation_is_reported_by_check_and_hides_nothing(desk, save)
 def test_comparing_two_missing_files_is_refused(desk):
     for words in (["compare", "a.md", "b.md"], ["run", "compare", "old=a.md", "new=b.md"]):
         assert CliRunner().invoke(build_app(), words).exit_code == 2
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        *("notse", "notes", "notes x --too y", "notes x --to", "notes x --limit abc"),
+        *("notes x --as x", "compare a b c", "notes x --again=1", "tokens add a"),
+        *("serve --port 99999", "runs --lang zh-CN"),
+    ],
+)
+def test_wrong_usage_is_explained_in_chinese(words):
+    line = said(*words.split(), env=CHINESE).splitlines()[0]
+
+    assert HAN.search(line)
+    assert not re.search("[A-Za-z]{2,} [a-z]{2,}", line)
+
+
+def test_every_skill_is_listed_in_chinese_and_a_new_one_too():
+    CliRunner().invoke(build_app(), ["skills", "new", "desk"])
+    done = CliRunner().invoke(build_app(), ["skills", "list"], env=CHINESE | {"COLUMNS": "300"})
+
+    rows = done.output.splitlines()[1:]
+    assert len(rows) > 7
+    assert [row for row in rows if not HAN.search(row.split(None, 2)[2])] == []

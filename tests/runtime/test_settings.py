@@ -49,3 +49,13 @@ def test_a_program_gets_errors_in_its_setting_and_both_languages_with_them():
                 gatework.show("zzz")
             assert raised.value.words.en.startswith("There is no run")
             assert raised.value.words.zh.startswith("没有编号")
+
+
+def test_a_saved_setting_holds_at_once_for_the_object_that_saved_it(opened, save):
+    gatework = opened()
+    [wait] = gatework.notes(save()).waits
+
+    gatework.set_up(relayed_approval=False)
+
+    with pytest.raises(Refused, match="relayed_approval"):
+        gatework.approve(wait)

@@ -18,7 +18,7 @@ _SMALL = "a|an|and|are|be|by|can|cannot|could|did|does|for|has|have|in|is|it|its
 _SMALL += "|no|not|of|on|or|than|that|the|this|to|was|were|with|you|your"
 _WORD = r"(?:[A-Za-z']+|\{\})"
 _SENTENCE = re.compile(
-    rf"(?:^|\s){_WORD} [a-z']{{2,}}.*[.?!]\s*$"
+    rf"(?:^|\s){_WORD} [a-z']{{2,}}.*[.?!]\s*(?:\{{\}})?$"
     rf"|(?:^|\s)(?:(?:{_SMALL}) {_WORD} {_WORD}|{_WORD} (?:{_SMALL}) {_WORD}"
     rf"|{_WORD} {_WORD} (?:{_SMALL})\b)",
     re.S,

@@ -44,3 +44,12 @@ def test_a_users_skill_describes_itself_and_its_change_in_both_languages(client,
     page = client.get("/").text
     assert all(words in page for words in ("告示", "On the door", "正面", "4/80", "&lt;b&gt;Shut"))
     assert "whole preview" not in page
+
+
+def test_faulty_sections_leave_the_preview(client, install, caplog):
+    install("plugins.py", SIGN.replace('"4/80", ', ""))
+    install("workflows/sign.yaml", WORKFLOW)
+    client.post("/api/runs?wait=true", json={"workflow": "sign"}).raise_for_status()
+
+    assert "whole preview" in client.get("/").text
+    assert "`sections` of desk.sign failed" in caplog.text

@@ -508,10 +508,15 @@ class AsyncGatework:
     # The home
 
     async def set_up(self, /, **changes: Json) -> Settings:
-        """Test the model, then save these settings for every later use of this home."""
+        """Test the model, then save these settings for every later use of this home.
+
+        What this object has already opened, such as its database, browser and MCP servers, keeps
+        its settings until `close`.
+        """
         from gatework.api.admin.setup import set_up
 
-        return await set_up(self.settings, changes)
+        self.settings = self._home.settings = await set_up(self.settings, changes)
+        return self.settings
 
     async def doctor(self, *, language: Language | None = None) -> list[gatework.Finding]:
         """Try the home, the vault, the skills, the browser, the models and the extras."""

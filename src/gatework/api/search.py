@@ -13,8 +13,8 @@ from typing import Literal
 from gatework.library.index import Index, Text
 from gatework.library.terms import Query
 from gatework.runtime.home import Home
+from gatework.system.files import read_any_text
 from gatework.text import split_front_matter
-from gatework.text.charset import decode
 from gatework.text.verdicts import without_doubt_lines
 from gatework.types import GateworkError, Phrase, Refused
 
@@ -95,8 +95,8 @@ def _stamp(path: str) -> str:
 def _texts(home: Home, id: str, path: str) -> Iterator[Text]:
     review = home.proposals.reviews.get(id)
     try:
-        text = decode(Path(path).read_bytes(), path).replace("\r\n", "\n")
-    except (OSError, Refused):
+        text = read_any_text(Path(path))
+    except Refused:
         proposal = home.proposals.get(id)
         text = home.services.effects.preview(proposal) if proposal else ""
     text = split_front_matter(text)[1]

@@ -5,6 +5,7 @@ No module here imports the API before a command needs it, so that help and compl
 
 import codecs
 import io
+import signal
 import sys
 
 import typer
@@ -105,5 +106,8 @@ def main() -> None:
             # ASCII only means that no locale was set.
             encoding = "utf-8" if codecs.lookup(stream.encoding).name == "ascii" else None
             stream.reconfigure(encoding=encoding, errors="replace")
+    # A program that a step runs has its own session, so a closing terminal does not reach it.
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:
+        signal.signal(signal.SIGHUP, signal.default_int_handler)
     # Typer would expand `*`, `?` and `%NAME%` on Windows, in answers and requests too.
     build_app()(prog_name="gatework", windows_expand_args=False)

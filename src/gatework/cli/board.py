@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 _STAGES = {
     "working": Phrase("Working ({count})", "进行中（{count}）"),
-    "agent": Phrase("Waiting for an agent ({count})", "等待代理（{count}）"),
+    "agent": Phrase("Waiting for an agent ({count})", "等待智能体（{count}）"),
     "answer": Phrase("Waiting for an answer ({count})", "等待回答（{count}）"),
     "approval": Phrase("Waiting for approval ({count})", "等待批准（{count}）"),
     "failed": Phrase("Failed ({count})", "失败（{count}）"),

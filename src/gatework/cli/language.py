@@ -5,19 +5,20 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from gatework.types import Language
+from gatework.types import Json, Language
 
 
 def choose_language(flag: str | None, home: str | Path | None) -> Language:
     """Return the flag, the setting or the system's. Help and broken settings need one too."""
     import tomllib
 
-    chosen = flag or os.environ.get("GATEWORK_LANG")
+    chosen: Json = flag or os.environ.get("GATEWORK_LANG")
     with suppress(OSError, ValueError, RuntimeError):
         folder = Path(home or os.environ.get("GATEWORK_HOME") or "~/.gatework").expanduser()
         saved = (folder / "gatework.toml").read_text(encoding="utf-8-sig")
         chosen = chosen or tomllib.loads(saved).get("lang")
-    return "zh" if (chosen or _system_language()) == "zh" else "en"
+    # A wrong value is refused later, in the system's language.
+    return chosen if chosen in ("en", "zh") else _system_language()
 
 
 def _system_language() -> Language:

@@ -50,12 +50,12 @@ _RESUME = Phrase("To go on: {resume}", "继续运行：{resume}")
 _ANSWERED = Phrase("Briefs answered: {model_calls}", "已回答的任务单：{model_calls} 份")
 _BATCHES = Phrase(
     'Briefs wait. Give each batch to a subagent of its own, saying "Read FILE and do as it says":',
-    "有任务单待回答。把每一批交给单独的子代理，并告诉它“阅读该文件并照做”：",
+    "有任务单待回答。把每一批交给单独的子智能体，并告诉它“阅读该文件并照做”：",
 )
 _BATCH = Phrase(
     "  {agent} (briefs: {count}{fresh}): {file}", "  {agent}（{count} 份{fresh}）：{file}"
 )
-_FRESH = Phrase(", must go to a fresh subagent", "，必须交给全新的子代理")
+_FRESH = Phrase(", must go to a fresh subagent", "，必须交给全新的子智能体")
 _THEN = Phrase("Then: {answer}", "然后：{answer}")
 _RELAY = Phrase(
     'Next: show the user {review}\nOnly on their yes: {all} --relayed "their own words"',

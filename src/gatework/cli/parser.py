@@ -11,6 +11,7 @@ from typer.core import TyperCommand, TyperGroup
 from gatework.cli import help
 from gatework.cli.language import choose_language
 from gatework.cli.output import Output
+from gatework.cli.usage_errors import in_both_languages
 from gatework.types import Language, Phrase
 
 _WORDS = "gatework.words"
@@ -69,7 +70,9 @@ def _refusing(ctx: Any) -> Iterator[None]:
     except typer.TyperException as error:
         name, language = ctx.command_path, _language(ctx)
         usage = help.usage(name, ctx.command)
-        message = _USAGE.say(language, fault=error.format_message(), usage=usage, name=name)
+        message = _USAGE.fill(
+            fault=in_both_languages(error.format_message()), usage=usage, name=name
+        )
         Output("--json" in ctx.meta[_WORDS], language, None).error("usage", message)
         raise typer.Exit(2) from None
 

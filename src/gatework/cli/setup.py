@@ -39,6 +39,17 @@ _MARKS = {
     "fail": Phrase("FAIL", "故障"),
 }
 _SOUND = Phrase("No problems found.", "未发现问题。")
+_FINDING = Phrase("{mark} {name}: {detail}", "{mark} {name}：{detail}")
+# The others are the names of extras, which are typed as they are.
+_NAMES = {
+    "home": Phrase("home", "主目录"),
+    "vault": Phrase("vault", "笔记库"),
+    "skills": Phrase("skills", "技能"),
+    "browser": Phrase("browser", "浏览器"),
+    "model": Phrase("model", "模型"),
+    "judge": Phrase("judge", "核查模型"),
+    "cluster": Phrase("cluster", "集群"),
+}
 
 
 def offer_found_key(session: Session) -> None:
@@ -107,7 +118,8 @@ def doctor(session: Session) -> None:
     else:
         for finding in findings:
             mark = _MARKS["fail" if not finding.ok else "more" if finding.fix else "ok"]
-            out.say(f"{mark.say(out.language)} {finding.name}: {finding.detail}")
+            name = _NAMES.get(finding.name, finding.name)
+            out.say(_FINDING, mark=mark, name=name, detail=finding.detail)
             for line in finding.fix.splitlines():
                 out.say(f"       {line}")
     if not all(finding.ok for finding in findings):

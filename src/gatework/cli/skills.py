@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from gatework.cli.session import Session
+from gatework.system.translation_files import translated
 from gatework.types import Phrase
 
 _BUILT_IN, _OWN = Phrase("built in", "内置"), Phrase("yours", "自有")
@@ -70,7 +71,7 @@ def _list(session: Session) -> None:
                 skill.name,
                 (_BUILT_IN if skill.built_in else _OWN).say(out.language),
                 ", ".join(skill.workflows) or "-",
-                skill.description.partition(". ")[0],
+                translated(skill.description.partition(". ")[0], [skill.folder]).say(out.language),
             ]
             for skill in found
         ),

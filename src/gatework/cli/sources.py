@@ -37,7 +37,7 @@ _ESTIMATE = Phrase(
 _COST = Phrase("roughly US${dollars:.2f}", "约 {dollars:.2f} 美元")
 _NO_PRICE = Phrase("at a price that Gatework does not know", "价格未知")
 _OWN_PLAN = Phrase(
-    "paid from your own agent's or chat's allowance", "消耗你所用代理或聊天工具的额度"
+    "paid from your own agent's or chat's allowance", "消耗你所用智能体或聊天工具的额度"
 )
 _HOW_MANY = Phrase("[5] try five first  [a] all  [q] quit", "[5] 先试五个  [a] 全部  [q] 退出")
 _COUNT = Phrase(

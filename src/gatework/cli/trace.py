@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from gatework.cli import completion
+from gatework.cli.output import STATUSES
 from gatework.cli.session import Session
-from gatework.types import Json, Language, Phrase
+from gatework.text.proposal_states import PROPOSAL_STATES
+from gatework.types import Json, Language, Phrase, phrase_of
 
 if TYPE_CHECKING:
     from gatework.api import Span
@@ -25,9 +27,24 @@ _KINDS = {
 _TOKENS = Phrase(
     "{input_tokens:,} in, {output_tokens:,} out", "输入 {input_tokens:,}，输出 {output_tokens:,}"
 )
-_RELAYED = Phrase("relayed: “{words}”", "代理转达：“{words}”")
+_RELAYED = Phrase("relayed: “{words}”", "智能体转达：“{words}”")
 _CACHED = Phrase("{cached_calls} from the cache", "{cached_calls} 次来自缓存")
 _SOURCE = Phrase("Source: {source}", "来源：{source}")
+_STATES = (
+    STATUSES
+    | PROPOSAL_STATES
+    | {
+        "skipped": Phrase("skipped", "已跳过"),
+        "unfinished": Phrase("unfinished", "未完成"),
+        "retrying": Phrase("retrying", "重试中"),
+        "repeated": Phrase("repeated", "再来一轮"),
+        "sent_back": Phrase("sent_back", "已退回"),
+        "edited": Phrase("edited", "已修改"),
+        "stopped": Phrase("stopped", "已达上限"),
+        "mend": Phrase("mend", "需改正"),
+        "cut": Phrase("cut", "被截断"),
+    }
+)
 _USUAL = ("", "done", "answered", "expanded", "called")
 
 
@@ -80,7 +97,7 @@ def _line(span: "Span", language: Language) -> str:
     parts.append(span.content.get("source", ""))
     parts += [shorten(span.content.get(name, "")) for name in ("title", "arguments")]
     if span.kind == "run" or span.state not in _USUAL:
-        parts.append(f"[{span.state}]")
+        parts.append(f"[{phrase_of(_STATES.get(span.state, span.state)).say(language)}]")
     if words := span.content.get("relayed"):
         parts.append(_RELAYED.say(language, words=shorten(words)))
     if span.kind != "proposal" and span.state != "skipped":

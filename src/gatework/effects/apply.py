@@ -15,6 +15,7 @@ from gatework.effects import apply_messages as messages
 from gatework.effects.proposals import Proposals
 from gatework.effects.types import Decider, Effect, Proposal, State
 from gatework.store import Database
+from gatework.text.proposal_states import PROPOSAL_STATES
 from gatework.types import (
     SPACE,
     Draft,
@@ -83,7 +84,7 @@ class Effects:
             if proposal.state != "unknown":
                 raise Refused(
                     messages.NOT_IN_DOUBT.fill(
-                        id=proposal.id, state=proposal.state, run=proposal.run
+                        id=proposal.id, state=PROPOSAL_STATES[proposal.state], run=proposal.run
                     ),
                     code="not-unknown",
                 )
@@ -99,7 +100,11 @@ class Effects:
             if proposal.state == "undone":
                 return
             if proposal.state != "applied":
-                raise Refused(messages.NOTHING_TO_UNDO.fill(id=proposal.id, state=proposal.state))
+                raise Refused(
+                    messages.NOTHING_TO_UNDO.fill(
+                        id=proposal.id, state=PROPOSAL_STATES[proposal.state]
+                    )
+                )
             self._proposals.remark(proposal, say(messages.UNDOING))
             try:
                 self._take_back(proposal)
@@ -131,13 +136,14 @@ class Effects:
         if moved:
             return self._to(proposal, "stale", reason=say(messages.MOVED))
         proposal = self._to(proposal, "applying")
-        reason = messages.NOT_THERE
+        cause = None
         try:
             effect.apply(self._this_try(proposal))
         except (GateworkError, OSError) as error:
             # An error does not prove that nothing happened: the reply may be what was lost.
-            reason = _explain(error)
-        return self._ask(proposal) or self._to(proposal, "failed", reason=say(reason))
+            cause = _explain(error)
+        reason = say(cause or messages.NOT_THERE)
+        return self._ask(proposal, cause) or self._to(proposal, "failed", reason=reason)
 
     def _recover(self, proposal: Proposal) -> Proposal:
         """Go on with an interrupted proposal whose change is not there."""
@@ -146,15 +152,17 @@ class Effects:
         # It may have been tried and have failed halfway, and one approval is for one try.
         return self._to(proposal, "failed", reason=say(messages.INTERRUPTED))
 
-    def _ask(self, proposal: Proposal) -> Proposal | None:
-        """Ask the target what happened. None means that the change is surely not there."""
+    def _ask(self, proposal: Proposal, cause: Phrase | None = None) -> Proposal | None:
+        """Ask the target what happened. None means that the change is surely not there.
+
+        `cause` is the error with which the act ended, if it is known.
+        """
         try:
             receipt = self._effect(proposal.run, proposal.draft).read_back(self._this_try(proposal))
         except (GateworkError, OSError) as error:
             again = messages.ASK_AGAIN if isinstance(error, OSError) else ""
-            return self._to(
-                proposal, "unknown", reason=say(joined([_explain(error), again], SPACE))
-            )
+            said = dict.fromkeys([cause or "", _explain(error), again])
+            return self._to(proposal, "unknown", reason=say(joined(said, SPACE)))
         if receipt is None:
             return None
         return self._to(proposal, "applied", receipt=receipt, reason="")

@@ -17,7 +17,7 @@ from gatework.flow.step_runner import Outcome, failure
 from gatework.flow.upstream import Examine, Upstream
 from gatework.flow.workflow import Workflow
 from gatework.store import Database, Values, now
-from gatework.types import GateworkError, Json, Phrase
+from gatework.types import GateworkError, Json, Phrase, say
 
 _T = TypeVar("_T")
 _SHOWN = {"queued": "pending", "open": "running"}
@@ -26,6 +26,7 @@ _NOT_JSON = Phrase(
     "The step's result is not JSON ({cause}). Return plain values.",
     "该步骤的结果不是 JSON（{cause}）。请只返回普通的值。",
 )
+_ALL_FAILED = Phrase("Every item failed. {cause}", "所有条目都失败了。{cause}")
 
 
 @dataclass(frozen=True)
@@ -253,7 +254,7 @@ class Journal:
         cells = cell.fan.standing[0].cells.values()
         first = next(inner for inner in cells if inner.state == "failed")
         cause = f"{first.key}: {self.error(first)}"
-        return f"Every item failed. {cause}" if cell.fan.is_list else cause
+        return say(_ALL_FAILED, cause=cause) if cell.fan.is_list else cause
 
     def _value(self, cell: Cell, active: bool = True) -> Json:
         if not (cell.fan and cell.fan.is_list):

@@ -41,6 +41,10 @@ _NO_RUN = Phrase(
     "There is no run {run!r}. `gatework runs` lists them.",
     "没有编号为 {run!r} 的运行。可用 `gatework runs` 查看。",
 )
+_NO_RUNS_YET = Phrase(
+    "There is no run yet. Start one, as with `gatework notes FOLDER`.",
+    "还没有任何运行。请先启动一个，例如 `gatework notes 文件夹`。",
+)
 _SEVERAL_RUNS = Phrase(
     "Several runs begin with {run!r}. `gatework runs` lists them.",
     "有多个运行以 {run!r} 开头。可用 `gatework runs` 查看。",
@@ -137,7 +141,8 @@ class Home:
         """Return a run by its id, the start of its id, or `last`."""
         found = self.runs.list(limit=1) if run == "last" else self.runs.find(run) if run else []
         if len(found) != 1:
-            raise Refused((_SEVERAL_RUNS if found else _NO_RUN).fill(run=run), code="unknown-run")
+            words = _SEVERAL_RUNS if found else _NO_RUNS_YET if run == "last" else _NO_RUN
+            raise Refused(words.fill(run=run), code="unknown-run")
         return found[0]
 
     def folder_of(self, run: str) -> Path:

@@ -35,6 +35,7 @@ _BAD_VIEW = Phrase(
     "The view {name!r} is not a plain file name. Rename it.",
     "视图 {name!r} 不是单纯的文件名。请改名。",
 )
+_READ_BACK = Phrase("{path} read back differently", "{path} 读回的内容与写入的不一致")
 
 
 def topic_of(workflow: Workflow, inputs: dict[str, Json]) -> str:
@@ -215,4 +216,4 @@ def _save(path: Path, content: bytes | None) -> None:
     elif not path.is_file() or path.read_bytes() != content:
         write_atomically(path, content)
         if path.read_bytes() != content:
-            raise OSError(f"{path} read back differently")
+            raise OSError(say(_READ_BACK, path=path))

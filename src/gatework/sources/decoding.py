@@ -4,11 +4,11 @@ import re
 
 from gatework.sources import failures
 from gatework.text import charset
+from gatework.text.markdown import without_colours
 from gatework.types import Refused
 
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19]")
 _LINE_ENDS = "\r\u2028\u2029\x85"
-_TERMINAL_COLOUR = re.compile("\x1b\\[[0-9;]*m")
 
 
 def decode(data: bytes, declared: str = "") -> str:
@@ -20,7 +20,7 @@ def decode(data: bytes, declared: str = "") -> str:
 
 
 def _tidy(text: str) -> str:
-    text = _CONTROL.sub("", _TERMINAL_COLOUR.sub("", text).lstrip("\ufeff"))
+    text = _CONTROL.sub("", without_colours(text).lstrip("\ufeff"))
     # Most files have none of these, and looking is far quicker than the pattern.
     if any(end in text for end in _LINE_ENDS):
         return re.sub(f"\r+\n|[{_LINE_ENDS}]", "\n", text)

@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from gatework.text.charset import decode
 from gatework.types import Phrase, Refused
 
 _NOT_UTF8 = Phrase(
@@ -19,6 +20,14 @@ def read_text(path: Path) -> str:
         return path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError as error:
         raise Refused(_NOT_UTF8.fill(path=path)) from error
+    except OSError as error:
+        raise unreadable(path, error) from error
+
+
+def read_any_text(path: Path) -> str:
+    """Read a file in whichever encoding a person's editor or shell has written it."""
+    try:
+        return decode(path.read_bytes(), path).replace("\r\n", "\n")
     except OSError as error:
         raise unreadable(path, error) from error
 

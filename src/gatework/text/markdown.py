@@ -23,11 +23,16 @@ _ACTIVE_OR_DOLLAR = re.compile(rf"\$ | {_ACTIVE.pattern}", re.VERBOSE)
 _ESCAPED_OR_TAG = re.compile(r"\\([!-/:-@\[-`{-~])|</?del>")
 _LIST_NUMBER = re.compile(r"^(\d+)([.)])(?=\s)")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_TERMINAL_COLOUR = re.compile("\x1b\\[[0-9;]*m")
 
 
 def printable(text: str) -> str:
     """Drop the characters that would steer a terminal or reverse the reading order."""
     return _CONTROL.sub("", text)
+
+
+def without_colours(text: str) -> str:
+    return _TERMINAL_COLOUR.sub("", text) if "\x1b" in text else text
 
 
 def escape(text: str) -> str:

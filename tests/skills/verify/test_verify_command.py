@@ -135,3 +135,14 @@ def test_an_unreachable_judge_is_one_line(cli, save):
     done = cli("verify", save("t.md", "Fares were cut."), "--against", save(), *judge, status=1)
 
     assert (done.stdout, len(done.stderr.splitlines())) == ("", 1)
+
+
+@pytest.mark.parametrize("encoding", ["gbk", "utf-16", "utf-8-sig"])
+def test_a_batch_is_read_as_a_shell_or_an_editor_wrote_it(opened, tmp_path, encoding):
+    sentence = "市政府宣布，新的渡轮航线将在明年三月正式开通。"
+    row = json.dumps({"source": sentence, "claim": sentence}, ensure_ascii=False)
+    (tmp_path / "rows.jsonl").write_bytes(f"{row}\r\n".encode(encoding))
+
+    [verdict] = opened().verify_batch(tmp_path / "rows.jsonl").verdicts
+
+    assert (verdict.claim, verdict.verdict) == (sentence, "supported")

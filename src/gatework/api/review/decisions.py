@@ -17,6 +17,7 @@ from gatework.runtime.runner import offload_if_large, publish
 from gatework.runtime.waits import open_waits
 from gatework.system import processes
 from gatework.system.current_user import current_user
+from gatework.text.proposal_states import PROPOSAL_STATES
 from gatework.types import SPACE, GateworkError, Json, Phrase, Refused, Wait, joined, say
 
 
@@ -182,7 +183,7 @@ def _why_not_landed(missed: Sequence[Proposal], run: str) -> Phrase:
 
 def _too_late(proposal: Proposal, verb: str) -> Refused:
     remedy = messages.UNDO.fill(id=proposal.id) if proposal.state == "applied" else messages.LISTS
-    state = messages.STATES[proposal.state]
+    state = PROPOSAL_STATES[proposal.state]
     words = messages.TOO_LATE.fill(id=proposal.id, state=state, verb=messages.VERBS[verb])
     return Refused(joined([words, remedy], SPACE))
 

@@ -34,18 +34,6 @@ VERBS = {
     "edited": Phrase("edited", "修改"),
     "resolved": Phrase("resolved", "确认结果"),
 }
-STATES = {
-    "pending": Phrase("pending", "待批准"),
-    "approved": Phrase("approved", "已批准"),
-    "applying": Phrase("applying", "执行中"),
-    "applied": Phrase("applied", "已生效"),
-    "rejected": Phrase("rejected", "已驳回"),
-    "stale": Phrase("stale", "已过期"),
-    "failed": Phrase("failed", "失败"),
-    "unknown": Phrase("unknown", "结果未知"),
-    "undone": Phrase("undone", "已撤销"),
-    "superseded": Phrase("superseded", "已被取代"),
-}
 
 NOT_LANDED = Phrase("{id} did not land. {reason}", "{id} 未能生效。{reason}")
 MAYBE_NOT_LANDED = Phrase("{id} may not have landed. {reason}", "{id} 可能没有生效。{reason}")

@@ -1,6 +1,7 @@
 """What waits, as a reviewer sees it: a list, and one item beside its sources."""
 
 import asyncio
+import logging
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
@@ -22,11 +23,18 @@ from gatework.types import (
     Wait,
     WaitKind,
     joined,
+    say,
     spoken_language,
 )
 
 _MOST_DECIDED = 10
 _DUPLICATES = ("duplicate", "noted")
+_log = logging.getLogger(__name__)
+_BAD_SECTIONS = Phrase(
+    "`sections` of {kind} failed, so its preview is shown: {error}. "
+    "Return a (heading, note, text) for each part.",
+    "{kind} 的 `sections` 出错，因此改为显示预览：{error}。请为每一部分返回 (标题, 备注, 正文)。",
+)
 
 
 @dataclass(frozen=True)
@@ -104,7 +112,7 @@ class Examined:
     title: str = ""
     text: str = ""
     label: Phrase | None = None
-    sections: Sequence[tuple[Phrase, str, str]] = ()
+    sections: Sequence[tuple[Phrase, Phrase | str, str]] = ()
 
 
 async def queue(
@@ -158,7 +166,6 @@ async def examine(home: Home, id: str) -> Examined:
         [wait] = await asyncio.to_thread(home.cautions.added, [wait])
     review = proposals.reviews.get(id)
     effect = proposal and _skills_effect(home, proposal.run, proposal.draft.kind)
-    sections = getattr(effect, "sections", None)
     return Examined(
         wait=wait,
         proposal=proposal,
@@ -170,7 +177,7 @@ async def examine(home: Home, id: str) -> Examined:
         title=review.title or named.title,
         text=review.text,
         label=getattr(effect, "label", None),
-        sections=sections(proposal) if sections else (),
+        sections=_sections(effect, proposal) if effect and proposal else (),
     )
 
 
@@ -179,6 +186,16 @@ def _skills_effect(home: Home, run: str, kind: str) -> Effect | None:
     with suppress(GateworkError):
         return home.services.skill_effects.find(run, kind) if "." in kind else None
     return None
+
+
+def _sections(effect: Effect, proposal: Proposal) -> list[tuple[Phrase, Phrase | str, str]]:
+    """If the skill's code fails, the reviewer gets the preview, which every effect has."""
+    sections = getattr(effect, "sections", lambda _: ())
+    try:
+        return [(heading, note, text) for heading, note, text in sections(proposal)]
+    except Exception as error:
+        _log.warning(say(_BAD_SECTIONS, kind=proposal.draft.kind, error=error))
+        return []
 
 
 def _skipped(home: Home, run: str) -> list[SkippedSource]:

@@ -14,7 +14,7 @@ from gatework.api.runs.run import Run
 from gatework.runtime.home import Home
 from gatework.runtime.runner import OnProgress
 from gatework.store import write_atomically
-from gatework.system.files import absolute, read_text
+from gatework.system.files import absolute, read_any_text
 from gatework.types import GateworkError, Json, Phrase, Refused, Verdict
 
 _ROW = Phrase(
@@ -202,7 +202,7 @@ async def _verify(
 
 def _read_rows(path: Path) -> Iterator[dict[str, Json]]:
     # Not `splitlines`: a JSON string may hold U+2028 as it is.
-    for number, line in enumerate(read_text(path).split("\n"), 1):
+    for number, line in enumerate(read_any_text(path).split("\n"), 1):
         if not line.strip():
             continue
         where = _LINE.fill(path=path, number=number)

@@ -12,6 +12,7 @@ from gatework.plugins.effect_kinds.recorded_call import LIMIT_BYTES, CallEffect
 from gatework.plugins.policy.allow import Permission
 from gatework.plugins.running_step import RunningStep
 from gatework.system import processes
+from gatework.text.markdown import without_colours
 from gatework.types import Draft, GateworkError, Json, Phrase, say
 
 if TYPE_CHECKING:
@@ -28,7 +29,12 @@ _HELD = Phrase(
 )
 _NOT_LANDED = Phrase("{id} did not land. {reason}", "{id} 未能生效。{reason}")
 _CUT = Phrase("its output was cut short (the limit is {most} MB)", "输出被截断（上限为 {most} MB）")
-_STATUS = Phrase("status {status}", "状态 {status}")
+_CUT_OR_HELD = Phrase(
+    "its output was cut short (the limit is {most} MB), "
+    "or a process that it started still holds it",
+    "输出被截断（上限为 {most} MB），或仍被它启动的进程占用",
+)
+_STATUS = Phrase("status {status}", "状态码 {status}")
 _ONCE = Phrase(" This run will not repeat it.", "本次运行不会重复执行它。")
 _UNUSABLE = Phrase(
     "{title}: {cause}.{once} To go on in such a case, give the step `check: false`.",
@@ -49,9 +55,11 @@ async def act(
 
 def unusable(draft: Draft, state: str, failed_with: int | None, said: str) -> GateworkError:
     """Return the error for a call that ended with a bad status, or else whose output was cut."""
-    cause = _CUT.fill(most=LIMIT_BYTES // 10**6)
+    cause = (_CUT_OR_HELD if draft.kind == "command" else _CUT).fill(most=LIMIT_BYTES // 10**6)
     if failed_with is not None:
-        cause = _STATUS.fill(status=f"{failed_with} {' '.join(said.split())}".rstrip(". "))
+        cause = _STATUS.fill(
+            status=f"{failed_with} {' '.join(without_colours(said).split())}".rstrip(". ")
+        )
     return GateworkError(
         _UNUSABLE.fill(title=draft.title, cause=cause, once="" if state == "read" else _ONCE),
         code="too-large" if failed_with is None else "bad-status",

@@ -69,4 +69,4 @@ def _typed(parameter: Any) -> str:
 
 
 def _say(english: str, language: Language) -> str:
-    return translated(english, [Path(__file__).parent]).say(language)
+    return english if language == "en" else translated(english, [Path(__file__).parent]).zh

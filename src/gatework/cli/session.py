@@ -16,6 +16,7 @@ import typer
 from gatework.cli.language import choose_language
 from gatework.cli.output import Output
 from gatework.cli.parser import Command, Group
+from gatework.system.files import SYSTEM_ERROR
 from gatework.text.charset import decode
 from gatework.types import (
     GateworkError,
@@ -41,10 +42,6 @@ _KEPT = Phrase(
 _GOES_ON = Phrase(
     "No longer following. The run goes on in the cluster: `{show}` shows it, `{cancel}` stops it.",
     "已停止跟踪。运行仍在集群中继续：用 `{show}` 查看，用 `{cancel}` 停止。",
-)
-_SYSTEM = Phrase(
-    "{error}. Check the path, its permissions and the free space.",
-    "{error}。请检查路径、权限和剩余空间。",
 )
 _INTERNAL = Phrase(
     "{kind}: {error}. Use --debug to see where.", "{kind}：{error}。可用 --debug 查看出错位置。"
@@ -250,7 +247,7 @@ def _explain(session: Session, error: BaseException) -> int:
     if isinstance(error, GateworkError):
         out.error(error.code, phrase_of(error))
     elif isinstance(error, OSError):
-        out.error("system", _SYSTEM.fill(error=error))
+        out.error("system", SYSTEM_ERROR.fill(error=error))
     else:
         out.error("internal", _INTERNAL.fill(kind=type(error).__name__, error=error))
     return 2 if isinstance(error, Refused) else 1

@@ -19,9 +19,9 @@ _SELECT = "SELECT id, workflow, status, folder, inputs, settings, error, created
 _NEWEST_FIRST = "ORDER BY created DESC, id DESC"
 _IDS_PER_QUERY = 500
 
-_NO_RUN = Phrase(
+NO_RUN = Phrase(
     "There is no run {run!r}. `gatework runs` lists them.",
-    "没有运行 {run!r}。可用 `gatework runs` 查看所有运行。",
+    "没有编号为 {run!r} 的运行。可用 `gatework runs` 查看。",
 )
 
 
@@ -203,7 +203,7 @@ class Runs:
     def _row(self, select: str, id: str) -> Row:
         row = self._db.one(f"{select} WHERE id = ?", (id,))
         if row is None:
-            raise Refused(_NO_RUN.fill(run=id), code="unknown-run")
+            raise Refused(NO_RUN.fill(run=id), code="unknown-run")
         return row
 
     def _record(self, row: Row) -> RunRecord:

@@ -49,9 +49,10 @@ class Catalogue:
 
     def workflow(self, name_or_file: str | Path) -> tuple[Workflow, Skill]:
         """Return a workflow that has passed its checks, and the skill that it belongs to."""
-        file = find_workflow(name_or_file, self.skills(), Path())
-        workflow, skill = load_workflow(read_text(file), file, self.skills()), Skill.around(file)
-        if problems := problems_in(workflow, self.registry(skill), SETTING_NAMES):
+        skills = self.skills()
+        file = find_workflow(name_or_file, skills, Path())
+        workflow, skill = load_workflow(read_text(file), file, skills), Skill.around(file)
+        if problems := problems_in(workflow, Registry([skill, *skills]), SETTING_NAMES):
             raise InvalidWorkflow(problems)
         return workflow, skill
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 from gatework.agents.records import Records
 from gatework.effects import Proposals
 from gatework.flow import RunRecord, Runs, Waits
+from gatework.flow.runs import NO_RUN
 from gatework.plugins.policy.allow import Allow
 from gatework.plugins.registry.plugins import Registry
 from gatework.plugins.registry.skills import Skill
@@ -36,10 +37,6 @@ _NO_DATABASE = Phrase(
 _UNUSABLE = Phrase(
     "The home {home} cannot be used: {cause}. Choose another with --home.",
     "无法使用主目录 {home}：{cause}。请用 --home 另选一个。",
-)
-_NO_RUN = Phrase(
-    "There is no run {run!r}. `gatework runs` lists them.",
-    "没有编号为 {run!r} 的运行。可用 `gatework runs` 查看。",
 )
 _NO_RUNS_YET = Phrase(
     "There is no run yet. Start one, as with `gatework notes FOLDER`.",
@@ -141,7 +138,7 @@ class Home:
         """Return a run by its id, the start of its id, or `last`."""
         found = self.runs.list(limit=1) if run == "last" else self.runs.find(run) if run else []
         if len(found) != 1:
-            words = _SEVERAL_RUNS if found else _NO_RUNS_YET if run == "last" else _NO_RUN
+            words = _SEVERAL_RUNS if found else _NO_RUNS_YET if run == "last" else NO_RUN
             raise Refused(words.fill(run=run), code="unknown-run")
         return found[0]
 

@@ -12,6 +12,11 @@ _NOT_UTF8 = Phrase(
 _UNREADABLE = Phrase(
     "{path} cannot be read: {cause}. Check the path.", "无法读取 {path}：{cause}。请检查路径。"
 )
+# For an `OSError` that reaches a face.
+SYSTEM_ERROR = Phrase(
+    "{error}. Check the path, its permissions and the free space.",
+    "{error}。请检查路径、权限和剩余空间。",
+)
 
 
 def read_text(path: Path) -> str:

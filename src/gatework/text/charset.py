@@ -1,5 +1,7 @@
 """Bytes of an unknown encoding as text. chardet alone decides which encoding it is."""
 
+import re
+
 from gatework.types import Phrase, Refused, say
 
 # What people's systems save. Given every code page there is, detection picks odd ones.
@@ -22,6 +24,7 @@ _LEFT_OUT = Phrase(
     "[{size:,} bytes are left out: they are binary data, or text in an unknown encoding.]",
     "[已略去 {size:,} 字节：它们是二进制数据，或编码无法识别。]",
 )
+_META_CHARSET = re.compile(rb"""<meta[^>]{0,200}?charset\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
 
 
 def decode(data: bytes, name: object, declared: str = "") -> str:
@@ -53,6 +56,12 @@ def decode_or_note(data: bytes, declared: str = "") -> str:
         return decode(data, "", declared)
     except Refused:
         return say(_LEFT_OUT, size=len(data))
+
+
+def page_charset(data: bytes) -> str:
+    """Return the charset that a page's own markup declares, if any."""
+    declared = _META_CHARSET.search(data)
+    return declared[1].decode() if declared else ""
 
 
 def _for_detection(data: bytes, stated: str | None) -> bytes:

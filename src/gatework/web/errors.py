@@ -8,6 +8,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, PlainTextResponse, Response
 from starlette.exceptions import HTTPException
 
+from gatework.system.files import SYSTEM_ERROR
 from gatework.types import GateworkError, Json, Phrase, Refused, phrase_of
 from gatework.web.render import language_of, render
 
@@ -16,10 +17,6 @@ _CONFLICTS = ("stale", "busy", "key-reused", "exists")
 _CODES = {400: "bad-request", 404: "not-found", 405: "wrong-method", 413: "too-large"}
 _NOT_FOUND = Phrase("There is nothing at this address.", "这个地址没有内容。")
 _INVALID = Phrase("{faults}.", "请求的内容有误：{faults}。")
-_SYSTEM = Phrase(
-    "{error}. Check the path, its permissions and the free space.",
-    "{error}。请检查路径、权限和剩余空间。",
-)
 _INTERNAL = Phrase(
     "Gatework itself failed. The terminal that runs `gatework serve` shows where.",
     "Gatework 内部出错。详情见运行 `gatework serve` 的终端。",
@@ -66,7 +63,7 @@ async def _explain(request: Request, error: Exception) -> Response:
         response.headers.update(error.headers or {})
         return response
     if isinstance(error, OSError):
-        return failure(request, 409, "system", _SYSTEM.fill(error=error))
+        return failure(request, 409, "system", SYSTEM_ERROR.fill(error=error))
     return failure(request, 500, "internal", _INTERNAL)
 
 

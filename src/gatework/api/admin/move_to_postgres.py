@@ -84,8 +84,8 @@ def _claim_runs(db: Database, settings: Settings) -> None:
             if Runs(db).get(run) is None:
                 machines.claim(run, "", dispatched=True)
         for record in Runs(db).list():
-            start, skill = starts.get(record.id), RunSettings.from_json(record.settings).skill
-            machines.claim(record.id, skill, dispatched=start is None or start.dispatched)
+            skill = RunSettings.from_json(record.settings).skill
+            machines.claim(record.id, skill, dispatched=starts.is_dispatched(record.id))
 
 
 def _move(settings: Settings, url: str) -> Moved:

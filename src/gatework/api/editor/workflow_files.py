@@ -18,14 +18,13 @@ from gatework.plugins.registry.skills import (
     installed_skills,
     translated_for,
 )
-from gatework.plugins.registry.workflows import load_workflow, problems_in, workflow_files
+from gatework.plugins.registry.workflows import NEW_NAME, load_workflow, problems_in, workflow_files
 from gatework.runtime.home import Home
 from gatework.runtime.settings import SETTING_NAMES
 from gatework.store import write_atomically
 from gatework.types import Phrase, Problem, Refused, derive_id, say
 
 MAX_CHARACTERS = 200_000
-_NAME = re.compile(r"(?!(?:con|prn|aux|nul|com\d|lpt\d)$)[a-z][a-z0-9-]{0,47}")
 _DESCRIBE = Phrase("Say what this workflow does.", "说明这个工作流做什么。")
 # English only: the keys of a workflow file.
 _STARTER = """name: {name}
@@ -119,7 +118,7 @@ class _Drafts:
             return self._file(name)
         if not new:
             raise _refusal("unknown-workflow")
-        if not _NAME.fullmatch(name):
+        if not NEW_NAME.fullmatch(name):
             raise _refusal("bad-name")
         if is_general(name) or (BUILT_IN / name).exists():
             raise _refusal("name-taken")

@@ -81,7 +81,7 @@ class Queue:
     """`total` counts what passes every filter, of which `items` is one page.
 
     `categories` and `verdicts` count items whatever category and verdict were asked for, and
-    `labels` names the categories and skills' effects. Briefs are for agents, and are only counted.
+    `labels` names the categories. Briefs are for agents, and are only counted.
     """
 
     items: list[Queued]
@@ -136,18 +136,13 @@ async def queue(
     ]
     items = chosen[max(offset, 0) :][: max(limit, 0)]
     in_view = [run] if run else dict.fromkeys(one.run for one in items)
-    decided = _decided(home, run)
-    listed: list[Queued | Decided] = [*items, *decided]
-    for kind, of_run in {one.effect: one.run for one in listed}.items():
-        if label := getattr(_skills_effect(home, of_run, kind), "label", None):
-            labels[kind] = label
     return Queue(
         items=items,
         total=len(chosen),
         categories=dict(Counter(one.category for one in waiting if one.category)),
         verdicts=dict(Counter(name for one in waiting for name in one.counts)),
         aside=[one for id in in_view for one in _skipped(home, id)],
-        decided=decided,
+        decided=_decided(home, run),
         briefs=briefs,
         labels=labels,
     )
@@ -179,6 +174,14 @@ async def examine(home: Home, id: str) -> Examined:
         label=getattr(effect, "label", None),
         sections=_sections(effect, proposal) if effect and proposal else (),
     )
+
+
+def effect_labels(home: Home, found: Queue) -> dict[str, Phrase]:
+    """Return what skills call their own kinds of effect in a queue. This loads those skills."""
+    listed: list[Queued | Decided] = [*found.items, *found.decided]
+    runs = {one.effect: one.run for one in listed}
+    effects = {kind: _skills_effect(home, run, kind) for kind, run in runs.items()}
+    return {kind: label for kind, one in effects.items() if (label := getattr(one, "label", None))}
 
 
 def _skills_effect(home: Home, run: str, kind: str) -> Effect | None:

@@ -5,15 +5,12 @@ from pathlib import Path
 
 from gatework.effects import Effect, Proposal
 from gatework.plugins.ledger import Ledger
+from gatework.plugins.policy.secrets import NOT_SET
 from gatework.plugins.registry.plugins import Registry
 from gatework.plugins.registry.skills import Skill, installed_skills
 from gatework.store import Database, Values
 from gatework.types import GateworkError, Json, Phrase, derive_id
 
-_NO_SECRET = Phrase(
-    "The secret {variable} is not set. Set that environment variable.",
-    "密钥 {variable} 未设置。请设置该环境变量。",
-)
 _SKILL_GONE = Phrase(
     "The skill {skill}, with the effect {kind!r}, is gone. Put it back and try again.",
     "找不到定义了操作 {kind!r} 的技能 {skill}。请放回该技能后重试。",
@@ -35,7 +32,7 @@ class EffectTools:
     def secret(self, variable: str) -> str:
         """Return an environment variable. Keep it out of drafts, notes, receipts and errors."""
         if not (value := self._environ.get(variable, "").strip()):
-            raise GateworkError(_NO_SECRET.fill(variable=variable), code="no-secret")
+            raise GateworkError(NOT_SET.fill(name=variable), code="no-secret")
         return value
 
     def key(self, proposal: Proposal) -> str:

@@ -39,7 +39,7 @@ _ANOTHER_AGENT = Phrase(
     "Give that agent a step of its own.",
     "步骤 {step!r} 归 {owner} 负责，不能调用 {agent}。请为该智能体单设一个步骤。",
 )
-_NO_AGENT = Phrase("There is no agent {agent!r}. {remedy}", "没有名为 {agent!r} 的智能体。{remedy}")
+NO_AGENT = Phrase("There is no agent {agent!r}. {remedy}", "没有名为 {agent!r} 的智能体。{remedy}")
 _NO_EFFECT = Phrase("There is no effect {kind!r}. {remedy}", "没有 {kind!r} 这种操作。{remedy}")
 _DEFINE_IT = Phrase(
     "Define it with @effect, or use one of: {known}.",
@@ -92,7 +92,7 @@ def _owner_faults(
     known = {VERIFIER.stem, *new_agents, *(c.stem for s in registry.skills for c in s.cards())}
     asked = step.arguments.get("agent", step.owner) if step.uses == _ASK else step.owner
     if step.owner not in known:
-        message = _NO_AGENT.fill(agent=step.owner, remedy=suggest(step.owner, known))
+        message = NO_AGENT.fill(agent=step.owner, remedy=suggest(step.owner, known))
         yield "owner", "unknown-agent", message
     elif asked != step.owner and not is_template(asked):
         message = _ANOTHER_AGENT.fill(step=step.name, owner=step.owner, agent=asked)

@@ -19,7 +19,7 @@ _NOT_WRITTEN = Phrase(
     "The secret for {name} is named by an expression. Write it out in the step.",
     "{name} 所用密钥的名称来自表达式。请在步骤中直接写出。",
 )
-_NOT_SET = Phrase(
+NOT_SET = Phrase(
     "The secret {name} is not set. Set that environment variable.",
     "密钥 {name} 未设置。请设置该环境变量。",
 )
@@ -56,7 +56,7 @@ class Secrets:
         values = {name: environ.get(name, "").strip() for name in sorted(names_in(fields))}
         for name, value in values.items():
             if not value:
-                raise NotDone(_NOT_SET.fill(name=name))
+                raise NotDone(NOT_SET.fill(name=name))
         self.revealed = _filled(fields, values)
         forms = {form: name for name, value in values.items() for form in _forms(value)}
         self._forms = sorted(forms.items(), key=lambda pair: -len(pair[0]))

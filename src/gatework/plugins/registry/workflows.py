@@ -1,6 +1,7 @@
 """Finds a workflow by name or by file, joins it to those that it calls, and checks it."""
 
 import os
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 
@@ -12,6 +13,8 @@ from gatework.plugins.registry.skills import Skill
 from gatework.system.files import read_text
 from gatework.types import Phrase, Problem, Refused, say
 
+# What a new workflow or card may be called. It becomes a file name, on Windows too.
+NEW_NAME = re.compile(r"(?!(?:con|prn|aux|nul|com\d|lpt\d)$)[a-z][a-z0-9-]{0,47}")
 _UNKNOWN = Phrase(
     "There is no workflow or file {name!r}. Installed: {names}.",
     "没有名为 {name!r} 的工作流或文件。已安装：{names}。",

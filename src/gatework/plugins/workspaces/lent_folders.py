@@ -7,12 +7,10 @@ from pathlib import Path
 
 from gatework.plugins.workspaces.trees import MOST_FILE_BYTES
 from gatework.store import write_atomically
+from gatework.system.files import unreadable
 from gatework.types import GateworkError, Phrase, Refused
 
 _MOST_FILES, _MOST_BYTES = 2000, 200_000_000
-_UNREADABLE = Phrase(
-    "{path} cannot be read: {cause}. Check the path.", "无法读取 {path}：{cause}。请检查路径。"
-)
 _LINK = Phrase(
     "{path} is a link, which is not followed. Put a copy in its place.",
     "{path} 是链接，不会被跟随。请换成文件的副本。",
@@ -63,7 +61,7 @@ def snapshot(folder: Path) -> dict[str, bytes]:
     """Return the folder's files, without hidden ones."""
 
     def refuse(error: OSError) -> None:
-        raise Refused(_UNREADABLE.fill(path=error.filename, cause=error.strerror))
+        raise unreadable(error.filename, error)
 
     files: dict[str, bytes] = {}
     size = 0

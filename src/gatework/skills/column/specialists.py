@@ -10,6 +10,7 @@ from fnmatch import fnmatchcase
 from typing import Any
 
 from gatework import Context, GateworkError, Phrase, Refused, plugin
+from gatework.text.phrases import NEW_LINE, joined
 
 from .declared_schemas import declared, disagreements, filled
 from .state import Turn, Work, declaring_texts, file_text, text_of
@@ -115,8 +116,7 @@ async def _first_fault(
     texts = await declaring_texts(ctx, pipeline, work.workspaces, job.dataset, job.source)
     for name in names:
         if found := list(disagreements(pipeline, job, texts, name)):
-            en, zh = "\n".join(one.en for one in found), "\n".join(one.zh for one in found)
-            return pipeline.owner(name), Phrase(en, zh)
+            return pipeline.owner(name), joined(found, NEW_LINE)
     for check in checks:
         command = [filled(part, job.dataset, job.source) for part in check.command]
         beside = {n: ws for n, ws in work.workspaces.items() if f"{{{n}}}" in " ".join(command)}

@@ -16,7 +16,7 @@ from gatework.sources.decoding import decode
 from gatework.sources.document_builder import DocumentBuilder, clean
 from gatework.sources.failures import FailureKind
 from gatework.sources.formats import mail_body, mime
-from gatework.sources.formats.html import declared_charset
+from gatework.text.charset import page_charset
 from gatework.types import Document, Phrase
 
 _SIGNATURE = re.compile("application/(x-)?(pgp|pkcs7)-signature")
@@ -125,7 +125,7 @@ def _is_inline_picture(part: Message) -> bool:
 def _text(part: Message) -> Document:
     data, charset = mime.content(part)
     if part.get_content_type() == "text/html":
-        return mail_body.from_html(decode(data, charset or declared_charset(data)))
+        return mail_body.from_html(decode(data, charset or page_charset(data)))
     return mail_body.from_plain(
         decode(data, charset),
         flowed=str(part.get_param("format")).lower() == "flowed",

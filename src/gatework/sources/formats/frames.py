@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from gatework.sources import failures, metadata
 from gatework.sources.decoding import decode
 from gatework.sources.failures import NotRead
-from gatework.sources.formats.html import declared_charset, read_markup
+from gatework.sources.formats.html import read_markup
+from gatework.text.charset import page_charset
 from gatework.types import Document, Phrase
 
 PAGE_TYPES = ("text/html", "application/xhtml+xml")
@@ -62,7 +63,7 @@ def _articles(documents: list[Document]) -> set[str]:
 
 
 def _read(frame: Frame, css: str) -> Document:
-    markup = decode(frame.data, frame.charset or declared_charset(frame.data))
+    markup = decode(frame.data, frame.charset or page_charset(frame.data))
     return read_markup(markup, frame.url, css=css)
 
 

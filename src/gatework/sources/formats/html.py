@@ -1,6 +1,5 @@
 """Web pages, saved or rendered: an article, a thread of posts, or a video's page."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -13,9 +12,9 @@ from gatework.sources.pages import article, threads, video
 from gatework.sources.pages.page import Page, load
 from gatework.sources.pages.platforms import VIDEO_COMMENTS
 from gatework.text import language_of
+from gatework.text.charset import page_charset
 from gatework.types import Document, Language
 
-_CHARSET = re.compile(rb"""<meta[^>]{0,200}?charset\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
 # A page with less text than this is there for its video, or for its comments.
 _MIN_ARTICLE_COLUMNS = 600
 
@@ -28,12 +27,7 @@ def read_page(
     data: bytes, *, url: str = "", captions: Sequence[tuple[float, str]] = ()
 ) -> Document:
     """Read a page that was shown at `url`. `captions` are its video's: start seconds, and text."""
-    return read_markup(decode(data, declared_charset(data)), url, captions)
-
-
-def declared_charset(data: bytes) -> str:
-    declared = _CHARSET.search(data)
-    return declared[1].decode() if declared else ""
+    return read_markup(decode(data, page_charset(data)), url, captions)
 
 
 def read_markup(

@@ -9,6 +9,7 @@ from typing import Annotated
 from fastapi import APIRouter, Header
 
 from gatework.api import Run
+from gatework.api.runs.control import existing
 from gatework.api.runs.route import language_for
 from gatework.api.runs.run_list import run_list
 from gatework.api.runs.start import start_once, startable_by_clients
@@ -63,7 +64,7 @@ async def start_run(
 ) -> JsonReply:
     """Start a workflow. The same key and request give the same run."""
     # Never by file: a workflow brings the Python that lies beside it.
-    gatework, workflows = console.gatework, startable_by_clients(console.home)
+    workflows = startable_by_clients(console.home)
     if body.workflow not in workflows:
         message = _UNKNOWN.fill(name=body.workflow, names=", ".join(workflows))
         raise Refused(message, code="unknown-workflow")
@@ -74,7 +75,7 @@ async def start_run(
             console.home, body.workflow, inputs, key=key, ask=body.ask, again=body.again, wait=False
         )
     except Exists as found:
-        return JsonReply(replace(await gatework.show(found.run), existing=True).as_json())
+        return JsonReply((await existing(console.home, found)).as_json())
     return await going_on(console, run, wait)
 
 

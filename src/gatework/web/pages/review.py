@@ -94,12 +94,13 @@ async def _queue(request: Request, console: Console) -> dict[str, Any]:
     }
     for name, value in chosen.items():
         filters[name].setdefault(value, (VERDICTS | found.labels).get(value, value))
+    own_labels = review_queue.effect_labels(console.home, found)
     return {
         "queue": found,
         "chosen": chosen,
         "filters": filters,
         "label_of": lambda one: (
-            found.labels.get(one.category) or effect_label(one.effect, found.labels.get(one.effect))
+            found.labels.get(one.category) or effect_label(one.effect, own_labels.get(one.effect))
         ),
     }
 

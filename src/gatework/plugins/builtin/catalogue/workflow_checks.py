@@ -5,7 +5,6 @@ and the agents and tools that it calls must be written out and exist. Its joins 
 say whether they are gates.
 """
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -19,16 +18,16 @@ from gatework.flow.workflow import Step, line_of, suggest
 from gatework.plugins.builtin.catalogue.gate_checks import gate_faults
 from gatework.plugins.effect_kinds.skill import write_files
 from gatework.plugins.mcp import Servers
+from gatework.plugins.policy.grants import NO_AGENT
 from gatework.plugins.registry.listing import cards_in
 from gatework.plugins.registry.plugins import Registry, is_general
 from gatework.plugins.registry.skills import VERIFIER, Skill, installed_skills
-from gatework.plugins.registry.workflows import load_workflow, problems_in
+from gatework.plugins.registry.workflows import NEW_NAME, load_workflow, problems_in
 from gatework.plugins.services import Services
 from gatework.plugins.tools import card_problems
 from gatework.types import GateworkError, Json, Phrase, Problem, say
 
 _FILE = "workflow.yaml"
-_NAME = re.compile(r"(?!(?:con|prn|aux|nul|com\d|lpt\d)$)[a-z][a-z0-9-]{0,47}")
 _NAMING = Phrase(
     "Use up to 48 lowercase letters, digits and hyphens, starting with a letter.",
     "请以字母开头，使用小写字母、数字和连字符，最多 48 个字符。",
@@ -69,7 +68,6 @@ _BUILT_SQL = Phrase(
     "Write the SQL out, with ? for each value, and give the values as 'parameters'.",
     "请直接写出 SQL，每个值用 ? 代替，并通过 'parameters' 给出这些值。",
 )
-_NO_AGENT = Phrase("There is no agent {agent!r}. {remedy}", "没有名为 {agent!r} 的智能体。{remedy}")
 _LACKING = Phrase(
     "{callee} needs {names}. Add that under {argument!r}.",
     "{callee} 需要 {names}。请加在 {argument!r} 下。",
@@ -116,7 +114,7 @@ def _agents(
     agents, problems = cards_in(registry), []
     files = {}
     for name, text in cards.items():
-        if not _NAME.fullmatch(name):
+        if not NEW_NAME.fullmatch(name):
             problems.append(say(_BAD_AGENT_NAME, name=name, naming=_NAMING))
         elif name in (*agents, VERIFIER.stem):
             problems.append(say(_AGENT_EXISTS, name=name))
@@ -142,7 +140,7 @@ def _whole(workflow: Workflow, registry: Registry, home: Path) -> Iterator[Probl
 
     name, skills = workflow.name, registry.skills
     taken = {path.stem.casefold() for one in skills for path in (one.folder, *one.workflows())}
-    if not _NAME.fullmatch(name):
+    if not NEW_NAME.fullmatch(name):
         yield fault(say(_BAD_NAME, name=name, naming=_NAMING), "name")
     elif name in taken or is_general(name) or (home / "skills" / name).exists():
         yield fault(say(_TAKEN, name=name), "name")
@@ -173,7 +171,7 @@ def _step_fault(
     if step.uses == "agents.ask":
         if (agent := given["agent"]) in agents:
             return _lacking(agent, agents[agent].input, given.get("input"), "input")
-        return "" if agent in new else say(_NO_AGENT, agent=agent, remedy=suggest(agent, agents))
+        return "" if agent in new else say(NO_AGENT, agent=agent, remedy=suggest(agent, agents))
     if step.uses == "mcp.call":
         try:
             tool = servers.tool(given["server"], given["tool"])

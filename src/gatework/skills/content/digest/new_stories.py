@@ -3,6 +3,7 @@
 import datetime
 
 from gatework import Context, GateworkError, Language, Phrase, Refused, plugin
+from gatework.text.phrases import joined
 
 from .rank import interests, ranked
 from .same_story import merged
@@ -43,7 +44,7 @@ async def gather(ctx: Context, sources: list[str], date: str, items: int) -> Gat
     await reading.read(sources)
     if not reading.answered:
         failed = [_REASON.fill(source=s.source, reason=s.reason) for s in reading.skipped[:5]]
-        reasons = Phrase(" ".join(one.en for one in failed), " ".join(one.zh for one in failed))
+        reasons = joined(failed, Phrase(" ", " "))
         raise GateworkError(_ALL_FAILED.fill(reasons=reasons), code="no-sources")
     liked = interests(topics, evaluations)
     found = ranked(reading.stories, day, liked)

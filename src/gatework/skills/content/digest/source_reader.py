@@ -1,14 +1,13 @@
 """Reads the user's feeds, lists and folders. One that fails costs only its own items."""
 
 import asyncio
-import re
 from collections.abc import Set
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from gatework import Context, Extraction, GateworkError, Phrase, Selection, Source
-from gatework.text.charset import decode
+from gatework.text.charset import decode, page_charset
 
 from .feeds import MAX_BYTES, Unread, kind_of, shortened, stories_in
 from .same_story import key, link_key, text_keys, web_link
@@ -17,7 +16,6 @@ from .values import Skipped, Story
 PER_SOURCE = 50
 _MOST_ADDRESSES = 500
 _AT_ONCE = 8
-_CHARSET = re.compile(rb"""<meta[^<>]{0,200}charset\s*=\s*["']?([\w-]+)""", re.I)
 _NOT_A_FEED = Phrase(
     "This is not an RSS or Atom feed. Give the feed's own address, or put pages in a list file.",
     "这不是 RSS 或 Atom 订阅源。请提供订阅源本身的地址；普通网页请写进链接列表文件。",
@@ -157,11 +155,6 @@ def _shown(location: str) -> str:
     return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
 
 
-def _page_text(data: bytes, location: str) -> str:
-    declared = _CHARSET.search(data)
-    return decode(data, _shown(location), declared[1].decode() if declared else "")
-
-
 def _feed_file(path: Path) -> tuple[str, bytes]:
     if not path.is_file():
         return "", b""
@@ -169,3 +162,7 @@ def _feed_file(path: Path) -> tuple[str, bytes]:
         head = file.read(8192)
         kind = kind_of(head)
         return kind, head + file.read(MAX_BYTES) if kind == "feed" else b""
+
+
+def _page_text(data: bytes, location: str) -> str:
+    return decode(data, _shown(location), page_charset(data))

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from gatework import Claim, Context, GateworkError, Phrase, Verdict
+from gatework.text.phrases import joined
 
 from .pieces import Piece, classified, foreign_links, marked, without
 from .topic_choice import Material
@@ -84,8 +85,7 @@ async def write(
         )
         mending = {"previous": [asdict(piece) for piece in given], "faults": faults}
     if best is None:
-        found = [*unfit, *left_out[:3]]
-        reasons = Phrase(" ".join(one.en for one in found), " ".join(one.zh for one in found))
+        reasons = joined([*unfit, *left_out[:3]], Phrase(" ", " "))
         raise GateworkError(_GAVE_UP.fill(count=REWRITES, faults=reasons), code="unfit")
     return best
 

@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, PositiveInt, ValidationError
 from gatework import Context, Language, Phrase, Refused
 from gatework.skills.content.publishing.text_lengths import Counting, count, links
 from gatework.text import split_front_matter
+from gatework.text.phrases import joined
 
 _BUILT_IN = Path(__file__).parent.parent / "platforms"
 
@@ -130,7 +131,7 @@ def faults(platform: Platform, version: Version) -> list[Phrase]:
 def explain(error: ValidationError) -> Phrase:
     """Name each wrong key and what is wrong with it, without repeating its value."""
     found = [_WRONG_KEY.fill(key=one["loc"][-1], why=_why(one)) for one in error.errors()]
-    return Phrase("; ".join(one.en for one in found), "；".join(one.zh for one in found))
+    return joined(found)
 
 
 def _why(fault: Mapping[str, Any]) -> Phrase | str:

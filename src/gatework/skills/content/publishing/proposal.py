@@ -15,6 +15,7 @@ from gatework.skills.content.publishing.targets import (
     target_of,
 )
 from gatework.text import file_name, language_of
+from gatework.text.phrases import SPACE, joined
 
 KIND = "content.post"
 
@@ -73,8 +74,7 @@ def draft(
     written_in = language_of("\n".join(version.parts))
     language = ctx.language or written_in
     if faults := platforms.faults(platform, version):
-        en, zh = " ".join(one.en for one in faults), "".join(one.zh for one in faults)
-        raise Refused(Phrase(en, zh), code="does-not-fit")
+        raise Refused(joined(faults, SPACE), code="does-not-fit")
     target, at = target_of(ctx.settings, platform.name), _time(at)
     if isinstance(target, MastodonTarget) and at and len(version.parts) > 1:
         raise Refused(_NO_THREAD, code="bad-time")

@@ -11,6 +11,7 @@ from gatework.api.client import AsyncGatework, home_of
 from gatework.api.former_methods import former_method
 from gatework.runtime.home import Home
 from gatework.runtime.settings import Settings
+from gatework.system.event_loop import new_event_loop
 from gatework.types import Json
 
 _P = ParamSpec("_P")
@@ -35,7 +36,7 @@ class Gatework:
 
     def __init__(self, home: str | Path | None = None, **settings: Json) -> None:
         self._async = AsyncGatework(home, **settings)
-        self._loop = asyncio.new_event_loop()
+        self._loop = new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
         self._thread.start()
 

@@ -22,6 +22,7 @@ from gatework.runtime.run_outputs import Views
 from gatework.runtime.settings import Settings
 from gatework.runtime.start.records import Starts
 from gatework.store import Database, open_database
+from gatework.system.sandbox_messages import MAY_NOT_WRITE
 from gatework.types import Phrase, Refused
 
 if TYPE_CHECKING:
@@ -35,8 +36,8 @@ _NO_DATABASE = Phrase(
     "先去掉 temporal_address，再用 `gatework move URL` 把主目录迁到 PostgreSQL。",
 )
 _UNUSABLE = Phrase(
-    "The home {home} cannot be used: {cause}. Choose another with --home.",
-    "无法使用主目录 {home}：{cause}。请用 --home 另选一个。",
+    "The home {home} cannot be used: {cause}. Choose another with --home. {sandbox}",
+    "无法使用主目录 {home}：{cause}。请用 --home 另选一个。{sandbox}",
 )
 _NO_RUNS_YET = Phrase(
     "There is no run yet. Start one, as with `gatework notes FOLDER`.",
@@ -85,7 +86,8 @@ class Home:
         try:
             db = open_database(settings.home, settings.database_url)
         except OSError as error:
-            raise Refused(_UNUSABLE.fill(home=settings.home, cause=error.strerror)) from error
+            words = _UNUSABLE.fill(home=settings.home, cause=error.strerror, sandbox=MAY_NOT_WRITE)
+            raise Refused(words) from error
         remark_old_approvals(db)
         return db
 
@@ -127,6 +129,12 @@ class Home:
         from gatework.runtime.services import open_services
 
         return open_services(self.settings, self.environ, self.db, self.folder_of)
+
+    @property
+    def model_keys(self) -> Mapping[str, str]:
+        from gatework.runtime.model_keys import ModelKeys
+
+        return ModelKeys(self.settings, self.environ)
 
     async def close(self) -> None:
         if "services" in vars(self):

@@ -14,10 +14,14 @@ def mcp(
         list[Path] | None,
         typer.Argument(help="The only folders that it may read or file notes in."),
     ] = None,
+    result_bytes: Annotated[
+        int | None,
+        typer.Option(min=4000, metavar="N", help="A longer result comes in pages; default 39000."),
+    ] = None,
 ) -> None:
     """Serve Gatework's jobs to an MCP client, over standard input and output."""
     import asyncio
 
     from gatework.mcp import serve
 
-    asyncio.run(serve(folders or [], session.settings))
+    asyncio.run(serve(folders or [], session.settings, result_bytes))

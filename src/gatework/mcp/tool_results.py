@@ -7,14 +7,13 @@ from pathlib import Path
 from gatework.api import Run
 from gatework.effects import Proposal
 from gatework.flow import Workflow
+from gatework.mcp.pages import size_of, start_of
 from gatework.runtime.brief_files import parts_of
 from gatework.runtime.cautions import KEYS
-from gatework.text import estimate_tokens
-from gatework.types import Json, Phrase, Refused, Wait
+from gatework.types import Json, Phrase, Refused, Wait, derive_id
 
 PAGE_CHARS = 12_000
-# Clients cut a tool's result at about 25,000 tokens.
-_RESULT_TOKENS = 16_000
+PROPOSALS_AT_ONCE = 10
 _OUTPUT_CHARS = 3_000
 _FAILURES = 5
 _BAD_OFFSET = Phrase(
@@ -86,26 +85,47 @@ def target_of(proposal: Proposal) -> str:
     return draft.title
 
 
-def briefs_json(briefs: Sequence[Wait]) -> dict[str, Json]:
-    """Give the instructions once, with as many inputs as fit into a result, and at least one."""
+def proposals_json(described: Sequence[Json], offset: int, room: int) -> dict[str, Json]:
+    """Give as many proposals as fit into `room` bytes, and at least one."""
+    end = offset + PROPOSALS_AT_ONCE
+    while True:
+        following = end if end < len(described) else None
+        result = {"proposals": list(described[offset:end]), "next_offset": following}
+        if end == offset + 1 or size_of(result) <= room:
+            return result
+        end -= 1
+
+
+def briefs_json(briefs: Sequence[Wait], known: str, room: int) -> dict[str, Json]:
+    """Give as many inputs as fit into `room` bytes, and at least one.
+
+    Their instructions come once, or not at all if `known` is their id.
+    """
     instructions = parts_of(briefs[0])[0]
-    room, given = _RESULT_TOKENS - estimate_tokens(instructions), dict[str, str]()
+    id = derive_id(instructions, length=8)
+    head = {} if known == id else {"instructions": instructions}
+    onward = {"instructions_id": id}
+    room -= size_of(head | onward | {"inputs": {}, "remaining": [brief.id for brief in briefs]})
+    given: dict[str, str] = {}
     for brief in briefs:
         own, input = parts_of(brief)
-        tokens = estimate_tokens(input)
-        if not given or (own == instructions and tokens <= room):
+        size = size_of(input) + len(":")
+        if not given or (own == instructions and size <= room):
             given[brief.id] = input
-            room -= tokens
+            room -= size
     remaining = [brief.id for brief in briefs if brief.id not in given]
-    return {"instructions": instructions, "inputs": given, "remaining": remaining}
+    return head | {"inputs": given, "remaining": remaining} | (onward if remaining else {})
 
 
-def page(text: str, offset: int) -> dict[str, Json]:
+def page(described: dict[str, Json], offset: int, room: int) -> dict[str, Json]:
+    """Give `described` with only the page of its `text` that begins at `offset`."""
+    text = described["text"]
     if not 0 <= offset <= len(text):
         raise Refused(_BAD_OFFSET.fill(offset=offset, most=len(text)))
-    end = offset + PAGE_CHARS
-    following = end if end < len(text) else None
-    return {"text": text[offset:end], "char_count": len(text), "next_offset": following}
+    frame = described | {"text": "", "char_count": len(text), "next_offset": 10**12}
+    part = start_of(text[offset : offset + PAGE_CHARS], max(room - size_of(frame), room // 2))
+    end = offset + len(part)
+    return frame | {"text": part, "next_offset": end if end < len(text) else None}
 
 
 def of_kind(run: Run, kind: str) -> list[Wait]:
@@ -125,9 +145,10 @@ def as_text(value: Json) -> str:
 def _next(run: Run) -> str:
     if of_kind(run, "brief"):
         return (
-            "Give each batch of briefs to a fresh subagent, which calls get_briefs and then "
-            "answer_briefs, and nothing else. Without subagents, do so yourself, one batch at a "
-            "time, and tell the user that the verifier was not kept apart. Then call show_run."
+            "Give each batch of briefs to a fresh subagent, which calls get_briefs (and read_more, "
+            "if told to), then answer_briefs once for the batch, and nothing else. Without "
+            "subagents, do so yourself, one batch at a time, and tell the user that the verifier "
+            "was not kept apart. Then call show_run."
         )
     if of_kind(run, "question"):
         return "Put each question to the user, and pass the reply to answer_question."

@@ -14,10 +14,12 @@ from gatework.effects import Decider
 from gatework.mcp import tool_results
 from gatework.mcp.approval import Form
 from gatework.mcp.folders import Folders
+from gatework.mcp.pages import Pages
 from gatework.system.current_user import current_user
 from gatework.types import Json, Phrase, Refused, Wait, say, spoken_language
 
-_PROPOSALS_AT_ONCE = 10
+# Far longer than any id. A wrong one is sent back as a key, which no page can divide.
+_ID_CHARS = 64
 _NOT_OFFERED = Phrase(
     "{workflow!r} is not on offer. Name one of: {names}.",
     "没有工作流 {workflow!r}。可选：{names}。",
@@ -60,7 +62,9 @@ _PROPOSAL = Phrase("proposal", "提案")
 
 
 class Tools:
-    def __init__(self, gatework: AsyncGatework, folders: Folders) -> None:
+    def __init__(self, gatework: AsyncGatework, folders: Folders, pages: Pages, room: int) -> None:
+        self._pages = pages
+        self._room = room
         self._gatework = gatework
         self._folders = folders
         self._home = home_of(gatework)
@@ -108,19 +112,27 @@ class Tools:
         """Go on with a run that was interrupted or failed. Finished steps are kept."""
         return tool_results.run_json(await self._gatework.resume((await self._run(run)).id))
 
-    async def get_briefs(self, run: str, agent: str, ids: list[str] = []) -> dict[str, Json]:  # noqa: B006
+    async def get_briefs(
+        self,
+        run: str,
+        agent: str,
+        ids: list[str] = [],  # noqa: B006
+        instructions_id: str = "",
+    ) -> dict[str, Json]:
         """Fetch one agent's briefs: the batch with these `ids`, or else all of that agent's.
 
-        Follow `instructions` for each of `inputs` by itself, and pass the answers to answer_briefs.
-        Then fetch the `remaining` ids. Keep each agent in a context of its own, above all the
-        verifier.
+        Follow `instructions` for each of `inputs` by itself. Fetch the `remaining` ids with the
+        `instructions_id` that you got, and the same instructions are not sent again. Pass all the
+        answers to answer_briefs in one call. Keep each agent in a context of its own, above all
+        the verifier.
         """
         waiting = tool_results.of_kind(await self._run(run), "brief")
         own = [wait for wait in waiting if wait.detail["agent"] == agent]
         if not own:
             agents = ", ".join(sorted({wait.detail["agent"] for wait in waiting})) or _NONE
             raise Refused(_NO_BRIEF.fill(agent=agent, agents=agents))
-        return tool_results.briefs_json(_chosen(own, ids, _BRIEF_FOR.fill(agent=agent)))
+        chosen = _chosen(own, ids, _BRIEF_FOR.fill(agent=agent))
+        return tool_results.briefs_json(chosen, instructions_id, self._room)
 
     async def answer_briefs(self, run: str, answers: dict[str, Json]) -> dict[str, Json]:
         """Give the JSON answer of each brief, by the brief's id, and go on with the run.
@@ -134,7 +146,7 @@ class Tools:
             id: tool_results.as_text(answer) for id, answer in answers.items() if id in waiting
         }
         refused = dict.fromkeys(
-            (id for id in answers if id not in waiting),
+            (id[:_ID_CHARS] for id in answers if id not in waiting),
             say(_UNKNOWN_BRIEF),
         )
         accepted: list[str] = []
@@ -151,22 +163,18 @@ class Tools:
         return tool_results.run_json(await self._gatework.answer(question.id, answer))
 
     async def show_proposals(self, run: str, offset: int = 0) -> dict[str, Json]:
-        """See a run's proposals, ten at a time: each one's state, and the change if it waits.
+        """See a run's proposals, up to ten at a time: each one's state, and the change if it waits.
 
-        Those with `doubts` come first. Tell the user of those, and of any `changed_sources`.
+        Go on at `next_offset`. Those with `doubts` come first. Tell the user of those, and of any
+        `changed_sources`.
         """
         found = await self._run(run)
         waits = {wait.id: wait for wait in found.waits}
         proposals, start = await self._gatework.proposals(found.id), max(offset, 0)
         doubted = {id for id, wait in waits.items() if "doubts" in wait.detail}
         proposals.sort(key=lambda proposal: proposal.id not in doubted)
-        end = start + _PROPOSALS_AT_ONCE
-        return {
-            "proposals": [
-                tool_results.proposal_json(p, waits.get(p.id)) for p in proposals[start:end]
-            ],
-            "next_offset": end if end < len(proposals) else None,
-        }
+        described = [tool_results.proposal_json(p, waits.get(p.id)) for p in proposals]
+        return tool_results.proposals_json(described, start, self._room)
 
     async def request_approval(
         self,
@@ -181,7 +189,7 @@ class Tools:
         """
         found = await self._run(run)
         waits = _chosen(tool_results.of_kind(found, "approval"), ids, _PROPOSAL)[
-            :_PROPOSALS_AT_ONCE
+            : tool_results.PROPOSALS_AT_ONCE
         ]
         if not waits:
             raise Refused(_NO_PROPOSAL.fill(run=found.id))
@@ -208,11 +216,13 @@ class Tools:
         """Read the text of a link or a file (PDF, Office, saved page and more), page by page."""
         location = await asyncio.to_thread(self._folders.source, source)
         read = await extract(self._home, location, in_person=False)
-        described = extraction_json(read, spoken_language())
-        return described | tool_results.page(described["text"], offset)
+        return tool_results.page(extraction_json(read, spoken_language()), offset, self._room)
 
     async def read_report(self, run: str, name: str = "", offset: int = 0) -> dict[str, Json]:
-        """Read a run's report, or by `name` one of its `files` or `long_outputs`, page by page."""
+        """Read a run's report, or by `name` one of its `files` or `long_outputs`, page by page.
+
+        The name `failures` gives every failure, of which a run shows the first five.
+        """
         found = await self._run(run)
         files = tool_results.files_of(found)
         if not name and "report" in found.outputs:
@@ -221,10 +231,20 @@ class Tools:
             text = (found.folder / name).read_text(encoding="utf-8", errors="replace")
         elif name in found.outputs:
             text = tool_results.as_text(found.outputs[name])
+        elif name == "failures":
+            text = "\n".join(f"{failure.key}: {failure.message}" for failure in found.failures)
         else:
             names = ", ".join([*files, *found.outputs]) or _NOTHING_YET
             raise Refused(_NO_FILE.fill(run=found.id, name=name or "report", names=names))
-        return tool_results.page(text, offset)
+        return tool_results.page({"text": text}, offset, self._room)
+
+    async def read_more(self, next_page: str) -> dict[str, Json]:
+        """Read on in any tool's result that came `incomplete`, until no `next_page` is given.
+
+        `value` goes on at the place in that result which `at` names: it continues a text or a
+        list, or adds fields.
+        """
+        return self._pages.later(next_page)
 
     async def _run(self, run: str) -> Run:
         """Return a run only if this server could start it now: it holds its sources' text."""

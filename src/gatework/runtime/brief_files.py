@@ -17,7 +17,8 @@ from gatework.text import estimate_tokens
 from gatework.types import Json, Wait, derive_id
 
 _BATCH_TOKENS, _BATCH_BRIEFS = 80_000, 25
-_FILE_BYTES, _FILE_LINES, _LINE_CHARS = 36_000, 1500, 1800
+# The least that a host keeps is the 30,000 characters of Claude Code's shell.
+_FILE_BYTES, _FILE_LINES, _LINE_CHARS = 29_000, 1500, 1800
 # Where a long line is broken, best first: between JSON objects, sentences, words.
 _BREAKS = [re.compile(f".+(?:{end})") for end in (r"\},", r"[。！？]|[.!?] ", r"[ ,，]")]
 
@@ -25,13 +26,24 @@ _BATCH = """# A batch of briefs for the {agent}
 
 {who}
 
-Follow the instructions below for each brief by itself, as if you had seen no other. Write each
-reply, and nothing else, to its own file as UTF-8. Read no files but this batch's and the pictures
-that it names, and run no gatework command. When all are written, say only how many you wrote.
-
-{files}
+Follow the instructions below for each brief by itself, as if you had seen no other. Read no files
+but this batch's and the pictures that it names, and run no gatework command. The end of the batch
+says where the replies go.
 
 """
+_END = """===== End of the batch =====
+
+Write all the replies to this one file, as UTF-8: {file}
+Put each under its own line from this list, and add nothing else. Then say only how many you wrote.
+
+{headings}
+"""
+REPLY_HEADING = "===== Reply {id} ====="
+# Models vary the marks around a heading, and may copy the brief's own.
+_HEADING = re.compile(
+    r"^[=#*\- \t]*(?:Reply|Brief) ([0-9a-f]{6,})(?: \(\d+ of \d+\))?[=#*\-: \t]*$", re.M | re.I
+)
+_REPLIES = ".answers.txt"
 _ANYONE = "Do no other agent's briefs in this conversation."
 _FRESH = (
     "This batch must go to a fresh subagent. If you wrote any of these claims, or saw them being\n"
@@ -48,8 +60,14 @@ class Batch:
     briefs: tuple[str, ...]
     fresh: bool
 
+    @property
+    def answer_file(self) -> Path:
+        """Where all its replies go, each under the line `===== Reply ID =====`."""
+        return self.file.with_suffix(_REPLIES)
+
     def as_json(self) -> dict[str, Json]:
-        return vars(self) | {"file": str(self.file), "briefs": list(self.briefs)}
+        files = {"file": str(self.file), "answer_file": str(self.answer_file)}
+        return vars(self) | files | {"briefs": list(self.briefs)}
 
 
 def parts_of(wait: Wait) -> tuple[str, str]:
@@ -101,6 +119,17 @@ def hand_out(waits: Sequence[Wait]) -> None:
         _write(batch.file, _batch_text(batch, [briefs[id] for id in batch.briefs]))
 
 
+def reply_files(folder: Path) -> list[Path]:
+    """Return those of one agent's batches, past ones too: a batch is renamed as it is answered."""
+    return sorted(folder.glob(f"batch-*{_REPLIES}"))
+
+
+def replies_in(text: str) -> dict[str, str]:
+    """Divide a batch's reply file by its headings, so that broken JSON spoils only one reply."""
+    _, *parts = _HEADING.split(text)
+    return {id.lower(): reply.strip() for id, reply in zip(parts[::2], parts[1::2], strict=True)}
+
+
 def _packed(briefs: Sequence[Wait]) -> Iterator[tuple[str, ...]]:
     ids: list[str] = []
     tokens = 0
@@ -115,13 +144,14 @@ def _packed(briefs: Sequence[Wait]) -> Iterator[tuple[str, ...]]:
 
 
 def _batch_text(batch: Batch, briefs: Sequence[Wait]) -> str:
-    files = "\n".join(f"- Reply to brief {w.id} in: {w.detail['answer_file']}" for w in briefs)
-    head = _BATCH.format(agent=batch.agent, who=_FRESH if batch.fresh else _ANYONE, files=files)
+    head = _BATCH.format(agent=batch.agent, who=_FRESH if batch.fresh else _ANYONE)
+    headings = "\n".join(REPLY_HEADING.format(id=id) for id in batch.briefs)
+    end = _END.format(file=batch.answer_file, headings=headings)
     inputs = (
         f"===== Brief {wait.id} ({number} of {len(briefs)}) =====\n\n{parts_of(wait)[1]}\n"
         for number, wait in enumerate(briefs, 1)
     )
-    return "".join([head, parts_of(briefs[0])[0], *inputs, "===== End of the batch =====\n"])
+    return "".join([head, parts_of(briefs[0])[0], *inputs, end])
 
 
 def _write(path: Path, text: str) -> None:

@@ -52,7 +52,8 @@ def test_twenty_sources_take_three_batches(opened, save):
     text = batches[2].file.read_text(encoding="utf-8")
     assert "fresh subagent" in text
     assert text.count("You are a verifier") == 1
-    assert all(wait.detail["answer_file"] in text for wait in second.waits)
+    assert str(batches[2].answer_file) in text
+    assert all(f"===== Reply {wait.id} =====" in text for wait in second.waits)
     assert [wait.kind for wait in last.waits] == ["approval"] * 20
     assert "not provable" in (last.folder / "03-verification.md").read_text(encoding="utf-8")
 
@@ -99,7 +100,7 @@ def test_a_long_source_goes_on_in_files_that_a_reader_does_not_cut(opened, save)
     batch = run.batches[1].file
     files = list(batch.parent.glob(f"{batch.stem}*"))
     text = "".join(file.read_text(encoding="utf-8") for file in files)
-    assert max(file.stat().st_size for file in files) < 40_000
+    assert max(file.stat().st_size for file in files) < 30_000
     assert max(map(len, text.splitlines())) < 2000
     assert all(sentence in text for sentence in sentences)
     assert all(str(file) in text for file in files if file != batch)

@@ -18,7 +18,7 @@ from gatework.plugins.tools.load_knowledge import description_of
 from gatework.runtime.home import Home
 from gatework.store import write_atomically
 from gatework.system.files import absolute, read_text
-from gatework.types import Phrase, Refused
+from gatework.types import GateworkError, Phrase, Refused
 
 _HOST_FOLDERS = {"claude": ".claude", "codex": ".agents", "cursor": ".agents"}
 _PREFIX = "gatework-"
@@ -42,6 +42,12 @@ _TO_ALONE = Phrase(
 _NO_SCOPE = Phrase(
     "There is no scope {scope!r}. Use user or project.",
     "没有 {scope!r} 这个范围。请使用 user 或 project。",
+)
+_NOT_WRITTEN = Phrase(
+    "{error}. Check that folder's permissions and free space. An agent's sandbox keeps the "
+    "folders of skills read-only, so run this command in a terminal of your own.",
+    "{error}。请检查该文件夹的权限和剩余空间。智能体的沙箱会把技能文件夹设为只读，"
+    "因此请在你自己的终端中运行这条命令。",
 )
 _NO_HOST = Phrase(
     "There is no host {host!r}. Use {hosts}, or --to DIR.",
@@ -97,11 +103,15 @@ def install_skills(
                 _NO_SKILL.fill(name=name, instructions=INSTRUCTIONS, names=", ".join(ready)),
                 code="unknown-skill",
             )
-    return [
-        _install(ready[name], root / f"{_PREFIX}{name}")
-        for root in _destinations(to, scope, host)
-        for name in dict.fromkeys(names or ready)
-    ]
+    roots = _destinations(to, scope, host)
+    try:
+        return [
+            _install(ready[name], root / f"{_PREFIX}{name}")
+            for root in roots
+            for name in dict.fromkeys(names or ready)
+        ]
+    except OSError as error:
+        raise GateworkError(_NOT_WRITTEN.fill(error=error), code="system") from error
 
 
 def new_skill(home: Home, name: str) -> Path:

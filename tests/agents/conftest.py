@@ -1,6 +1,6 @@
 import pytest
 
-from gatework.agents import Agents, Caller, ModelChoice, parse_card
+from gatework.agents import Agents, Caller, ModelChoice, parse_card, throttle
 
 CARD = """\
 ---
@@ -46,6 +46,14 @@ def card():
 @pytest.fixture
 def environ():
     return {}
+
+
+@pytest.fixture
+def hurried(monkeypatch):
+    """Rate limits are waited out this much faster."""
+    for name in ("PATIENCE_SECONDS", "FIRST_GAP_SECONDS", "LONGEST_GAP_SECONDS"):
+        monkeypatch.setattr(throttle, name, getattr(throttle, name) * 0.03)
+    return 0.03
 
 
 @pytest.fixture

@@ -6,10 +6,12 @@ import pytest
 
 from gatework.agents import PROVIDERS, ModelChoice
 from gatework.agents.answers import read_answer
+from gatework.agents.context_limits import ContextLimit
 from gatework.agents.messages import Message, Request, ToolSpec
 from gatework.agents.providers import endpoint
 from gatework.agents.remote_model import RemoteModel
 from gatework.agents.think_tags import ThinkTagFilter, without_thinking
+from gatework.agents.throttle import Throttle
 from gatework.types import GateworkError, Halt
 
 from support.chat_server import ChatServer, Reply, calls, events, in_turn
@@ -23,13 +25,14 @@ READS = ("read", {"path": "门"}), ("read", {"path": "b"})
 SIGNATURE = "c2lnbmVk"
 
 
-def remote(server, provider=""):
+def remote(server, provider="", db=None):
     choice, environ = ModelChoice("tiny", server.url), {}
     if provider:
         known = PROVIDERS[provider]
         choice = ModelChoice(provider)
         environ = {known.keys[0]: "key", known.address_variable: server.origin}
-    return RemoteModel(endpoint(choice, environ), asyncio.Semaphore(), set())
+    place = endpoint(choice, environ)
+    return RemoteModel(place, Throttle(1), set(), limit=db and ContextLimit(db, place, 0))
 
 
 def after(request, response):
@@ -257,13 +260,6 @@ async def test_an_answer_that_the_server_gave_up_on_is_asked_for_again(streamed,
     assert response.text == "Red."
 
 
-async def test_qwens_limit_on_tokens_per_minute_is_not_an_empty_account():
-    said = "You exceeded your current quota. See: https://help.example/error-code#token-limit"
-    error = {"error": {"message": said, "code": "insufficient_quota"}}
-    with ChatServer(in_turn(Reply(429, error, {"Retry-After": "0"}), "Red.")) as server:
-        assert (await remote(server, "qwen").answer(TALK)).text == "Red."
-
-
 @pytest.mark.parametrize(
     "refusal",
     [
@@ -317,7 +313,7 @@ async def test_a_stream_that_breaks_off_is_an_error_and_shows_nothing_twice(prov
 
 async def test_a_stream_is_tried_again_until_it_shows_something():
     shown = []
-    with ChatServer(in_turn(Reply(429, "Wait", {"Retry-After": "0"}), "Red.")) as server:
+    with ChatServer(in_turn(Reply(503, "Wait", {"Retry-After": "0"}), "Red.")) as server:
         await remote(server).answer(TALK, shown.append)
     assert shown == ["Red."]
 
@@ -339,10 +335,10 @@ async def test_text_that_hit_the_length_limit_is_never_complete(streamed, reason
 
 
 @both_ways
-async def test_a_tool_result_cut_to_2000_tokens_is_noticed(streamed):
+async def test_a_tool_result_cut_to_2000_tokens_is_noticed(db, streamed):
     usage = {"prompt_tokens": 2000, "completion_tokens": 2}
     with ChatServer(in_turn(calls(READS[0]), Reply(body="Red.", usage=usage))) as server:
-        model = remote(server)
+        model = remote(server, db=db)
         *earlier, result = after(WORK, await model.answer(WORK)).messages
         long = replace(WORK, messages=(*earlier, replace(result, text="门是红色的。" * 2000)))
         assert (await model.answer(long, print if streamed else None)).finish == "cut"

@@ -103,16 +103,11 @@ async def test_a_clock_that_is_behind_gets_no_extra_turn(db, waits):
 
 
 @pytest.mark.anyio
-async def test_a_pause_holds_back_another_process(db, waits):
+@pytest.mark.parametrize("limits", [{"deepseek": 60}, {}])
+async def test_a_pause_holds_back_another_process(db, waits, limits):
     RateLimits(db, {}).pace(DEEPSEEK).pause(7)
-    await RateLimits(db, {"deepseek": 60}).pace(DEEPSEEK).turn()
+    await RateLimits(db, limits).pace(DEEPSEEK).turn()
     assert waits == [7]
-
-
-@pytest.mark.anyio
-async def test_without_a_limit_for_the_server_the_database_is_not_touched(waits):
-    await RateLimits(None, {"qwen": 60}).pace(DEEPSEEK).turn()
-    assert waits == []
 
 
 @pytest.mark.parametrize(

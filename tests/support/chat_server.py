@@ -88,7 +88,8 @@ class Request(dict):
 class ChatServer:
     """`respond(request)` returns a dict (the JSON answer), a str (raw content) or a `Reply`.
 
-    An exception in `respond` is raised again when the `with` block ends.
+    An exception in `respond` is raised again when the `with` block ends. A GET is answered by
+    `respond.get(path)`.
     """
 
     def __init__(self, respond):
@@ -162,6 +163,14 @@ class _Handler(BaseHTTPRequestHandler):
             self.wfile.write(payload)
         except ConnectionError:
             pass  # The client was cancelled or killed, as some tests intend.
+
+    def do_GET(self):
+        get = getattr(self.server.chat.respond, "get", None)
+        payload = _text(get(self.path) if get else "Not found").encode()
+        self.send_response(200 if get else 404)
+        self.send_header("Content-Length", str(len(payload)))
+        self.end_headers()
+        self.wfile.write(payload)
 
     def log_message(self, *_):
         pass

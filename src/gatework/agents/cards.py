@@ -14,7 +14,17 @@ SECTIONS = ("Knowledge", "Before starting", "Steps", "Discovery", "Troubleshooti
 
 VERIFIER = "verifier"
 
-_FIELDS = ("description", "input", "output", "tools", "knowledge", "memory", "limits", "model")
+_FIELDS = (
+    "description",
+    "input",
+    "output",
+    "tools",
+    "knowledge",
+    "memory",
+    "limits",
+    "model",
+    "in_language",
+)
 _FENCED = re.compile(r"^(`{3,}+|~{3,}+).*?(?:^\1|\Z)", re.DOTALL | re.MULTILINE)
 _HEADING = re.compile(r"^## (.+)", re.MULTILINE)
 
@@ -35,6 +45,7 @@ class Card:
     """An agent. `body` is its instructions; `input` and `output` are JSON Schemas.
 
     With an empty `output` it answers in plain text. `lines` has each front-matter key's line.
+    `in_language` names the fields of the output that must be in the input's `language`.
     """
 
     name: str
@@ -49,6 +60,7 @@ class Card:
     knowledge: tuple[str, ...] = ()
     memory: bool = False
     lines: dict[str, int] = field(default_factory=dict, compare=False)
+    in_language: tuple[str, ...] = ()
 
     @property
     def output_tokens(self) -> int:
@@ -97,6 +109,7 @@ def parse_card(text: str, file: str | Path) -> Card:
         knowledge=tuple(fields.get("knowledge", ())),
         memory=fields.get("memory", False),
         lines=lines,
+        in_language=tuple(fields.get("in_language", ())),
     )
 
 
@@ -132,7 +145,7 @@ def _field_faults(fields: dict[str, Json], agent: str) -> Iterator[tuple[str, st
 
 def _wanted(name: str, value: Json) -> Phrase | None:
     """Say what the field must be, unless it is so."""
-    if name in ("tools", "knowledge"):
+    if name in ("tools", "knowledge", "in_language"):
         fits = isinstance(value, list) and all(map(_is_text, value))
         return None if fits else messages.NOT_NAMES.fill(name=name)
     if name == "memory":

@@ -63,6 +63,12 @@ def chat_model(
         # DeepSeek takes `strict` only at its beta address. Arguments are checked here in any case.
         openai_supports_strict_tool_definition=name == "openai",
     )
+    if name == "qwen":
+        # qwen-plus passes over `max_completion_tokens`, which only Qwen3.5 and later heed.
+        profile["openai_chat_supports_max_completion_tokens"] = completion_tokens
+    if name == "openai":
+        # What the Responses API thought in an earlier turn has no place in this one.
+        profile["openai_chat_send_back_thinking_parts"] = False
     if name == "server":
         # The model's name says nothing about this server, so the schema goes as it was written.
         profile |= OpenAIModelProfile(

@@ -5,7 +5,7 @@ from typing import Literal, TypeAlias
 
 from gatework.agents.messages import Request, Response
 from gatework.agents.tools import ToolResult
-from gatework.types import Draft, Json
+from gatework.types import Draft, Json, Language
 
 # `called`: it chose tools. `stopped`: the last turn after a limit. `mend`: a repair turn follows.
 # `failed`: nothing follows, and asking again takes this turn anew.
@@ -110,7 +110,8 @@ class Reply:
     """`cached` says that every turn was first given to another conversation.
 
     `missing` is empty for a complete answer. Otherwise it names the limit that was reached, and
-    `output` is what the agent had by then, or None.
+    `output` is what the agent had by then, or None. `unheeded` is the language that was asked
+    for, if the answer is still not in it.
     """
 
     output: Json
@@ -121,6 +122,7 @@ class Reply:
     missing: str = ""
     calls: tuple[ToolRecord, ...] = ()
     saw_pictures: bool = False
+    unheeded: Language | None = None
 
     @property
     def drafts(self) -> tuple[Draft, ...]:

@@ -7,32 +7,26 @@ Who answers a brief is unknown, so such an answer is reused only within its run.
 
 import asyncio
 import uuid
-from collections.abc import Mapping, Sequence
-from dataclasses import astuple, dataclass, field, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import astuple, replace
+from functools import partial
 from weakref import WeakValueDictionary
 
 from gatework.agents import prompts
-from gatework.agents.briefs import BriefedModel, Replies
-from gatework.agents.budget_meter import Metered
-from gatework.agents.cached_model import CachedModel
+from gatework.agents.answer_language import asked_for
+from gatework.agents.backends import COMMAND_TIMEOUT_SECONDS, Backends
+from gatework.agents.briefs import Replies
 from gatework.agents.cards import VERIFIER, Card
-from gatework.agents.command_model import CommandModel
-from gatework.agents.conversations import Caller, ConversationRecord, Reply, TurnRef, Usage
+from gatework.agents.conversations import Caller, ConversationRecord, Reply, Usage
 from gatework.agents.loop import Loop, room
-from gatework.agents.messages import Backend, ContextTooSmall, Message, OnText, Request, Response
+from gatework.agents.messages import ContextTooSmall, OnText
 from gatework.agents.pictures import attach
-from gatework.agents.providers import ModelChoice, check_model, endpoint, preferring
-from gatework.agents.rate_limits import RateLimits
+from gatework.agents.providers import MODEL_TIMEOUT_SECONDS, ModelChoice, need_model, preferring
 from gatework.agents.records import Records
-from gatework.agents.remote_model import RemoteModel
-from gatework.agents.scripted_model import ScriptedModel, read_script
-from gatework.agents.server_quirks import Quirk
 from gatework.agents.tool_result_pages import NEXT_PAGE
 from gatework.agents.tools import Tool
 from gatework.store import Database
-from gatework.types import Halt, Json, Phrase, Picture, Refused, derive_id
-
-COMMAND_TIMEOUT_SECONDS = 300
+from gatework.types import Json, Phrase, Picture, Refused, derive_id
 
 _BAD_CONCURRENCY = Phrase("concurrency must be 1 or more.", "concurrency 不能小于 1。")
 _EMPTY = Phrase("The message is empty. Write something.", "消息是空的。请输入内容。")
@@ -50,10 +44,6 @@ _BRIEFED_CHAT = Phrase(
     "聊天需要能即时回答的模型，而 {model} 只能在运行中回答任务单。"
     "请用 --model 另选模型，或在工作流中用 agents.ask 步骤向该智能体提问。",
 )
-_NO_MODEL = Phrase(
-    "This needs a model, and none is chosen. Pass --model, or run `gatework setup`.",
-    "这项操作需要模型，但尚未选择。请加上 --model，或运行 `gatework setup`。",
-)
 _VERIFIER_TOOLS = Phrase(
     "The verifier sees only claims and sources. Give it no tools.",
     "verifier 只能看到论断和来源。请不要给它工具。",
@@ -62,31 +52,6 @@ _TOOL_TWICE = Phrase(
     "{agent} would have two tools named {tool}. Rename or remove one.",
     "{agent} 会有两个名为 {tool} 的工具。请将其中一个改名或删除。",
 )
-
-
-@dataclass(frozen=True)
-class _Queued:
-    """A `Backend` that takes one of `slots` for each call."""
-
-    backend: Backend
-    slots: asyncio.Semaphore
-
-    async def answer(self, request: Request, on_text: OnText | None = None) -> Response:
-        async with self.slots:
-            return await self.backend.answer(request, on_text)
-
-    async def aclose(self) -> None:
-        await self.backend.aclose()
-
-
-@dataclass
-class _Session:
-    """What belongs to one event loop."""
-
-    slots: asyncio.Semaphore
-    remotes: dict[ModelChoice, Backend] = field(default_factory=dict)
-    in_flight: dict[str, asyncio.Future[bool]] = field(default_factory=dict)
-    locks: WeakValueDictionary[str, asyncio.Lock] = field(default_factory=WeakValueDictionary)
 
 
 class Agents:
@@ -105,18 +70,17 @@ class Agents:
         replies: Replies = lambda _: None,
         command_timeout_seconds: float = COMMAND_TIMEOUT_SECONDS,
         rate_limits: Mapping[str, Json] | None = None,
+        model_timeout_seconds: float = MODEL_TIMEOUT_SECONDS,
     ) -> None:
         if concurrency < 1:
             raise Refused(_BAD_CONCURRENCY)
         self._records = Records(db)
-        self._rate_limits = RateLimits(db, rate_limits or {})
-        self._environ = environ
-        self._concurrency = concurrency
         self._models = models or {}
-        self._replies = replies
-        self._command_timeout_seconds = command_timeout_seconds
-        self._sessions: dict[asyncio.AbstractEventLoop, _Session] = {}
-        self._quirks: dict[ModelChoice, set[Quirk]] = {}
+        self._backends = Backends(
+            *(db, environ, concurrency, replies),
+            *(command_timeout_seconds, model_timeout_seconds, rate_limits or {}),
+        )
+        self._locks: WeakValueDictionary[tuple[object, str], asyncio.Lock] = WeakValueDictionary()
 
     async def ask(
         self,
@@ -129,37 +93,37 @@ class Agents:
         tools: Sequence[Tool] = (),
         on_text: OnText | None = None,
         pictures: Sequence[Picture] = (),
+        inherit: bool = False,
     ) -> Reply:
         """Return an answer that is valid under the card's `output`, or say what is `missing`.
 
         The same caller, card and input make the same conversation, which goes on where it stopped,
         even after `BadAnswer`. A caller with no run, step or name always begins a new one.
         `fresh` passes over the cache and replaces its entries; a conversation still replays.
+        With `inherit`, it replays an answer that another model gave, too.
         """
-        _need_model(model)
+        need_model(model)
         _check_tools(card, tools)
         given = prompts.checked(card, input)
-        cached_model = self._cached_model(card, model, caller.run, _claims(card, given))
         who = uuid.uuid4().hex if caller == Caller("", "") else astuple(caller)
         attached = attach(pictures)
         identity = derive_id(who, card.name, given, *map(astuple, attached), length=20)
         async with self._lock(identity):
-            return await Loop(
-                *(
-                    self._records,
-                    cached_model,
-                    _fitted(card, cached_model.context_tokens),
-                    tools,
-                    identity,
-                    caller,
-                ),
+            loop = partial(
+                Loop,
+                tools=tools,
+                conversation=identity,
+                caller=caller,
                 turns=self._records.turns(identity),
                 question=1,
                 words=prompts.opening(card, given),
                 fresh=fresh,
                 on_text=on_text,
                 pictures=attached,
-            ).run()
+                language=asked_for(given),
+                inherit=inherit,
+            )
+            return await self._converse(loop, card, model, caller.run, _claims(card, given))
 
     async def follow_up(
         self,
@@ -176,8 +140,7 @@ class Agents:
 
         Repeating words that have no answer yet takes up the work on them where it stopped.
         """
-        found = self.conversation(conversation)
-        cached_model = self._cached_model(card, model, found.run if found else "")
+        need_model(model)
         _check_tools(card, tools)
         if not words.strip():
             raise Refused(_EMPTY, code="bad-input")
@@ -190,14 +153,10 @@ class Agents:
                 )
             words, last = prompts.sendable(words), found.turns[-1]
             again = last.words == words and last.outcome not in ("answered", "stopped")
-            return await Loop(
-                *(
-                    self._records,
-                    cached_model,
-                    _fitted(card, cached_model.context_tokens),
-                    tools,
-                    conversation,
-                ),
+            loop = partial(
+                Loop,
+                tools=tools,
+                conversation=conversation,
                 caller=Caller(found.run, found.step, "", found.parent, found.parent_turn),
                 turns=list(found.turns),
                 question=last.question if again else last.question + 1,
@@ -205,7 +164,8 @@ class Agents:
                 pictures=found.turns[0].request.messages[0].pictures,
                 fresh=fresh,
                 on_text=on_text,
-            ).run()
+            )
+            return await self._converse(loop, card, model, found.run)
 
     def conversations(self, run: str, step: str | None = None) -> list[ConversationRecord]:
         """Return the run's conversations, or load only those of one step, oldest first."""
@@ -230,8 +190,8 @@ class Agents:
     def input_budget(self, card: Card, model: ModelChoice) -> int:
         """Return how many tokens of input, by `estimate_tokens`, leave room for card and answer."""
         model = self.model_for(card, model)
-        _need_model(model)
-        context = self._context_tokens(model)
+        need_model(model)
+        context = self._backends.context_tokens(model)
         left = room(prompts.frame(_fitted(card, context)), context)
         if left <= 0:
             cause = _NO_ROOM.fill(agent=card.name, needed=context - left, context=context)
@@ -240,82 +200,33 @@ class Agents:
 
     async def aclose(self) -> None:
         """Release this event loop's connections. The object can be used again."""
-        if session := self._sessions.pop(asyncio.get_running_loop(), None):
-            for remote in session.remotes.values():
-                await remote.aclose()
+        await self._backends.aclose()
 
-    def _context_tokens(self, model: ModelChoice) -> int:
-        return model.context_tokens or endpoint(model, self._environ).provider.context_tokens
-
-    def _cached_model(
-        self, card: Card, model: ModelChoice, run: str, claims: Sequence[str] = ()
-    ) -> CachedModel:
+    async def _converse(
+        self,
+        make_loop: Callable[..., Loop],
+        card: Card,
+        model: ModelChoice,
+        run: str,
+        claims: Sequence[str] = (),
+    ) -> Reply:
         model = self.model_for(card, model)
-        _need_model(model)
         if not run:
             check_chat_model(model)
-        place = endpoint(model, self._environ)
-        return CachedModel(
-            label=model.label,
-            context_tokens=self._context_tokens(model),
-            origin=() if model.script else (run if model.briefed else place.address, place.name),
-            backend=lambda turn_ref: Metered(self._backend(model, claims, turn_ref), model),
-            in_flight=self._session().in_flight,
-        )
-
-    def _backend(self, model: ModelChoice, claims: Sequence[str], turn_ref: TurnRef) -> Backend:
-        """Return who takes this turn. If it raises `Waiting`, the same turn is offered again."""
-        if model.script:
-            return ScriptedModel(model.script, turn_ref)
-        if model.briefed:
-            return BriefedModel(model.name, turn_ref, self._replies, claims)
-        session = self._session()
-        if model.command and model not in session.remotes:
-            command = CommandModel(model.command, self._command_timeout_seconds)
-            session.remotes[model] = _Queued(command, session.slots)
-        if model not in session.remotes:
+        while True:
+            cached_model = self._backends.cached_model(model, run, claims)
+            context = cached_model.context_tokens
+            loop = make_loop(self._records, cached_model, _fitted(card, context))
             try:
-                check_model(model, self._environ)
-            except Refused as error:
-                # A run resumed in a shell without its key: every other step would fail alike.
-                raise Halt(error.words, code=error.code) from None
-            quirks = self._quirks.setdefault(model, set())
-            place = endpoint(model, self._environ)
-            pace = self._rate_limits.pace(place)
-            session.remotes[model] = RemoteModel(place, session.slots, quirks, pace=pace)
-        return session.remotes[model]
+                return await loop.run()
+            except ContextTooSmall:
+                # The cut may have taught us the true context, to which a history can be trimmed.
+                has_history = loop.question > 1 or any(turn.calls for turn in loop.turns)
+                if not has_history or self._backends.context_tokens(model) >= context:
+                    raise
 
     def _lock(self, conversation: str) -> asyncio.Lock:
-        return self._session().locks.setdefault(conversation, asyncio.Lock())
-
-    def _session(self) -> _Session:
-        loop = asyncio.get_running_loop()
-        if loop not in self._sessions:
-            self._sessions = {old: s for old, s in self._sessions.items() if not old.is_closed()}
-            self._sessions[loop] = _Session(asyncio.Semaphore(self._concurrency))
-        return self._sessions[loop]
-
-
-async def probe(choice: ModelChoice, environ: Mapping[str, str]) -> None:
-    """Make one tiny call, which holds no text of the user's. Raises if the model cannot be used."""
-    _need_model(choice)
-    check_model(choice, environ)
-    if choice.script:
-        read_script(choice.script)
-    if choice.script or choice.briefed:
-        return
-    schema = {"type": "object", "properties": {"ok": {"type": "boolean"}}, "required": ["ok"]}
-    # English only: a prompt.
-    request = Request("Answer in JSON.", (Message("user", 'Say {"ok": true}'),), schema, 16)
-    backend: Backend
-    if choice.command:
-        backend = CommandModel(choice.command, COMMAND_TIMEOUT_SECONDS)
-    else:
-        backend = RemoteModel(endpoint(choice, environ), asyncio.Semaphore(), set(), retries=0)
-    try:
-        await backend.answer(request)
-    finally:
-        await backend.aclose()
+        return self._locks.setdefault((asyncio.get_running_loop(), conversation), asyncio.Lock())
 
 
 def check_chat_model(model: ModelChoice) -> None:
@@ -328,11 +239,6 @@ def _claims(card: Card, given: Mapping[str, Json] | str) -> list[str]:
     if card.name != VERIFIER or isinstance(given, str):
         return []
     return [claim["id"] for claim in given.get("claims", ())]
-
-
-def _need_model(model: ModelChoice) -> None:
-    if model.offline:
-        raise Refused(_NO_MODEL, code="no-model")
 
 
 def _check_tools(card: Card, tools: Sequence[Tool]) -> None:

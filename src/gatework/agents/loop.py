@@ -11,17 +11,26 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 
 from gatework.agents import card_limits, history, prompts, tool_result_pages
+from gatework.agents.answer_language import fields_not_in
 from gatework.agents.answers import read_answer
 from gatework.agents.cached_model import CachedModel
 from gatework.agents.cards import Card
 from gatework.agents.conversations import Caller, Outcome, Reply, ToolRecord, TurnRecord, TurnRef
-from gatework.agents.messages import Attached, BadAnswer, ContextTooSmall, OnText, Request, Response
+from gatework.agents.messages import (
+    Attached,
+    BadAnswer,
+    ContextTooSmall,
+    Filtered,
+    OnText,
+    Request,
+    Response,
+)
 from gatework.agents.records import Records
 from gatework.agents.tool_calls import perform
 from gatework.agents.tools import Tool, ToolUse
 from gatework.store import now
 from gatework.text import estimate_tokens
-from gatework.types import Phrase, say
+from gatework.types import Language, Phrase, say
 
 # The chat template, the fields' names and fences, and the words of a repair or a last turn.
 _FRAMING_TOKENS = 200
@@ -30,6 +39,10 @@ _SMALLEST_PAGE_TOKENS, _LARGEST_PAGE_TOKENS = 200, 8000
 _NO_ANSWER = Phrase(
     "{model} gave {agent} no usable answer: {fault}. Try again, or choose another --model.",
     "{model} 没有为 {agent} 给出可用的回答：{fault}。请重试，或用 --model 另选模型。",
+)
+_FILTERED = Phrase(
+    "The content filter of {model} refused this text. Choose another --model for it.",
+    "{model} 的内容审核拒绝了这段文字。请用 --model 为它另选模型。",
 )
 _CUT = Phrase("the server read only {tokens} tokens of it", "服务器只读取了其中 {tokens} 个 token")
 
@@ -57,6 +70,8 @@ class Loop:
     fresh: bool = False
     on_text: OnText | None = None
     pictures: tuple[Attached, ...] = ()
+    language: Language | None = None
+    inherit: bool = False
 
     async def run(self) -> Reply:
         while True:
@@ -71,9 +86,10 @@ class Loop:
         return [turn for turn in self.turns if turn.question == self.question]
 
     def _last(self, *outcomes: Outcome) -> TurnRecord | None:
-        """Return the latest turn if it ended so. Another model's answers and faults are its own."""
+        """Return the latest turn if it ended so. Another model's faults are its own."""
+        shared = ("called", "answered") if self.inherit else ("called",)
         own = [
-            t for t in self._current if t.outcome == "called" or t.model == self.cached_model.label
+            t for t in self._current if t.outcome in shared or t.model == self.cached_model.label
         ]
         return own[-1] if own and own[-1].outcome in outcomes else None
 
@@ -95,6 +111,7 @@ class Loop:
             missing=self._missing(answered=not reading.fault) if stopped else "",
             calls=tuple(call for turn in turns for call in turn.calls),
             saw_pictures=bool(self.pictures) and not last.response.blind,
+            unheeded=self.language if self._misspoken(last.response) else None,
         )
 
     def _missing(self, *, answered: bool) -> str:
@@ -140,6 +157,8 @@ class Loop:
                     turn = await self._think(request, key, limit)
             if turn.outcome == "cut":
                 raise self._too_small(turn)
+            if turn.outcome == "failed" and turn.response.finish == "filtered":
+                raise Filtered(_FILTERED.fill(model=self.cached_model.label))
             if turn.outcome == "failed":
                 fault = read_answer(turn.response, request.schema).fault
                 raise BadAnswer(
@@ -150,14 +169,33 @@ class Loop:
 
     async def _think(self, request: Request, key: str, limit: Phrase | None) -> TurnRecord:
         """Ask the model. A mended response stands in the cache for the request as first made."""
-        tokens, fault = 0, None
+        tokens, fault, sent = 0, "", request
         if (bad := self._last("mend")) and bad.request_hash == key:
-            tokens, fault = bad.counted_tokens, read_answer(bad.response, request.schema).fault
-            request = prompts.repair(request, bad.response, fault.en if fault else "")
-        response = await self.cached_model.backend(self._turn_ref()).answer(request, self.on_text)
-        outcome = _outcome(request, response, limit, repaired=bool(fault))
-        tokens += sum(history.tokens_used(request, response))
-        return self._record(request, key, response, outcome, tokens)
+            invalid = read_answer(bad.response, request.schema).fault
+            tokens, fault = (
+                bad.counted_tokens,
+                invalid.en if invalid else self._misspoken(bad.response),
+            )
+            sent = prompts.repair(request, bad.response, fault)
+        response = await self.cached_model.backend(self._turn_ref()).answer(sent, self.on_text)
+        outcome = _outcome(sent, response, limit, repaired=bool(fault))
+        if outcome == "answered" and not fault and self._misspoken(response):
+            outcome = "mend"
+        tokens += sum(history.tokens_used(sent, response))
+        turn = self._record(sent, key, response, outcome, tokens)
+        if bad and fault and outcome in ("failed", "cut") and self._misspoken(bad.response):
+            # An answer in the wrong language is better than none.
+            first = replace(bad.response, input_tokens=0, output_tokens=0, duration_ms=0)
+            return self._record(request, key, first, "answered", tokens, cached=True)
+        return turn
+
+    def _misspoken(self, response: Response) -> str:
+        """Say what to mend, if this is a valid answer in another language than was asked for."""
+        if not (self.language and self.card.in_language):
+            return ""
+        output = read_answer(response, self.card.output).output
+        fields = fields_not_in(self.language, output, self.card.in_language)
+        return prompts.wrong_language(fields, self.language) if fields else ""
 
     def _record(
         self,

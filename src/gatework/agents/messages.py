@@ -110,3 +110,9 @@ class BadAnswer(GateworkError):
     """The model gave no complete, valid answer."""
 
     code = "bad-answer"
+
+
+class Filtered(BadAnswer):
+    """The provider's moderation refused the input or the answer. Asking again will not help."""
+
+    code = "filtered"

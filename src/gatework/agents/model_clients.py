@@ -4,6 +4,7 @@ Key and address are always passed in, so no client falls back on the process's e
 clients' own retries are off: `remote_model` decides what is worth another call.
 """
 
+from collections.abc import Set
 from functools import partial
 from typing import Any
 from urllib.parse import urlsplit
@@ -14,18 +15,18 @@ from pydantic_ai.models import Model
 from gatework.agents.providers import Endpoint
 from gatework.system.http import proxy_for
 
-_TIMEOUT = httpx2.Timeout(600, connect=10)
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _PLAIN_HEADERS = ("host", "accept", "content-", "user-agent", "connection")
 
 
-def http_client(place: Endpoint) -> httpx2.AsyncClient:
+def http_client(place: Endpoint, timeout_seconds: float) -> httpx2.AsyncClient:
     foreign = place.provider.name not in ("openai", "anthropic", "google")
     # A system proxy cannot reach this machine's own servers.
     remote = urlsplit(place.address).hostname not in _LOOPBACK
     proxy = proxy_for(place.address) if remote else None
     return httpx2.AsyncClient(
-        timeout=_TIMEOUT,
+        # The caller keeps the deadline. Google's client puts its own in place of none.
+        timeout=httpx2.Timeout(timeout_seconds + 10 if place.provider.hosted else None, connect=10),
         transport=httpx2.AsyncHTTPTransport(
             # No idle socket outlives its event loop. A handshake is small beside a model call.
             limits=httpx2.Limits(max_connections=None, max_keepalive_connections=0),
@@ -44,7 +45,7 @@ async def _only_own_key(key: str, request: httpx2.Request) -> None:
         request.headers["authorization"] = f"Bearer {key}"
 
 
-def build_model(place: Endpoint, http: httpx2.AsyncClient, *, completion_tokens: bool) -> Model:
+def build_model(place: Endpoint, http: httpx2.AsyncClient, quirks: Set[str]) -> Model:
     access: dict[str, Any] = {
         "api_key": place.key or "none",
         "base_url": place.address,
@@ -62,6 +63,13 @@ def build_model(place: Endpoint, http: httpx2.AsyncClient, *, completion_tokens:
         from pydantic_ai.providers.google import GoogleProvider
 
         return GoogleModel(place.name, provider=GoogleProvider(**access))
+    if "responses" in quirks:
+        from openai import AsyncOpenAI
+        from pydantic_ai.models.openai import OpenAIResponsesModel
+        from pydantic_ai.providers.openai import OpenAIProvider
+
+        provider = OpenAIProvider(openai_client=AsyncOpenAI(**access, max_retries=0))
+        return OpenAIResponsesModel(place.name, provider=provider)
     from gatework.agents.chat_completions import chat_model
 
-    return chat_model(place, access, completion_tokens=completion_tokens)
+    return chat_model(place, access, completion_tokens="max-completion-tokens" in quirks)

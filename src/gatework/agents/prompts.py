@@ -2,14 +2,14 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 from gatework.agents.cards import Card
 from gatework.agents.messages import Message, Request, Response, ToolSpec
 from gatework.agents.schemas import faults
-from gatework.types import Json, Phrase, Refused, joined
+from gatework.types import LANGUAGE_NAMES, Json, Language, Phrase, Refused, joined
 
 # English only: part of a prompt.
 _DATA = (
@@ -91,6 +91,15 @@ def repair(request: Request, response: Response, fault: str) -> Request:
     ask = f"That answer cannot be used: {fault}. Send the whole corrected {wanted}, only that."
     turn = Message("assistant", said or "(nothing)"), Message("user", sendable(ask))
     return replace(request, messages=request.messages + turn, output_tokens=room)
+
+
+# English only: part of a prompt.
+def wrong_language(fields: Sequence[str], language: Language) -> str:
+    """Return the fault of an answer that is valid, but in another language."""
+    return (
+        f"write every {' and '.join(f'`{name}`' for name in fields)} in {LANGUAGE_NAMES[language]}"
+        ", unless the user's own words ask for another language. Quotes stay exactly as they are"
+    )
 
 
 def _understood(card: Card, words: str) -> dict[str, Json] | str:

@@ -8,6 +8,12 @@ from urllib.parse import urlsplit
 
 from gatework.types import Phrase, Refused
 
+MODEL_TIMEOUT_SECONDS = 600
+
+_NO_MODEL = Phrase(
+    "This needs a model, and none is chosen. Pass --model, or run `gatework setup`.",
+    "这项操作需要模型，但尚未选择。请加上 --model，或运行 `gatework setup`。",
+)
 _NO_PROGRAM = Phrase(
     "No program is named. Write --model command:PROGRAM.",
     "没有指定程序。请写成 --model command:PROGRAM。",
@@ -17,8 +23,8 @@ _BAD_CONTEXT = Phrase(
     "context_tokens 必须大于 0；填 0 表示使用默认值。",
 )
 _NO_KEY = Phrase(
-    "{model} needs a key. Set {variable}, or choose another --model.",
-    "{model} 需要密钥。请设置 {variable}，或用 --model 另选模型。",
+    "{model} needs a key. Set {variable}, or run `gatework setup --model {name} --keep-key`.",
+    "{model} 需要密钥。请设置 {variable}，或运行 `gatework setup --model {name} --keep-key`。",
 )
 _BAD_KEY = Phrase(
     "{variable} holds characters that no key has. Copy the key again.",
@@ -187,6 +193,16 @@ class Endpoint:
     key_variable: str
     key: str = field(repr=False)
 
+    @property
+    def is_ollama(self) -> bool:
+        """Many reach it by `--base-url`, at its own port."""
+        return self.provider.name == "ollama" or ":11434/" in f"{self.address}/"
+
+
+def need_model(choice: ModelChoice) -> None:
+    if choice.offline:
+        raise Refused(_NO_MODEL, code="no-model")
+
 
 def check_model(choice: ModelChoice, environ: Mapping[str, str]) -> None:
     """Refuse an unknown provider, a bad address or a missing key, without calling anything."""
@@ -200,7 +216,8 @@ def check_model(choice: ModelChoice, environ: Mapping[str, str]) -> None:
     _check_address(found.address, found.provider.address_variable, found.key_variable)
     if found.provider.hosted and not found.key:
         raise Refused(
-            _NO_KEY.fill(model=found.label, variable=found.key_variable), code="missing-key"
+            _NO_KEY.fill(model=found.label, name=choice.name, variable=found.key_variable),
+            code="missing-key",
         )
     if not re.fullmatch(r"[ -~]*", found.key):
         raise Refused(_BAD_KEY.fill(variable=found.key_variable), code="bad-key")
@@ -213,6 +230,14 @@ def found_keys(environ: Mapping[str, str]) -> list[tuple[str, str]]:
         for provider in PROVIDERS.values()
         if provider.hosted and (variable := _set_key(provider, environ))
     ]
+
+
+def key_variable(choice: ModelChoice, environ: Mapping[str, str]) -> dict[str, bool]:
+    """Return the variable for the model's key, if it takes one, with whether it needs one."""
+    if not choice.served:
+        return {}
+    found = endpoint(choice, environ)
+    return {found.key_variable: found.provider.hosted}
 
 
 def endpoint(choice: ModelChoice, environ: Mapping[str, str]) -> Endpoint:

@@ -47,18 +47,18 @@ class RateLimits:
 
 
 class RateLimiter:
-    """One server's turns. Without a limit, the database is left alone until the first pause."""
+    """One server's turns. Without a gap to keep, taking one writes nothing."""
 
     def __init__(self, db: Database, server: str, gap_ms: int) -> None:
         self._db = db
         self._server = server
         self._gap_ms = gap_ms
-        self._shared = bool(gap_ms)
 
-    async def turn(self) -> None:
-        """Return when one request may be sent."""
-        while self._shared:
-            moment = self._reserve() if self._gap_ms else self._read()[1]
+    async def turn(self, gap_seconds: float = 0) -> None:
+        """Return when one request may be sent. The next is at least `gap_seconds` after it."""
+        gap_ms = max(self._gap_ms, round(gap_seconds * 1000))
+        while True:
+            moment = self._reserve(gap_ms) if gap_ms else self._read()[1]
             if (wait_ms := moment - now_ms()) <= 0:
                 return
             await asyncio.sleep(wait_ms / 1000)
@@ -68,16 +68,15 @@ class RateLimiter:
 
     def pause(self, seconds: float) -> None:
         """Hold back everyone's requests, as the server asked."""
-        self._shared = True
         with self._db.transaction():
             free, paused = self._read()
             self._write(free, max(paused, now_ms() + int(seconds * 1000)))
 
-    def _reserve(self) -> int:
+    def _reserve(self, gap_ms: int) -> int:
         with self._db.transaction():
             free, paused = self._read()
             moment = max(free, paused, now_ms())
-            self._write(moment + self._gap_ms, paused)
+            self._write(moment + gap_ms, paused)
         return moment
 
     def _read(self) -> tuple[int, int]:

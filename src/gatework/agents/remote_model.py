@@ -7,63 +7,72 @@ import time
 from dataclasses import replace
 
 from gatework.agents import pictures
+from gatework.agents import server_errors_messages as messages
+from gatework.agents.context_limits import ContextLimit
 from gatework.agents.messages import OnText, Request, Response
-from gatework.agents.providers import Endpoint
-from gatework.agents.rate_limits import RateLimiter
-from gatework.agents.server_errors import ServerFailure, explain, was_cut
+from gatework.agents.providers import MODEL_TIMEOUT_SECONDS, Endpoint
+from gatework.agents.server_errors import ServerFailure, cause_of, explain
 from gatework.agents.server_quirks import Quirk, next_quirk
 from gatework.agents.think_tags import ThinkTagFilter, unopened_chars, without_thinking
-from gatework.types import Halt
+from gatework.agents.throttle import PATIENCE_SECONDS, Throttle
+from gatework.types import GateworkError, Halt
+from gatework.types.delays import delayed
 
 _RETRIES = 4
-_LONGEST_WAIT_SECONDS = 120
+_SLOW_SECONDS = 15
 
 
 class RemoteModel:
-    """A `Backend` for one event loop. What it learns of the server, it adds to `quirks`."""
+    """A `Backend` for one event loop. What it learns of the server goes to `quirks` and `limit`."""
 
     def __init__(
         self,
         place: Endpoint,
-        slots: asyncio.Semaphore,
+        throttle: Throttle,
         quirks: set[Quirk],
+        *,
+        limit: ContextLimit | None = None,
         retries: int = _RETRIES,
-        pace: RateLimiter | None = None,
+        timeout_seconds: float = MODEL_TIMEOUT_SECONDS,
     ) -> None:
         os.environ.setdefault("PYDANTIC_AI_NO_VERSION_CHECK", "1")
         os.environ.setdefault("PYDANTIC_AI_NO_BANNER", "1")
         from gatework.agents.http_call import HttpCall
 
-        self._wire = HttpCall(place)
+        self._wire = HttpCall(place, timeout_seconds)
         self._place = place
-        self._slots = slots
+        self._throttle = throttle
         self._quirks = quirks
+        self._limit = limit
         self._retries = retries
-        self._pace = pace
-        self._halt: Halt | None = None
+        self._timeout_seconds = timeout_seconds
+        self._silent = False
 
     async def answer(self, request: Request, on_text: OnText | None = None) -> Response:
-        earlier = self._halt
-        # The slot is kept through a wait, so a server that asks for a pause gets one.
-        async with self._slots:
-            if self._halt is not None and self._halt is not earlier:
-                # It came while this call was queued, and this call would only meet it again.
-                raise Halt(self._halt.words, code=self._halt.code)
-            started = time.monotonic()
-            try:
-                response = await self._persist(request, on_text)
-            except ServerFailure as failure:
-                error = explain(failure, self._place)
-                if isinstance(error, Halt):
-                    self._halt = error
-                # The client's own error may quote the key.
-                raise error from None
-        if not self._place.provider.hosted and was_cut(request, response.input_tokens):
-            response = replace(response, finish="cut")
-        return replace(response, duration_ms=round((time.monotonic() - started) * 1000))
+        try:
+            response = await self._persist(request, on_text)
+        except ServerFailure as failure:
+            if failure.kind == "filtered":
+                return Response("", "filtered")
+            # The client's own error may quote the key.
+            raise explain(failure, self._place) from None
+        except TimeoutError:
+            raise self._timed_out() from None
+        self._silent = False
+        if self._limit:
+            told = await self._wire.ollama_context() if self._place.is_ollama else 0
+            if self._limit.was_passed(request, response.input_tokens, told):
+                return replace(response, finish="cut")
+        return response
 
     async def aclose(self) -> None:
         await self._wire.aclose()
+
+    def _timed_out(self) -> GateworkError:
+        """One input may be too much for a server. With a second, the server is at fault."""
+        words = messages.TIMED_OUT.fill(model=self._place.label, seconds=self._timeout_seconds)
+        again, self._silent = self._silent, True
+        return (Halt if again else GateworkError)(words, code="model-timeout")
 
     async def _persist(self, request: Request, on_text: OnText | None) -> Response:
         quirks, waits = set(self._quirks), 0
@@ -72,10 +81,8 @@ class RemoteModel:
             listener = _Listener(on_text)
             blind = "blind" in quirks and bool(pictures.of(request))
             sent = pictures.without(request) if blind else request
-            if self._pace:
-                await self._pace.turn()
             try:
-                response = await self._wire.send(sent, quirks, listener if streamed else None)
+                response = await self._send(sent, quirks, listener if streamed else None)
             except ServerFailure as failure:
                 if listener.has_shown:
                     # Text cannot be taken back, and another answer would not continue it.
@@ -99,17 +106,40 @@ class RemoteModel:
                     self._quirks.add("no-stream")
                 return listener.finish(request, replace(response, blind=blind), streamed=streamed)
 
+    async def _send(
+        self, request: Request, quirks: set[Quirk], listener: "_Listener | None"
+    ) -> Response:
+        """Get past the server's rate limit. Waiting for that counts towards no time limit."""
+        model, seconds = self._place.label, self._timeout_seconds
+        awaited = messages.AWAITED.fill(model=model, seconds=seconds)
+
+        def has_shown() -> bool:
+            return bool(listener and listener.has_shown)
+
+        while True:
+            async with self._throttle.flight(model, seconds) as flight:
+                started = time.monotonic()
+                try:
+                    with delayed(awaited, min(_SLOW_SECONDS, seconds / 4), unless=has_shown):
+                        response = await self._wire.send(request, quirks, listener)
+                except ServerFailure as failure:
+                    if failure.kind != "limited" or has_shown():
+                        raise
+                    if not self._throttle.refused(flight, failure.retry_after_seconds or 0):
+                        raise
+                    continue
+            self._throttle.answered()
+            return replace(response, duration_ms=round((time.monotonic() - started) * 1000))
+
     async def _wait_or_raise(self, failure: ServerFailure, waits: int) -> None:
-        seconds = _wait_seconds(failure, waits)
-        if failure.kind != "busy" or seconds > _LONGEST_WAIT_SECONDS:
+        seconds = failure.retry_after_seconds
+        if seconds is None:
+            seconds = 0.5 * 2.0**waits * random.uniform(0.75, 1.25)
+        if failure.kind != "busy" or seconds > PATIENCE_SECONDS or waits == self._retries:
             raise failure
-        if self._pace and failure.status == 429 and failure.retry_after_seconds:
-            # Everyone's next turn waits for it, this call's too.
-            self._pace.pause(seconds)
-        elif waits < self._retries:
+        cause = cause_of(failure, self._place)
+        with delayed(messages.RETRYING.fill(model=self._place.label, cause=cause), 2):
             await asyncio.sleep(seconds)
-        if waits == self._retries:
-            raise failure
 
 
 class _Listener:
@@ -134,11 +164,3 @@ class _Listener:
         if text and self._on_text:
             self.has_shown = True
             self._on_text(text)
-
-
-def _wait_seconds(failure: ServerFailure, waits: int) -> float:
-    if failure.retry_after_seconds is not None:
-        return failure.retry_after_seconds
-    # Rate limits are mostly counted by the minute; other faults pass sooner, or not at all.
-    first = 4.0 if failure.status == 429 else 0.5
-    return first * 2.0**waits * random.uniform(0.75, 1.25)

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 _MOST_FAULTS = 5
 _SHOWN_CHARS = 40
+_TYPING = {"type", "enum", "const", "$ref", "anyOf", "oneOf", "allOf"}
 
 _AT = Phrase("{path}: {fault}", "{path}：{fault}")
 _BOUND = Phrase("{path}: {fault} ({rule} is {bound})", "{path}：{fault}（{rule} 为 {bound}）")
@@ -62,6 +63,28 @@ def schema_fault(schema: Json) -> Phrase | None:
     except RecursionError:
         return _CIRCULAR
     return None
+
+
+def open_parts(schema: Json, path: str = "$") -> list[str]:
+    """Say where `schema` leaves an object's keys, or a value's type, to the model.
+
+    Anthropic cannot hold a model to such a schema: it would force the object to be empty.
+    """
+    if not isinstance(schema, dict):
+        return [path] * bool(schema)
+    is_object = "object" in [schema.get("type"), *_listed(schema.get("type"))]
+    more_keys = schema.get("additionalProperties", not schema.get("properties")) is not False
+    if (is_object and (more_keys or "patternProperties" in schema)) or not _TYPING & {*schema}:
+        return [path] * bool(schema or path != "$")
+    named = {**schema.get("$defs", {}), **schema.get("properties", {})}
+    parts = [(f"{path}.{name}", part) for name, part in named.items()]
+    parts += [(f"{path}[]", schema["items"])] if "items" in schema else []
+    parts += [(path, one) for key in ("anyOf", "oneOf", "allOf") for one in schema.get(key, ())]
+    return [found for where, part in parts for found in open_parts(part, where)]
+
+
+def _listed(value: Json) -> list[Json]:
+    return value if isinstance(value, list) else []
 
 
 def _worded(error: "ValidationError") -> Phrase:

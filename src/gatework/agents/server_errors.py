@@ -4,20 +4,20 @@ import re
 from typing import Literal, TypeAlias
 
 from gatework.agents import server_errors_messages as messages
-from gatework.agents.messages import ContextTooSmall, Request
+from gatework.agents.messages import ContextTooSmall
 from gatework.agents.providers import Endpoint, shown
-from gatework.text import estimate_tokens
 from gatework.types import GateworkError, Halt, Phrase, joined, phrase_of
 
 Kind: TypeAlias = Literal[
     "unreachable",
-    "timeout",
     "garbled",
     "key",
     "balance",
     "region",
     "model",
     "context",
+    "filtered",
+    "limited",
     "busy",
     "rejected",
 ]
@@ -25,28 +25,32 @@ Kind: TypeAlias = Literal[
 # Finish reasons by which DeepSeek and OpenRouter say, with status 200, that an answer is partial.
 BROKEN_OFF = ("insufficient_system_resource", "aborted", "error")
 
-_BALANCE = re.compile(
-    r"insufficient[_ ](quota|balance|credit)|credit balance|arrearage|current_quota|freetieronly"
-    r"|余额不足|欠费"
-)
-# Qwen words its limit on tokens per minute as OpenAI words an empty account, but for this link.
-_TOKENS_A_MINUTE = "#token-limit"
-_KEY = re.compile(r"api[_ ]key[_ ](not valid|invalid|expired)|(invalid|incorrect)[_ ]api[_ ]key")
-_REGION = re.compile(r"unsupported_country|location is not supported")
-_MODEL = re.compile(
-    r"model[_ ]not[_ ](found|exist)|(unknown|invalid|no such) model"
-    r"|model\b[^,;]{0,80}(not found|does not exist)|supported api model names"
-)
-_CONTEXT = re.compile(
-    r"context[_ ](length|size|window)|(prompt|input) (is )?too long|too many tokens"
-    r"|range of input length|model token limit|input token count|maximum (prompt|input) length"
-)
+# What Pydantic AI's classes of error do not tell apart, by what the server says. The first counts.
+_SAID: dict[Kind, str] = {
+    # Qwen gives its limit on tokens a minute OpenAI's code for an empty account.
+    "limited": "#token-limit|(?<!free )allocated quota exceeded",
+    # Qwen's two codes; tokens or requests a day; Kimi by --base-url; Chinese relays.
+    "balance": r"arrearage|freetieronly|\b[rt]pd\b|exceeded_current_quota|余额不足|欠费"
+    r"|insufficient[_ ](account )?(balance|credit)",
+    "region": "unsupported_country|location is not supported|request not allowed",
+    "filtered": "content_filter|data_?inspection_?failed|content exists risk",
+    # OpenAI's 429 for one request that is over a whole minute's tokens.
+    "context": "request too large for",
+}
+# Many servers give these causes no status of their own.
+_SAID_OF_A_REQUEST: dict[Kind, str] = {
+    "key": r"api[_ ]key[_ ](not valid|invalid|expired)|(invalid|incorrect)[_ ]api[_ ]key",
+    "context": r"context[_ ](length|size|window)|(prompt|input|token length) (is )?too long"
+    r"|too many tokens|range of input length|model token limit|exceeds the model specification"
+    r"|input token count|maximum (prompt|input) length",
+    "model": r"model[_ ]not[_ ](found|exist)|(unknown|invalid|no such) model"
+    r"|model\b[^,;]{0,80}(not found|does not exist)|supported api model names",
+}
 _SHOWN_CHARS = 200
-_WINDOWS = [2**power for power in range(10, 18)] + [2000, 4000, 8000, 16_000, 32_000]
 
 
 class ServerFailure(Exception):
-    """A call brought no response. `kind` is set where the client already knows it.
+    """A call brought no response. `kind` is what the client takes it for.
 
     `clues` is what the server said, with its codes, for telling failures apart.
     """
@@ -55,16 +59,16 @@ class ServerFailure(Exception):
         self,
         said: Phrase | str,
         *,
+        kind: Kind,
         status: int = 0,
         codes: str = "",
-        kind: Kind | None = None,
         retry_after_seconds: float | None = None,
     ) -> None:
         super().__init__(status)
         self.said = phrase_of(said)
         self.status = status
         self.clues = f"{self.said.en} {codes}".lower()
-        self.kind = kind or _kind(status, self.clues)
+        self.kind = _refined(kind, self.clues) if status else kind
         self.retry_after_seconds = retry_after_seconds
 
 
@@ -72,30 +76,21 @@ def broke_off() -> ServerFailure:
     return ServerFailure(messages.BROKE_OFF, kind="busy")
 
 
-def _kind(status: int, words: str) -> Kind:
-    if _TOKENS_A_MINUTE in words:
-        return "busy"
-    if status == 402 or _BALANCE.search(words):
-        return "balance"
-    if _REGION.search(words):
-        return "region"
-    if status in (401, 403) or _KEY.search(words):
-        return "key"
-    if status == 429:
-        return "busy"
-    if status == 413 or _CONTEXT.search(words):
-        return "context"
-    if status in (404, 405) or _MODEL.search(words):
-        return "model"
-    if 300 <= status < 400:
-        return "garbled"
-    return "busy" if status in (0, 408, 409) or (status >= 500 and status != 501) else "rejected"
+def _refined(kind: Kind, words: str) -> Kind:
+    vague = kind in ("rejected", "busy", "model")
+    patterns = [*_SAID.items(), *(_SAID_OF_A_REQUEST.items() if vague else ())]
+    return next((meant for meant, pattern in patterns if re.search(pattern, words)), kind)
+
+
+def cause_of(failure: ServerFailure, place: Endpoint) -> Phrase:
+    """Return what the server said, on one line and without the key."""
+    said = (failure.said.en, failure.said.zh)
+    return Phrase(*(_one_line(one, failure.status, place.key) for one in said))
 
 
 def explain(failure: ServerFailure, place: Endpoint) -> GateworkError:
     """Return the error to raise: one line, with the setting to change and without the key."""
-    said = (_one_line(one, failure.status, place.key) for one in (failure.said.en, failure.said.zh))
-    cause = Phrase(*said)
+    cause = cause_of(failure, place)
     fields = {
         "model": place.label,
         "name": place.name,
@@ -121,9 +116,11 @@ def explain(failure: ServerFailure, place: Endpoint) -> GateworkError:
             return Halt(messages.UNREACHABLE.fill(**fields), code="unreachable")
         case "garbled":
             return GateworkError(messages.GARBLED.fill(**fields), code="bad-server")
-        case "rejected":
+        case "limited":
+            return Halt(messages.LIMITED.fill(**fields), code="model-busy")
+        case "rejected" | "filtered":
             return GateworkError(messages.REJECTED.fill(**fields), code="rejected")
-        case "busy" | "timeout":
+        case "busy":
             return GateworkError(messages.BUSY.fill(**fields), code="model-busy")
 
 
@@ -144,15 +141,3 @@ def _finding_the_model(place: Endpoint) -> Phrase:
         return messages.CHECK_MODEL
     pull = messages.OLLAMA_PULL if place.provider.name == "ollama" else ""
     return joined([messages.CHECK_MODEL_AND_V1, pull])
-
-
-def was_cut(request: Request, input_tokens: int) -> bool:
-    """Say whether the server's count shows that it dropped part of the prompt.
-
-    Tokenizers differ by a factor of two and simple servers report made-up counts, so a low count
-    alone proves little. It must sit on a usual context size, or be less than any tokenizer gives.
-    """
-    text = " ".join(" ".join([request.system, *(m.text for m in request.messages)]).split())
-    if any(abs(input_tokens - window) <= 4 for window in _WINDOWS):
-        return input_tokens < 0.7 * estimate_tokens(text)
-    return 1500 <= input_tokens < len(text) / 8

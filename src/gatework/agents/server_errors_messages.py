@@ -13,9 +13,10 @@ KEY_FROM_ABROAD = Phrase(
     "如果密钥是在中国大陆以外申请的，还需要设置 {setting}",
 )
 NO_BALANCE = Phrase(
-    "The account behind {variable} has no balance for {model} ({cause}). "
-    "Top it up, or choose another --model.",
-    "{variable} 对应的账户余额不足，无法使用 {model}（{cause}）。请充值，或用 --model 另选模型。",
+    "The account behind {variable} has no balance or quota left for {model} ({cause}). "
+    "Top it up, wait until the quota is renewed, or choose another --model.",
+    "{variable} 对应的账户余额不足或额度已用完，无法使用 {model}（{cause}）。"
+    "请充值、等待额度恢复，或用 --model 另选模型。",
 )
 REGION = Phrase(
     "{model} is not offered where you are ({cause}). Choose another --model.",
@@ -45,6 +46,23 @@ REJECTED = Phrase(
     "{model} 拒绝了这个请求（{cause}）。请用 --model 换一个模型试试。",
 )
 BUSY = Phrase(
-    "{model} is busy or failing ({cause}). Try again later, or lower the concurrency.",
-    "{model} 繁忙或出现故障（{cause}）。请稍后重试，或调低并发数（concurrency）。",
+    "{model} is busy or failing ({cause}). Try again later.",
+    "{model} 繁忙或出现故障（{cause}）。请稍后重试。",
+)
+LIMITED = Phrase(
+    "{model} takes no calls for now ({cause}). Try again later, or choose another --model.",
+    "{model} 暂时不接受调用（{cause}）。请稍后重试，或用 --model 另选模型。",
+)
+TIMED_OUT = Phrase(
+    "{model} did not finish its answer within {seconds:g} s. "
+    "Check the server, or raise the setting model_timeout_seconds.",
+    "{model} 在 {seconds:g} 秒内没有答完。请检查服务器，或调大 model_timeout_seconds 设置。",
+)
+AWAITED = Phrase(
+    "Waiting for {model} to answer, for up to {seconds:g} s.",
+    "正在等待 {model} 回答，最多等 {seconds:g} 秒。",
+)
+RETRYING = Phrase(
+    "{model} is busy or failing ({cause}), and is asked again shortly.",
+    "{model} 繁忙或出现故障（{cause}），稍后会重试。",
 )

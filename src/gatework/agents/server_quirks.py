@@ -10,8 +10,16 @@ from gatework.agents.server_errors import ServerFailure
 from gatework.types import Json
 
 # `plain`: the schema goes in the prompt only. `own-thinking`: the model thinks as it likes.
+# `responses`: OpenAI's Responses API takes the place of chat completions.
 Quirk: TypeAlias = Literal[
-    "plain", "no-thinking", "own-thinking", "max-completion-tokens", "stream", "no-stream", "blind"
+    "plain",
+    "no-thinking",
+    "own-thinking",
+    "max-completion-tokens",
+    "stream",
+    "no-stream",
+    "blind",
+    "responses",
 ]
 
 # The documented switch of each provider whose models think by default. Pydantic AI knows the rest.
@@ -24,6 +32,8 @@ THINKING_OFF: dict[str, dict[str, Json]] = {
 _ABOUT_SCHEMA = re.compile("response_format|json_schema|grammar")
 _ABOUT_STREAM = re.compile(r"\bstream")
 _ABOUT_PICTURES = re.compile("image|vision|multi-?modal|图片|图像")
+# OpenAI's words, and Pydantic AI's where it knows beforehand.
+_ABOUT_RESPONSES = re.compile("v1/responses|responsesmodel")
 _ABOUT_EFFORT = re.compile("think|effort")
 
 
@@ -39,10 +49,13 @@ def next_quirk(
     words, rejected = failure.clues, failure.kind == "rejected"
     about_stream = rejected and _ABOUT_STREAM.search(words)
     pictured = bool(pictures.of(request))
+    if failure.kind == "filtered":
+        return None
     # llama.cpp says so with status 500, and OpenRouter with 404.
     if pictured and "blind" not in tried and _ABOUT_PICTURES.search(words):
         return "blind"
     remedies: dict[Quirk, object] = {
+        "responses": _ABOUT_RESPONSES.search(words),
         "no-thinking": rejected and provider not in THINKING_OFF and "enable_thinking" in words,
         "max-completion-tokens": rejected and "max_completion_tokens" in words,
         "own-thinking": rejected and provider in THINKING_OFF and _ABOUT_EFFORT.search(words),

@@ -12,4 +12,5 @@ TABLES = (
     Table("spending", "run = ?"),
     Table("cached_answers"),
     Table("rate_slots", holds_values=False),
+    Table("context_limits", holds_values=False),
 )

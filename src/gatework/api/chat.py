@@ -109,7 +109,7 @@ def check_chat(
     if model.offline:
         raise Refused(_NO_MODEL, code="offline")
     check_chat_model(model)
-    check_model(model, home.environ)
+    check_model(model, home.model_keys)
     _named(grants)
     return conversation and _earlier(home, card.name, conversation)
 

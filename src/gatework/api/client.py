@@ -459,12 +459,17 @@ class AsyncGatework:
         budget: Budget | None = None,
         override: str = "",
         on_progress: OnProgress | None = None,
+        model: str | None = None,
+        verifier_model: str | None = None,
     ) -> Run:
         """Go on with an interrupted run, trying failed steps again. Finished steps are kept.
 
-        `budget` sets new totals: what the run has spent still counts.
+        `budget` sets new totals: what the run has spent still counts. The run keeps the models
+        that it began with, unless `model` or `verifier_model` names another.
         """
-        return await control.resume(self._home, run, budget, override, on_progress)
+        return await control.resume(
+            self._home, run, budget, override, on_progress, model, verifier_model
+        )
 
     async def cancel(self, run: str) -> Run:
         """Stop a run and withdraw what waits. What has landed stays."""
@@ -507,15 +512,16 @@ class AsyncGatework:
 
     # The home
 
-    async def set_up(self, /, **changes: Json) -> Settings:
+    async def set_up(self, /, *, keys: Mapping[str, str] = {}, **changes: Json) -> Settings:
         """Test the model, then save these settings for every later use of this home.
 
+        `keys`, by their variables' names, go into the system's credential store; "" removes one.
         What this object has already opened, such as its database, browser and MCP servers, keeps
         its settings until `close`.
         """
         from gatework.api.admin.setup import set_up
 
-        self.settings = self._home.settings = await set_up(self.settings, changes)
+        self.settings = self._home.settings = await set_up(self.settings, changes, keys)
         return self.settings
 
     async def doctor(self, *, language: Language | None = None) -> list[gatework.Finding]:

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gatework.cli.cautions import show_approved_with, show_cautions, tell_host
+from gatework.cli.progress import progress_bar
 from gatework.text.markdown import printable
 from gatework.types import (
     Json,
@@ -150,6 +151,7 @@ class Output:
                 self.say(_EXISTING)
             self.say(_HEADLINE, id=run.id, workflow=run.workflow, status=STATUSES[run.status])
             self._outputs(run)
+            self._remarks(run)
             if run.model in ("host", "paste"):
                 self.say(_ANSWERED, **vars(run.usage))
             elif run.model != "offline" or run.usage.model_calls or run.usage.cached_calls:
@@ -195,6 +197,12 @@ class Output:
         for failure in run.failures[:_SHOWN]:
             if failure.message not in run.error:
                 self.say(f"{failure.key}: {failure.message}")
+
+    def _remarks(self, run: "Run") -> None:
+        # Those on a proposal are shown under it.
+        shown = {one for wait in run.waits[:_SHOWN] for one in wait.detail.get("upstream", ())}
+        for remark in [one for one in run.remarks if one not in shown][:_SHOWN]:
+            self.say(remark)
 
     def about(self, wait: Wait) -> None:
         """Print what goes under a wait's title: a question's body, and the page to look at."""
@@ -274,15 +282,5 @@ class Output:
         if not sys.stderr.isatty():
             yield None
             return
-        from rich import progress
-        from rich.console import Console
-
-        columns = (
-            progress.SpinnerColumn("line"),
-            progress.BarColumn(),
-            progress.MofNCompleteColumn(),
-            progress.TimeElapsedColumn(),
-        )
-        with progress.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
-            task = bar.add_task("", total=None)
-            yield lambda made: bar.update(task, completed=made.done, total=made.total)
+        with progress_bar() as update:
+            yield update

@@ -85,9 +85,17 @@ def show(
 
 def resume(session: Session, run: RunId, budget: Budget = None, override: Override = "") -> None:
     """Go on with an interrupted run, and try its failed steps again."""
+    flags, now = session.flags, session.gatework.settings
     with session.out.progress() as progress:
         resumed = session.gatework.resume(
-            run, budget=budget, override=override, on_progress=progress
+            run,
+            budget=budget,
+            override=override,
+            on_progress=progress,
+            model=now.model if flags.model or flags.base_url else None,
+            verifier_model=now.verifier_model
+            if flags.verifier_model or flags.verifier_base_url
+            else None,
         )
     conclude(session, resumed)
 

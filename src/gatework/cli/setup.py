@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from gatework.cli.session import Session
+from gatework.cli.setup_keys import keys_to_keep
 from gatework.types import Phrase
 
 _OFFER = Phrase(
@@ -70,6 +71,13 @@ def setup(
     vault: Annotated[
         str | None, typer.Option(metavar="DIR", help="Where approved notes go.")
     ] = None,
+    keep_key: Annotated[
+        bool,
+        typer.Option("--keep-key", help="Keep the model's key in the system's credential store."),
+    ] = False,
+    forget_keys: Annotated[
+        bool, typer.Option("--forget-keys", help="Remove the keys that are kept there.")
+    ] = False,
 ) -> None:
     """Test a model, and save it with the language and the vault."""
     flags, out = session.flags, session.out
@@ -77,10 +85,16 @@ def setup(
     judge = {"verifier_model": flags.verifier_model, "verifier_base_url": flags.verifier_base_url}
     given |= {name: value for name, value in judge.items() if value is not None}
     changes = {name: value for name, value in given.items() if value is not None}
-    if session.interactive and not changes:
-        changes = _ask(session)
-    settings = session.gatework.set_up(**changes) if changes else session.gatework.settings
-    saved = {name: getattr(settings, name) for name in given}
+    offer = session.interactive and not forget_keys and bool({"model", *judge} & {*changes})
+    if session.interactive and not (changes or keep_key or forget_keys):
+        changes, offer = _ask(session), True
+    settings = session.gatework.settings
+    keys = dict.fromkeys(settings.kept_keys.split(), "") if forget_keys else {}
+    if keep_key or offer:
+        keys |= keys_to_keep(session, changes, asked=keep_key)
+    if changes or keys:
+        settings = session.gatework.set_up(keys=keys, **changes)
+    saved = {name: getattr(settings, name) for name in (*given, *["kept_keys"] * bool(keys))}
     if out.as_json:
         out.json({"file": str(settings.file), **saved})
         return
@@ -88,7 +102,7 @@ def setup(
         out.say(_BRIEFED if model.briefed else _ANSWERS, model=model.label)
     for name, value in saved.items():
         out.say(f"{name}: {value or '-'}")
-    if changes:
+    if changes or keys:
         out.say(_SAVED, file=settings.file, command=out.command("notes FOLDER"))
     else:
         out.say(_UNCHANGED, command=out.command("setup --model MODEL"))
@@ -138,5 +152,5 @@ def check(
         out.json([asdict(problem) for problem in problems])
     else:
         out.say("\n".join(map(str, problems)) or _SOUND)
-    if problems:
+    if not all(problem.warning for problem in problems):
         raise typer.Exit(2)

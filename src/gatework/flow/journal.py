@@ -256,6 +256,10 @@ class Journal:
         cause = f"{first.key}: {self.error(first)}"
         return say(_ALL_FAILED, cause=cause) if cell.fan.is_list else cause
 
+    def _code(self, cell: Cell) -> dict[str, Json]:
+        own = cell.state == "failed" and not (cell.fan and cell.fan.failed)
+        return {"code": self._load(self._texts[cell.key])["code"]} if own else {}
+
     def _value(self, cell: Cell, active: bool = True) -> Json:
         if not (cell.fan and cell.fan.is_list):
             return self._load(self._texts[cell.key]) if cell.state == "done" else None
@@ -271,7 +275,7 @@ class Journal:
 
     def _frame(self, frame: Frame, active: bool) -> dict[str, Json]:
         states = {
-            name: {"state": _shown(cell, active), "error": self.error(cell)}
+            name: {"state": _shown(cell, active), "error": self.error(cell), **self._code(cell)}
             for name, cell in frame.cells.items()
         }
         values = {name: self._value(cell, active) for name, cell in frame.cells.items()}

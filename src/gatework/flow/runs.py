@@ -70,7 +70,7 @@ class Runs:
         return self._record(self._row(_SELECT, id))
 
     def restate(self, id: str, inputs: dict[str, Json], settings: dict[str, Json]) -> None:
-        """Replace what a run starts with. No step of it may have run."""
+        """Replace what a run starts with. Once a step has run, its inputs must stay the same."""
         with self._db.transaction():
             self._db.execute(
                 "UPDATE runs SET inputs = ?, settings = ? WHERE id = ?",

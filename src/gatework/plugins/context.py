@@ -31,11 +31,22 @@ from gatework.types import (
     Refused,
     Source,
     Verdict,
+    phrase_of,
 )
 
 _INCOMPLETE = Phrase(
     "{missing} Raise `limits` in its card.", "{missing} 请调高其卡片中的 `limits`。"
 )
+_UNHEEDED = {
+    "zh": Phrase(
+        "{agent} was asked twice for Chinese, and still wrote English. Try another --model.",
+        "已两次要求 {agent} 使用中文，但它仍写了英文。可以用 --model 换一个模型试试。",
+    ),
+    "en": Phrase(
+        "{agent} was asked twice for English, and still wrote Chinese. Try another --model.",
+        "已两次要求 {agent} 使用英文，但它仍写了中文。可以用 --model 换一个模型试试。",
+    ),
+}
 _NO_SOURCE = Phrase(
     "There is nothing to hold the claims against. Give at least one source.",
     "没有可用来核对论断的内容。请至少提供一个来源。",
@@ -183,13 +194,25 @@ class Context:
             step.settings.again,
             workspace=workspace,
             knowledge=knowledge,
+            # If the step has failed since, the answer may be why the user chose another model.
+            inherit=step.call.attempt == 1,
         )
         card = self._step.registry.card(agent, for_plugin=self._step.call.uses)
         if grants or workspace or knowledge:
             self._step.need_machine("ctx.converse(grants, workspace, knowledge)")
         elif not self._step.is_local and has_local_tools(card, self._step.registry):
             self._step.need_machine(f"{agent} (tools, memory)")
-        return await toolbox.converse(card, input, pictures)
+        answer = await toolbox.converse(card, input, pictures)
+        if answer.unheeded:
+            step.remark(_UNHEEDED[answer.unheeded].fill(agent=card.name))
+        return answer
+
+    def remark(self, words: Phrase | str) -> None:
+        """Tell the user what the result does not show, such as that rules stood in for a model.
+
+        It is shown with the run, and on each proposal that rests on this step.
+        """
+        self._step.remark(phrase_of(words))
 
     def input_budget(self, agent: str) -> int:
         """Return how many tokens of input fit into one request to `agent`."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from gatework.agents import ModelChoice, check_model, probe
+from gatework.agents import ModelChoice, check_model, key_variable, probe
 from gatework.types import Halt, Phrase, Refused
 
 _KEY, _OWN_KEY = "GATEWORK_API_KEY", "GATEWORK_VERIFIER_API_KEY"
@@ -33,9 +33,20 @@ _ASKED_FOR = {
 }
 
 
-def with_own_key(environ: Mapping[str, str]) -> dict[str, str]:
-    """Return the environment for a judge's own server, which never gets the writer's key."""
-    return {**environ, _KEY: environ.get(_OWN_KEY, "")}
+@dataclass(frozen=True)
+class WithOwnKey(Mapping[str, str]):
+    """The environment for a judge's own server, which never gets the writer's key."""
+
+    environ: Mapping[str, str]
+
+    def __getitem__(self, name: str) -> str:
+        return self.environ[_OWN_KEY if name == _KEY else name]
+
+    def __iter__(self) -> Iterator[str]:
+        return (name for name in self.environ if name != _KEY)
+
+    def __len__(self) -> int:
+        return len([*iter(self)])
 
 
 @dataclass(frozen=True)
@@ -53,13 +64,16 @@ class JudgeChoice:
             return None
         return _BY_PROCESS if self.model.command else _ASKED_FOR.get(self.model.name, _BY_GATEWORK)
 
+    def key_variable(self, environ: Mapping[str, str]) -> dict[str, bool]:
+        return {_OWN_KEY: False} if self.own_server else key_variable(self.model, environ)
+
     def check(self, environ: Mapping[str, str]) -> None:
         with self.naming_its_settings():
-            check_model(self.model, with_own_key(environ) if self.own_server else environ)
+            check_model(self.model, WithOwnKey(environ) if self.own_server else environ)
 
     async def probe(self, environ: Mapping[str, str]) -> None:
         with self.naming_its_settings():
-            await probe(self.model, with_own_key(environ) if self.own_server else environ)
+            await probe(self.model, WithOwnKey(environ) if self.own_server else environ)
 
     @contextmanager
     def naming_its_settings(self) -> Iterator[None]:

@@ -4,9 +4,11 @@ import asyncio
 from dataclasses import replace
 
 from gatework.effects import Proposal, Proposals
+from gatework.flow import Ended
 from gatework.plugins.policy.grants import refuse_kind
 from gatework.plugins.running_step import RunningStep
-from gatework.plugins.upstream_failures import remarks_on, trouble_in
+from gatework.plugins.step_remarks import StepRemarks
+from gatework.plugins.upstream_failures import Trouble, remarks_on, trouble_in
 from gatework.system import processes
 from gatework.types import Draft, GateworkError, Phrase, SentBack, Wait, Waiting
 
@@ -53,7 +55,15 @@ async def decided(step: RunningStep, name: str) -> Proposal | None:
 
 def upstream_remarks(step: RunningStep, draft: Draft) -> list[str]:
     """Say what went wrong in the steps that this one rests on, unless the draft shows it."""
-    return remarks_on(step.call.upstream(trouble_in), draft.review, step.settings.language)
+    said = list(step.remarks)
+    if kept := StepRemarks(step.services.db).of_run(step.call.run):
+        said += [one for key in step.call.upstream(_key_of) for one in kept.get(key, ())]
+    troubles = [*step.call.upstream(trouble_in), *(Trouble("", words) for words in said)]
+    return remarks_on(troubles, draft.review, step.settings.language)
+
+
+def _key_of(ended: Ended) -> str:
+    return ended.key
 
 
 def offer(step: RunningStep, draft: Draft) -> Proposal:

@@ -1,6 +1,6 @@
 """One step as it runs: what `Context` and the functions behind it work with."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from gatework.agents import Caller
 from gatework.flow import StepCall
@@ -24,6 +24,11 @@ class RunningStep:
     registry: Registry
     settings: RunSettings
     call: StepCall
+    remarks: list[Phrase] = field(default_factory=list)
+
+    def remark(self, words: Phrase) -> None:
+        if words not in self.remarks:
+            self.remarks.append(words)
 
     @property
     def caller(self) -> Caller:

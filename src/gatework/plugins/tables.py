@@ -7,6 +7,7 @@ TABLES = (
     Table("effect_notes", "proposal = ?", "proposal"),
     Table("effect_skills", "run = ?", "spent_run"),
     Table("reservations", "run = ?"),
+    Table("step_remarks", "run = ?"),
     Table("memories"),
     Table("ledger"),
 )

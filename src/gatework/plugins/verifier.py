@@ -52,7 +52,11 @@ async def verify(
         who = replace(caller, name=f"retry {retry}") if retry else caller
         with choice.naming_its_settings():
             reply = await agents.ask(
-                card, input, model=choice.model, caller=who, fresh=settings.again or retry > 0
+                *(card, input),
+                model=choice.model,
+                caller=who,
+                fresh=settings.again or retry > 0,
+                inherit=attempt == 1,
             )
         return [
             evidence.Judgement(v["id"], v["verdict"], v.get("reason", ""), v.get("quote", ""))

@@ -11,11 +11,12 @@ from gatework.agents import Account, Meter
 from gatework.flow import LocalEngine, Progress, RunRecord, RunStep, StepCall
 from gatework.flow.cluster import Placement, follow
 from gatework.plugins.run_settings import RunSettings
+from gatework.plugins.step_remarks import StepRemarks
 from gatework.runtime.brief_files import hand_out
 from gatework.runtime.home import Home
 from gatework.runtime.start.starter import Starter
 from gatework.runtime.waits import placed_waits
-from gatework.types import Json, Language, Phrase, say, speaking
+from gatework.types import Json, Language, Phrase, Waiting, say, speaking
 
 OnProgress = Callable[[Progress], None]
 _T = TypeVar("_T")
@@ -80,11 +81,18 @@ def metered(home: Home, record: RunRecord) -> tuple[Meter, RunStep]:
 
     settings, registry = RunSettings.from_json(record.settings), home.registry_of(record)
     services, meter = home.services, Meter(Account(home.db, record.id), home.settings.concurrency)
+    remarks = StepRemarks(home.db)
 
     async def run_step(call: StepCall) -> Json:
-        context = Context(RunningStep(services, registry, settings, call))
-        async with meter.step():
-            return await registry.plugin(call.uses).run(context, call.arguments)
+        step = RunningStep(services, registry, settings, call)
+        try:
+            async with meter.step():
+                result = await registry.plugin(call.uses).run(Context(step), call.arguments)
+        except Waiting:
+            remarks.keep(call, step.remarks)
+            raise
+        remarks.keep(call, step.remarks)
+        return result
 
     return meter, run_step
 

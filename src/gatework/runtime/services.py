@@ -10,10 +10,11 @@ from gatework.flow import Runs, Waits
 from gatework.plugins.effect_kinds.built_in import built_in_kinds
 from gatework.plugins.effect_kinds.from_skills import SkillEffects
 from gatework.plugins.effect_kinds.memory import Memory
-from gatework.plugins.judge_choice import with_own_key
+from gatework.plugins.judge_choice import WithOwnKey
 from gatework.plugins.mcp import Servers
 from gatework.plugins.policy.allow import Allow
 from gatework.plugins.services import Services
+from gatework.runtime.model_keys import ModelKeys
 from gatework.runtime.settings import SETTING_NAMES, Settings
 from gatework.sources import Reader
 from gatework.store import Database
@@ -26,7 +27,7 @@ def open_services(
     allow = Allow(settings.allow)
     kinds = built_in_kinds(db, environ, servers, allow_private=settings.allow_private)
     skill_effects = SkillEffects(db, settings.home, environ, settings.of_skill)
-    waits = Waits(db)
+    waits, keys = Waits(db), ModelKeys(settings, environ)
     agents = partial(
         Agents,
         db,
@@ -34,12 +35,13 @@ def open_services(
         replies=waits.answer,
         command_timeout_seconds=settings.command_timeout_seconds,
         rate_limits=settings.rate_limits,
+        model_timeout_seconds=settings.model_timeout_seconds,
     )
     return Services(
         home=settings.home,
         db=db,
-        agents=agents(environ, models=models),
-        judges=agents(with_own_key(environ)),
+        agents=agents(keys, models=models),
+        judges=agents(WithOwnKey(keys)),
         entailment=settings.entailment(),
         reader=Reader(db, browser=settings.browser_settings()),
         browser=settings.browser,

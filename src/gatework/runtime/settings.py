@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 
-from gatework.agents import COMMAND_TIMEOUT_SECONDS, PROVIDERS, ModelChoice
+from gatework.agents import COMMAND_TIMEOUT_SECONDS, MODEL_TIMEOUT_SECONDS, PROVIDERS, ModelChoice
 from gatework.evidence import ENTAILMENT_MODEL, Entailment
 from gatework.plugins.judge_choice import JudgeChoice
 from gatework.plugins.mcp import Server, parse_servers
@@ -101,6 +101,8 @@ class Settings:
     allow: Mapping[str, Json] = field(default_factory=dict)
     gate: Mapping[str, Json] = field(default_factory=dict)
     skills: Mapping[str, Json] = field(default_factory=dict, repr=False)
+    model_timeout_seconds: int = MODEL_TIMEOUT_SECONDS
+    kept_keys: str = ""
 
     @classmethod
     def load(cls, flags: Mapping[str, Json], environ: Mapping[str, str]) -> "Settings":

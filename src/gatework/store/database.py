@@ -8,7 +8,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -173,9 +173,25 @@ class Database:
             yield held
 
     @contextmanager
+    def passing_lock(self, name: str) -> Iterator[bool]:
+        """The same for a name that is seldom used again, so that it must leave nothing behind."""
+        with self.lock(name) as held:
+            try:
+                yield held
+            finally:
+                # Removed while it is held, so that nobody locks a file which is about to go.
+                # Windows refuses that, and there the library removes it.
+                with suppress(OSError):
+                    if held:
+                        self._lock_file(name).unlink()
+
+    def _lock_file(self, name: str) -> Path:
+        return self._locks / f"{quote(name, safe='')}.lock"
+
+    @contextmanager
     def lock_here(self, name: str, *, wait: bool = False) -> Iterator[bool]:
         """The same, for this home's processes alone. No broken connection can take it away."""
-        lock = FileLock(self._locks / f"{quote(name, safe='')}.lock", thread_local=False)
+        lock = FileLock(self._lock_file(name), thread_local=False)
         try:
             lock.acquire(blocking=wait)
         except Timeout:

@@ -34,12 +34,13 @@ class Halt(GateworkError):
 
 @dataclass(frozen=True)
 class Problem:
-    """A fault in a workflow or card file."""
+    """A fault in a workflow or card file. With a `warning`, the file works as it is."""
 
     file: str
     line: int
     code: str
     message: str
+    warning: bool = False
 
     def __str__(self) -> str:
         return f"{self.file}:{self.line}: {self.message}"

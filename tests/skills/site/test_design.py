@@ -6,6 +6,8 @@ from gatework.skills.site.design import DECISIONS
 from gatework.skills.site.design.answers import Instruction, orders
 from gatework.skills.site.rule_based.directions import stock
 
+from support import provider_servers
+
 PLUGINS = """
 from gatework import Document, plugin
 from gatework.skills.site.design import Design, decide
@@ -81,15 +83,9 @@ def test_a_decision_is_opened_compared_and_chosen_in_one_question(opened):
 
 
 def test_the_designers_unreadable_colours_are_dropped_and_defaults_ask_nothing(opened, serve):
-    def direction(name, tokens):
-        return {"name": name, "description": "", "reason": "", "tokens": tokens}
-
-    answer = {
-        decision: [direction("Own", one.tokens) for one in stock(decision, "en").values()][:2]
-        for decision in DECISIONS
-    }
+    answer = own_directions()
     pale = answer["colour"][0]["tokens"] | {"ink": "#dddddd"}
-    answer["colour"].insert(0, direction("Pale", pale))
+    answer["colour"].insert(0, answer["colour"][0] | {"name": "Pale", "tokens": pale})
     run = opened(serve(lambda request: answer)).run("look", {"defaults": True})
     chosen = run.outputs["design"]["choices"]
     assert [one["name"] for one in chosen.values()] == ["Own"] * 6
@@ -99,3 +95,30 @@ def test_the_designers_unreadable_colours_are_dropped_and_defaults_ask_nothing(o
 def test_rules_recommend_when_the_designer_gives_no_usable_answer(opened, serve):
     run = opened(serve(lambda request: "Make it pop.")).run("look", {"defaults": True})
     assert run.outputs["design"]["choices"]["structure"]["id"] == "card"
+    assert run.remarks[0].startswith("Rules chose the design, as the designer failed")
+
+
+def own_directions():
+    return {
+        decision: [
+            {"name": "Own", "description": "", "reason": "", "tokens": one.tokens}
+            for one in stock(decision, "en").values()
+        ][:2]
+        for decision in DECISIONS
+    }
+
+
+def test_a_design_from_anthropic_arrives_with_its_tokens(opened, serve, monkeypatch):
+    server = serve(provider_servers.anthropic(own_directions()))
+    for name, value in provider_servers.environment("anthropic", server).items():
+        monkeypatch.setenv(name, value)
+    run = opened(model="anthropic").run("look", {"defaults": True})
+    assert [one["name"] for one in run.outputs["design"]["choices"].values()] == ["Own"] * 6
+    assert not run.remarks
+
+
+def test_directions_that_cannot_be_rendered_are_said_while_the_question_waits(opened, serve):
+    answer = own_directions()
+    answer["colour"] = [one | {"tokens": {}} for one in answer["colour"]]
+    run = opened(serve(lambda request: answer)).run("look", {})
+    assert run.status == "waiting" and run.remarks[0].endswith("could be rendered: Colour.")

@@ -21,6 +21,7 @@ from gatework.evidence import Entailment
 from gatework.flow.cluster import LiveWorkers
 from gatework.runtime.catalogue import Catalogue
 from gatework.runtime.machines import Machines
+from gatework.runtime.model_keys import ModelKeys
 from gatework.runtime.settings import Settings
 from gatework.runtime.start.input_types import writable_folder
 from gatework.sources.browser import find_browser
@@ -61,13 +62,13 @@ _USE_KEY = Phrase(
     "已设置 {variable}。启用：gatework setup --model {model}",
 )
 _CHOOSE = Phrase(
-    "With a key: {set_key}, then gatework setup --model {name}\n"
+    "With a key: gatework setup --model {name}, which asks for it or finds {variable}\n"
     "  (or {others})\n"
     "On this computer: gatework setup --model ollama:NAME\n"
     "On any chat-completions server: gatework setup --model NAME --base-url URL\n"
     "With your coding agent: gatework skills install\n"
     "With a chat window: gatework setup --model paste",
-    "有密钥：{set_key}，然后 gatework setup --model {name}\n"
+    "有密钥：gatework setup --model {name}（会询问密钥，或读取 {variable}）\n"
     "  （或 {others}）\n"
     "本机模型：gatework setup --model ollama:模型名\n"
     "任何 chat-completions 服务：gatework setup --model 模型名 --base-url 地址\n"
@@ -151,7 +152,8 @@ async def _vault(settings: Settings) -> _Seen:
 async def _skills(settings: Settings) -> _Seen:
     catalogue = Catalogue(settings.home)
     for problem in catalogue.problems(catalogue.files()):
-        return _Seen(str(problem), "gatework check", ok=False)
+        if not problem.warning:
+            return _Seen(str(problem), "gatework check", ok=False)
     return _Seen(", ".join(skill.name for skill in catalogue.skills()))
 
 
@@ -195,14 +197,13 @@ async def _model(settings: Settings) -> _Seen:
     if model.briefed:
         return _Seen(_BRIEFED.fill(name=model.label))
     if not model.offline:
-        await probe(model, os.environ)
+        await probe(model, ModelKeys(settings, os.environ))
         return _Seen(_ANSWERS.fill(name=model.label))
     for variable, suggested in found_keys(os.environ):
         return _Seen(_OFFLINE, _USE_KEY.fill(variable=variable, model=suggested))
     first, *rest = (provider for provider in PROVIDERS.values() if provider.hosted)
-    set_key = f'$env:{first.keys[0]}="…"' if os.name == "nt" else f"export {first.keys[0]}=…"
     others = ", ".join(f"{one.name} {one.keys[0]}" for one in rest)
-    return _Seen(_OFFLINE, _CHOOSE.fill(set_key=set_key, name=first.name, others=others))
+    return _Seen(_OFFLINE, _CHOOSE.fill(variable=first.keys[0], name=first.name, others=others))
 
 
 async def _judge(settings: Settings) -> _Seen:
@@ -214,7 +215,7 @@ async def _judge(settings: Settings) -> _Seen:
         return _Seen(Phrase("{a}. {b}", "{a}。{b}").fill(a=judge.model.label, b=judge.isolation))
     if not judge.named:
         return _Seen(_SAME_JUDGE)
-    await judge.probe(os.environ)
+    await judge.probe(ModelKeys(settings, os.environ))
     return _Seen(_ANSWERS.fill(name=judge.model.label))
 
 

@@ -18,7 +18,7 @@ class Run:
     `protocol` has the seven stages of its start. `existing` says that a request started nothing,
     since this earlier run has the same target. `machine` is set if `folder` is on another one.
     From an approval, `approved_with` has the `id` and `title` of each proposal that it approved
-    with `doubts` or `changed_sources`, and those.
+    with `doubts` or `changed_sources`, and those. `remarks` are what its steps had to say.
     """
 
     id: str
@@ -37,6 +37,7 @@ class Run:
     existing: bool = False
     machine: str = ""
     approved_with: list[dict[str, Json]] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
 
     @property
     def batches(self) -> list[Batch]:
@@ -62,6 +63,7 @@ class Run:
             "existing": self.existing,
             "machine": self.machine,
             "approved_with": self.approved_with,
+            "remarks": self.remarks,
         }
 
 

@@ -6,18 +6,20 @@ from gatework.agents import Card
 from gatework.api.runs.run import Run
 from gatework.flow import Failure, RunRecord
 from gatework.plugins.run_settings import RunSettings
+from gatework.plugins.step_remarks import StepRemarks
 from gatework.runtime.home import Home
 from gatework.runtime.start.agent_cards import cards_of
 from gatework.runtime.start.result import advice_on, result
 from gatework.runtime.start.stages import pending
 from gatework.runtime.waits import open_waits
-from gatework.types import GateworkError, Json, Refused
+from gatework.types import GateworkError, Json, Refused, say
 
 
 def describe(home: Home, record: RunRecord) -> Run:
     proposals = home.proposals.of_run(record.id)
     start = home.starts.get(record.id)
     failures = home.runs.failures(record.id) if home.runs.ever_failed([record.id]) else []
+    remarks = StepRemarks(home.db).of_run(record.id)
     begun = start is None or start.dispatched
     last = pending("result")
     there = home.machines.elsewhere(record.id)
@@ -38,6 +40,7 @@ def describe(home: Home, record: RunRecord) -> Run:
         unknown=[p.id for p in proposals if p.state == "unknown"],
         machine=there.machine if there else "",
         protocol=[*start.stages.values(), last] if start else [],
+        remarks=[*dict.fromkeys(say(one) for said in remarks.values() for one in said)],
     )
 
 

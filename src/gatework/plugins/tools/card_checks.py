@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 
 from gatework.agents import Card
+from gatework.agents.schemas import open_parts
 from gatework.plugins.mcp import Server, server_named
 from gatework.plugins.registry.plugins import Registry
 from gatework.plugins.tools import documents, load_knowledge, memory, workspace_editor
 from gatework.plugins.tools.skill_functions import function_tool
-from gatework.types import Phrase, Problem, Refused, joined
+from gatework.types import Phrase, Problem, Refused, joined, say
 
 _BUILT_IN = (*documents.NAMES, load_knowledge.NAME, *memory.NAMES, workspace_editor.NAME)
 _NEEDS_MEMORY = Phrase(
@@ -24,6 +25,12 @@ _NO_TOOL = Phrase(
 )
 _A_FUNCTION = Phrase('a function marked @tool("skill.verb")', '带有 @tool("skill.verb") 标记的函数')
 _COMMA = Phrase(", ", "、")
+_OPEN = Phrase(
+    "Warning: `output` leaves the keys or the type of {part} free. Anthropic cannot hold a model "
+    "to that, so there the answer is only checked afterwards. Declare its `properties` and `type`.",
+    "警告：`output` 没有限定 {part} 的键或类型。Anthropic 无法按这样的 schema 约束模型，"
+    "只能在回答之后再检查。请写明它的 `properties` 和 `type`。",
+)
 
 
 def card_problems(
@@ -37,6 +44,12 @@ def card_problems(
             check()
         except Refused as error:
             yield Problem(card.file, card.lines.get(field, 1), error.code, str(error))
+
+
+def card_warnings(card: Card) -> Iterator[Problem]:
+    for part in open_parts(card.output):
+        line = card.lines.get("output", 1)
+        yield Problem(card.file, line, "open-schema", say(_OPEN, part=part), warning=True)
 
 
 def _check_tool(name: str, card: Card, registry: Registry, servers: Mapping[str, Server]) -> object:

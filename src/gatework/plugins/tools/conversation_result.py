@@ -9,7 +9,7 @@ from gatework.agents import Reply
 from gatework.plugins.definition import to_json
 from gatework.plugins.tools import workspace_editor
 from gatework.plugins.workspaces.trees import Workspace
-from gatework.types import Document, Draft, Extraction, Json
+from gatework.types import Document, Draft, Extraction, Json, Language
 
 if TYPE_CHECKING:
     from pydantic import TypeAdapter
@@ -22,7 +22,8 @@ class Answer:
     `read` holds each document of which the agent, or one that it asked, saw some part. `unread`
     holds the refused and unreadable paths, with reasons. `drafts` are changes not yet proposed.
     `workspace` is the one that it was given, with its edits. `saw_pictures` is False if it was
-    given none, or its model cannot see.
+    given none, or its model cannot see. `unheeded` is the language that was asked for, if the
+    answer is not in it.
     """
 
     output: Json
@@ -35,6 +36,7 @@ class Answer:
     drafts: tuple[Draft, ...] = ()
     workspace: Workspace | None = None
     saw_pictures: bool = False
+    unheeded: Language | None = None
 
     @classmethod
     def of(cls, reply: Reply, workspace: Workspace | None = None) -> "Answer":
@@ -57,6 +59,7 @@ class Answer:
             tuple(drafts.values()),
             workspace_editor.edited(results, workspace),
             reply.saw_pictures,
+            reply.unheeded,
         )
 
 

@@ -48,6 +48,7 @@ class Toolbox:
     depth: int = 0
     workspace: Workspace | None = None
     knowledge: Mapping[str, Path] = field(default_factory=dict)
+    inherit: bool = False
 
     async def converse(
         self, card: Card, input: dict[str, Json] | str, pictures: Sequence[Picture] = ()
@@ -66,6 +67,7 @@ class Toolbox:
             fresh=self.fresh,
             tools=tools,
             pictures=pictures,
+            inherit=self.inherit,
         )
         return Answer.of(reply, self.workspace)
 

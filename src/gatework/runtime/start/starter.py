@@ -119,8 +119,8 @@ class Starter:
             convert_given(definition, given), current_user(), in_person, _reason(override)
         )
         model, judge = self._settings.model_choice(), self._settings.judge_choice()
-        check_model(model, self._home.environ)
-        judge.check(self._home.environ)
+        check_model(model, self._home.model_keys)
+        judge.check(self._home.model_keys)
         # An installed skill is kept by name: an upgrade or a moved home changes its path.
         kept = skill.name if skill in self._home.catalogue.skills() else str(skill.folder)
         settings = RunSettings(model, judge, self._settings.lang, again, kept, [])
@@ -206,17 +206,47 @@ class Starter:
             rules = rules_for(self._settings.gate, record.workflow)
             unpriced = _unpriced(rules, [settings.model, settings.judge.model])
             limits = gate.capped(rules, limits, unpriced)
-            later = gate.decide(gate.budget_checks(rules, limits, unpriced), (), override, by)
-            self._refuse_closed(later)
-            if later.state == "overridden":
-                amended = {"gate": gate.amended(start.stages["gate"], later)}
-                start = replace(start, stages=start.stages | amended)
+            start = self._passed_later(start, gate.budget_checks(rules, limits, unpriced), override)
         with self._home.db.transaction():
             if start:
                 if record.status == "failed":
                     self._refuse_twin(start, settings, record.id)
                 self._home.starts.put(record.id, start)
             account.set_limits(limits)
+
+    def change_models(self, record: RunRecord, settings: RunSettings, override: str) -> None:
+        """Let a run go on with other models, if it could have begun with them. Hold its lock."""
+        home, run = self._home, record.id
+        check_model(settings.model, home.model_keys)
+        settings.judge.check(home.model_keys)
+        _limits(Account(home.db, run).limits(), None, settings)
+        if (start := home.starts.get(run)) is None or start.dispatched:
+            rules = rules_for(self._settings.gate, record.workflow)
+            models = [settings.model, settings.judge.model]
+            limits, unpriced = Account(home.db, run).limits(), _unpriced(rules, models)
+            checks = [
+                *gate.model_checks(rules, models),
+                *gate.budget_checks(rules, limits, unpriced),
+            ]
+            start = self._passed_later(start, checks, _reason(override))
+        with home.db.transaction():
+            if start:
+                home.starts.put(run, start)
+            home.runs.restate(run, record.inputs, asdict(settings))
+            # With no answer, so that each step that waits for a brief asks its model anew.
+            for wait in home.waits.listed(run):
+                if wait.kind == "brief":
+                    home.waits.settle(wait.id, None)
+
+    def _passed_later(
+        self, start: Start | None, checks: Sequence[gate.Check], override: str
+    ) -> Start | None:
+        later = gate.decide(checks, (), override, current_user())
+        self._refuse_closed(later)
+        if start is None or later.state != "overridden":
+            return start
+        amended = {"gate": gate.amended(start.stages["gate"], later)}
+        return replace(start, stages=start.stages | amended)
 
     def _follow(
         self,

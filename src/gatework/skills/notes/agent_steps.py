@@ -20,6 +20,7 @@ from gatework.text import estimate_tokens, key_sentences, parts
 
 from .categories import CATEGORIES, classify_by_rules
 from .distilled import Distilled
+from .overview import MOST_TOKENS, overview
 from .redo import checked_or_earlier
 
 MOST_POINTS = 5
@@ -44,6 +45,10 @@ _UNREAD = Phrase(
 _FELL_BACK = Phrase(
     "{reason} (By rules, as the model failed: {error})", "{reason}（模型失败，改用规则：{error}）"
 )
+_BY_RULES = Phrase(
+    "Rules chose a category, as the classifier failed: {error}",
+    "分类智能体失败，改由规则分类：{error}",
+)
 # English only: it goes to a model.
 _ONE_PART = "One part of a longer source. The other parts are read separately."
 # English only: it goes to a model.
@@ -61,10 +66,10 @@ class Classified:
 async def classify(ctx: Context, document: Document) -> Classified:
     """Say what a source is good for."""
     failure = None
-    budget = 0 if ctx.offline else ctx.input_budget("classifier")
+    budget = 0 if ctx.offline else min(ctx.input_budget("classifier"), MOST_TOKENS)
     while not ctx.offline:
         try:
-            answer = await ctx.ask("classifier", _input(ctx, document, _digest(document, budget)))
+            answer = await ctx.ask("classifier", _input(ctx, document, overview(document, budget)))
             return Classified(answer["category"], answer["reason"], by_rules=False)
         except Halt:
             raise
@@ -78,6 +83,7 @@ async def classify(ctx: Context, document: Document) -> Classified:
     reason = phrase.say(language)
     if failure:
         reason = _FELL_BACK.say(language, reason=reason, error=failure)
+        ctx.remark(_BY_RULES.fill(error=failure))
     return Classified(category, reason, by_rules=True)
 
 
@@ -112,9 +118,8 @@ async def _take(
         # A context too small to narrow the list any further must not loop for ever.
         points = chosen if 0 < len(chosen) < len(points) else _spread(points)
     said = answers[0].get("why_fewer", "") if len(answers) == 1 else ""
-    return Distilled(
-        points, [], _why_fewer(len(points), said), tuple(reading.gaps), _refile(feedback)
-    )
+    why_fewer, gaps = _why_fewer(len(points), said), tuple(reading.gaps)
+    return Distilled(points, [], why_fewer, gaps, _refile(feedback), model=ctx.model)
 
 
 def _as_edited(edit: Edit) -> Distilled:
@@ -181,17 +186,6 @@ def _input(ctx: Context, document: Document, text: str, **more: Any) -> dict[str
     title = "" if document.title == Path(document.location).stem else document.title
     fields = {"language": LANGUAGE_NAMES[ctx.language_for(document)], "title": title, **more}
     return {name: value for name, value in fields.items() if value} | {"source": text}
-
-
-def _digest(document: Document, budget: int) -> str:
-    """Return the text if it fits, else its opening and the key sentences of all the rest."""
-    text = document.text
-    if estimate_tokens(text) <= budget:
-        return text
-    opening = parts(text, budget // 2)[0][1]
-    later = [text[start:end] for start, end in key_sentences(document, 40) if start >= opening]
-    digest = "\n[…]\n".join([text[:opening], *later])
-    return digest[: parts(digest, budget)[0][1]]
 
 
 def _points(answers: list[Any]) -> list[Claim]:

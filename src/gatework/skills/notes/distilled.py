@@ -11,7 +11,7 @@ class Distilled:
 
     `refile` is the category that the user's feedback asked for, if it named one. First points are
     still to be verified, while those of a redo come with their `verdicts`. With a `failed_redo`,
-    all the rest is the earlier version.
+    all the rest is the earlier version. `model` wrote the points; the run may since have another.
     """
 
     points: list[Claim]
@@ -21,3 +21,4 @@ class Distilled:
     refile: str = ""
     verdicts: list[Verdict] = field(default_factory=list)
     failed_redo: FailedRedo | None = None
+    model: str = ""

@@ -93,7 +93,7 @@ async def propose(
         release=admission.release,
         document=document,
         category=category,
-        model=ctx.model,
+        model=distilled.model or ctx.model,
         language=language,
         verdicts=verdicts,
         extracts=distilled.extracts,

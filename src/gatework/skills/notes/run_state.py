@@ -121,6 +121,8 @@ class Record:
         if item.propose and item.propose.reason:
             return Skip(where, "noted", item.propose.reason)
         for step, state in item.states.items():
+            if state.get("code") == "filtered":
+                return Skip(where, "filtered", Phrase(state["error"], state["error"]))
             if state["state"] == "failed":
                 return Skip(where, "failed", _FAILED.fill(step=step, error=state["error"]))
         if (

@@ -13,6 +13,7 @@ from .state import PAGE, Checks
 _SOURCE = (".html", ".css", ".js", ".svg")
 _NO_PAGE = Phrase("{page} is missing or empty.", "{page} 不存在或是空的。")
 _NO_NAME = Phrase("The page does not show the name {name}.", "页面上没有显示姓名 {name}。")
+_NO_REVIEW = Phrase("The site had no review: {error}", "网站未经评审：{error}")
 
 
 async def sources(ctx: Context, site: Workspace) -> dict[str, str]:
@@ -55,7 +56,8 @@ async def review(ctx: Context, site: Workspace, checks: Checks, brief: dict[str,
         answer = await ctx.converse("site-reviewer", request, pictures=pictures)
     except Halt:
         raise
-    except GateworkError:
+    except GateworkError as error:
+        ctx.remark(_NO_REVIEW.fill(error=error))
         return checks
     return replace(
         checks,

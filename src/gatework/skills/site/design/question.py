@@ -10,7 +10,7 @@ from gatework import LANGUAGE_NAMES, Context, GateworkError, Phrase
 
 from ..pictures import published
 from ..profile import Profile
-from ..rule_based.design_values import DECISIONS, Builders, Design, Direction
+from ..rule_based.design_values import DECISIONS, TITLES, Builders, Design, Direction
 from ..rule_based.feedback import adjust
 from ..rule_based.style_tokens import checked
 from .answers import Instruction, goes_back, orders
@@ -22,6 +22,15 @@ BAD_BUILDERS = Phrase(
     "builders is {builders!r}. Use one, several or self.",
     "builders 不能是 {builders!r}。请使用 one、several 或 self。",
 )
+_DESIGNERS = "designer-"
+_NO_DESIGNER = Phrase(
+    "Rules chose the design, as the designer failed: {error}",
+    "设计智能体失败，改由规则设计：{error}",
+)
+_UNUSABLE = Phrase(
+    "Rules chose these, as none of the designer's directions could be rendered: {names}.",
+    "设计智能体给出的方案都无法渲染，以下各项改由规则决定：{names}。",
+)
 
 
 def proposed(profile: Profile, decision: str, answer: list[dict[str, Any]]) -> list[Direction]:
@@ -30,7 +39,7 @@ def proposed(profile: Profile, decision: str, answer: list[dict[str, Any]]) -> l
     for one in answer:
         tokens = checked(decision, one["tokens"])
         if tokens and (profile.assets or tokens.get("media") != "pictures"):
-            key = f"designer-{len(kept) + 1}"
+            key = f"{_DESIGNERS}{len(kept) + 1}"
             kept.append(Direction(key, one["name"], one["description"], tokens, one["reason"]))
     if len(kept) < 2:
         taken = [one.tokens for one in kept]
@@ -53,9 +62,15 @@ async def _offers(ctx: Context, profile: Profile) -> dict[str, list[Direction]]:
         try:
             answer = await ctx.ask("designer", dict(asked))
         except GateworkError as error:
-            if error.code not in ("bad-answer", "context-too-small", "incomplete"):
+            if error.code not in ("bad-answer", "context-too-small", "filtered", "incomplete"):
                 raise
-    return {one: proposed(profile, one, answer.get(one, [])) for one in DECISIONS}
+            ctx.remark(_NO_DESIGNER.fill(error=error))
+    offers = {one: proposed(profile, one, answer.get(one, [])) for one in DECISIONS}
+    ruled = [TITLES[one] for one in DECISIONS if not offers[one][0].id.startswith(_DESIGNERS)]
+    if answer and ruled:
+        names = Phrase(", ".join(one.en for one in ruled), "、".join(one.zh for one in ruled))
+        ctx.remark(_UNUSABLE.fill(names=names))
+    return offers
 
 
 def _pictures(profile: Profile) -> dict[str, bytes]:

@@ -1,0 +1,110 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from support.chat_server import Reply
+from support.notes import agents
+
+KEY = "sk-kept-0123"
+
+
+@pytest.fixture
+def backend(monkeypatch, tmp_path):
+    monkeypatch.setenv("TEST_KEYRING", str(tmp_path / "store.json"))
+    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[1]), prepend=os.pathsep)
+
+    def backend(name):
+        named = name if "." in name else f"support.keyring_backends.{name}"
+        monkeypatch.setenv("PYTHON_KEYRING_BACKEND", named)
+
+    backend("Store")
+    return backend
+
+
+@pytest.fixture
+def server(serve, backend, monkeypatch):
+    honest = agents()
+
+    def respond(request):
+        if "wrong" in request.headers["authorization"]:
+            return Reply(401, "Authentication Fails")
+        return {"ok": True} if request.user.startswith("Say") else honest(request)
+
+    server = serve(respond)
+    monkeypatch.setenv("DEEPSEEK_BASE_URL", server.url)
+    monkeypatch.setenv("DASHSCOPE_BASE_URL", server.url)
+    return server
+
+
+def kept(tmp_path):
+    file = tmp_path / "store.json"
+    return json.loads(file.read_text()) if file.exists() else {}
+
+
+def test_a_kept_key_serves_later_commands_and_is_nowhere_in_the_home(
+    server, cli, save, vault, tmp_path
+):
+    done = cli("setup", "--model", "deepseek", "--keep-key", env={"DEEPSEEK_API_KEY": KEY})
+    cli("notes", save(), "--to", vault)
+
+    assert {request.headers["authorization"] for request in server.requests} == {f"Bearer {KEY}"}
+    assert len(server.requests) == 4 and KEY not in done.stdout + done.stderr
+    files = (path for path in (tmp_path / "home").rglob("*") if path.is_file())
+    assert not [path for path in files if KEY.encode() in path.read_bytes()]
+
+    cli("setup", "--forget-keys")
+    assert not kept(tmp_path)
+    assert "--keep-key" in cli("notes", save(), "--to", vault, status=2).stderr
+
+
+@pytest.mark.parametrize("variable", ["DASHSCOPE_API_KEY", "ALIBABA_API_KEY"])
+def test_the_environment_wins_and_the_store_is_then_left_alone(
+    server, backend, cli, save, vault, variable
+):
+    cli("setup", "--model", "qwen", "--keep-key", env={"DASHSCOPE_API_KEY": KEY})
+    backend("Locked")
+    assert "Unlock it" in cli("notes", save(), "--to", vault, status=1).stderr
+    cli("notes", save(), "--to", vault, env={variable: "sk-own"})
+    assert server.requests[-1].headers["authorization"] == "Bearer sk-own"
+    cli("approve", "--all", "last")
+
+
+@pytest.mark.parametrize(("key", "status"), [(KEY, 0), ("sk-wrong", 1)])
+def test_a_piped_key_is_kept_only_if_it_works(server, tmp_path, key, status):
+    command = [sys.executable, "-m", "gatework", "setup", "--model", "deepseek", "--keep-key"]
+    done = subprocess.run(command, input=f"{key}\r\n".encode(), capture_output=True, check=False)
+    assert done.returncode == status
+    assert kept(tmp_path) == ({} if status else {"gatework/DEEPSEEK_API_KEY": KEY})
+
+
+@pytest.mark.parametrize("name", ["PlainFile", "keyring.backends.fail.Keyring", "no.such.Backend"])
+def test_without_a_store_nothing_is_written(server, backend, cli, tmp_path, name):
+    backend(name)
+    env = {"DEEPSEEK_API_KEY": KEY}
+    done = cli("setup", "--model", "deepseek", "--keep-key", status=2, env=env)
+    assert "no credential store" in done.stderr and "DEEPSEEK_API_KEY" in done.stderr
+    assert not kept(tmp_path) and not (tmp_path / "home" / "gatework.toml").exists()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+@pytest.mark.parametrize(
+    ("env", "asked", "typed", "secrets"),
+    [
+        ({}, "Paste the key", KEY, 1),
+        ({"DEEPSEEK_API_KEY": KEY}, "Keep DEEPSEEK_API_KEY", "y", 1),
+        ({"DEEPSEEK_API_KEY": KEY}, "Keep DEEPSEEK_API_KEY", "n", 0),
+    ],
+)
+def test_setup_offers_it_at_a_terminal(server, tmp_path, env, asked, typed, secrets):
+    pexpect = pytest.importorskip("pexpect")
+    words = ["-m", "gatework", "setup", "--model", "deepseek", "--lang", "en"]
+    terminal = pexpect.spawn(sys.executable, words, env=os.environ | env, encoding="utf-8")
+    terminal.expect_exact(asked)
+    terminal.expect_exact(": ")
+    terminal.sendline(typed)
+    shown = terminal.read()
+    assert "answers." in shown and KEY not in shown and len(kept(tmp_path)) == secrets

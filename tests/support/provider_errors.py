@@ -32,7 +32,7 @@ KIMI_MODERATION = _error(
 )
 
 
-# help.aliyun.com/en/model-studio/error-code and rate-limit, in the form of its OpenAI-compatible mode
+# help.aliyun.com/en/model-studio/error-code and rate-limit, in its OpenAI-compatible form
 def _qwen(status, code, message):
     return _error(status, message, type=code, code=code, param=None)
 

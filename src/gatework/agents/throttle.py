@@ -17,7 +17,8 @@ from gatework.types.delays import delayed
 # Limits are mostly counted by the minute, so one that outlasts two will not pass by waiting.
 PATIENCE_SECONDS = 120.0
 FIRST_GAP_SECONDS, LONGEST_GAP_SECONDS = 1.0, 60.0
-_EASING = 2 / 3
+# Faster easing meets the limit so often that a server which counts refused calls stays shut.
+_EASING = 0.85
 _FEWEST_TO_WIDEN, _MOST_TO_WIDEN = 4, 64
 
 _ONE_AT_A_TIME = Phrase(

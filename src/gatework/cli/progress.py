@@ -1,5 +1,6 @@
 """Shows on standard error how far work has come, and why it is slow."""
 
+import re
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -42,8 +43,10 @@ def delays_as_lines() -> AbstractContextManager[None]:
 
     def tell(why: str) -> None:
         nonlocal last, quiet_until
-        if why and why != last and time.monotonic() >= quiet_until:
-            last, quiet_until = why, time.monotonic() + _QUIET_SECONDS
+        # A reason is the same one when only its figures change.
+        kind = re.sub(r"\d+", "", why)
+        if why and kind != last and time.monotonic() >= quiet_until:
+            last, quiet_until = kind, time.monotonic() + _QUIET_SECONDS
             print(printable(why), file=sys.stderr)
 
     return hearing_delays(tell)

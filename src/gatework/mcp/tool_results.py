@@ -58,6 +58,7 @@ def run_json(run: Run) -> dict[str, Json]:
         "long_outputs": long,
         "files": [] if briefs else files_of(run),
         "error": run.error,
+        **({"remarks": run.remarks[:_FAILURES]} if run.remarks else {}),
         "failed_steps": len(run.failures),
         "failures": [failure.message for failure in run.failures[:_FAILURES]],
         "next": _next(run),

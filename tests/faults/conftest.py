@@ -77,7 +77,7 @@ def launch(tmp_path):
             process = subprocess.Popen(
                 [sys.executable, "-m", "gatework", *map(str, arguments)],
                 cwd=tmp_path,
-                env=os.environ | {"PYTHONIOENCODING": "utf-8", "LC_ALL": "C.UTF-8"},
+                env=os.environ | {"LC_ALL": "C.UTF-8"},
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,

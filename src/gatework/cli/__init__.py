@@ -3,8 +3,6 @@
 No module here imports the API before a command needs it, so that help and completion are quick.
 """
 
-import codecs
-import io
 import signal
 import sys
 
@@ -36,6 +34,7 @@ from gatework.cli import (
 )
 from gatework.cli.parser import Group, spreading
 from gatework.cli.session import add_commands
+from gatework.cli.streams import set_up_streams
 
 __all__ = ["build_app", "main"]
 
@@ -100,12 +99,7 @@ def build_app() -> typer.Typer:
 
 
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        # A pipe on Chinese Windows is GBK, which lacks characters that sources contain.
-        if isinstance(stream, io.TextIOWrapper):
-            # ASCII only means that no locale was set.
-            encoding = "utf-8" if codecs.lookup(stream.encoding).name == "ascii" else None
-            stream.reconfigure(encoding=encoding, errors="replace")
+    set_up_streams()
     # A program that a step runs has its own session, so a closing terminal does not reach it.
     if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:
         signal.signal(signal.SIGHUP, signal.default_int_handler)

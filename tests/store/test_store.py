@@ -1,11 +1,10 @@
 import json
-from pathlib import Path
 
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from gatework.store import Database, Values, write_atomically
+from gatework.store import Database, Values
 from gatework.types import GateworkError, Refused
 
 TEXTS = st.sampled_from(["$blob", "$plain", "a", "字" * 3000, '{"$blob":"x"}', "\udc80"])
@@ -68,19 +67,6 @@ def test_odd_keys_read_alike_in_whole_and_in_parts(db, value):
 def test_a_lock_may_have_a_name_that_no_file_can(db):
     with db.lock_here("effect-a/b:c") as first, db.lock_here("effect-a/b:c") as second:
         assert (first, second) == (True, False)
-
-
-def test_a_file_that_is_open_for_a_moment_is_still_replaced(tmp_path, monkeypatch):
-    refusals, replace = [PermissionError()] * 2, Path.replace
-
-    def as_on_windows(source, target):
-        if refusals:
-            raise refusals.pop()
-        return replace(source, target)
-
-    monkeypatch.setattr(Path, "replace", as_on_windows)
-    write_atomically(tmp_path / "a.md", b"new")
-    assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"new"]
 
 
 def test_a_sqlite_that_is_too_old_is_named(tmp_path, monkeypatch):

@@ -1,6 +1,5 @@
 import asyncio
 import os
-import shutil
 import sys
 import time
 from contextlib import suppress
@@ -13,7 +12,8 @@ from gatework.plugins.effect_kinds.command import CommandEffect
 from gatework.plugins.effect_kinds.recorded_call import NotDone
 from gatework.plugins.workspaces.run_program import run_in
 from gatework.system import processes
-from gatework.system.processes import Output, Program, find_program
+from gatework.system.processes import Output, Program
+from gatework.system.programs import find_program
 from gatework.types import speaking
 
 pytestmark = pytest.mark.anyio
@@ -63,23 +63,6 @@ def child(tmp_path):
         psutil.Process(child.pid()).kill()
 
 
-@pytest.fixture
-def npm(tmp_path, monkeypatch):
-    script = str(tmp_path / "Program Files (x86)" / "npm.CMD")
-    monkeypatch.setattr(shutil, "which", lambda name, path: script)
-    return script
-
-
-def test_a_windows_script_may_have_plain_arguments(npm):
-    assert find_program("npm", ["run", "test:unit", "--dir=C:\\资料"], None) == npm
-
-
-@pytest.mark.parametrize("word", ["a&b", "%PATH%", 'say "so"', "one\ntwo", "(a)"])
-def test_a_windows_script_gets_nothing_that_its_shell_would_act_on(npm, word):
-    with pytest.raises(Refused, match="is run by a shell"):
-        find_program("npm", ["run", word], None)
-
-
 def test_a_missing_program_is_named_in_chinese():
     with speaking("zh"), pytest.raises(Refused, match="PATH 中没有程序 'no-such'"):
         find_program("no-such", [], None)
@@ -120,7 +103,6 @@ def test_a_command_may_leave_a_server_running_and_is_not_held_up_by_it(db, child
     assert child.runs() and time.monotonic() - began < 30
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot find a process's orphans")
 def test_other_programs_leave_nothing_running(child):
     finished = processes.run(Program(child.started_by(then=""), 60, head_bytes=0))
 

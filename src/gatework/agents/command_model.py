@@ -4,7 +4,6 @@ import asyncio
 import os
 import re
 import shlex
-import shutil
 import time
 from contextlib import suppress
 from dataclasses import replace
@@ -15,6 +14,7 @@ from gatework.agents import pictures
 from gatework.agents.briefs import read_reply, render
 from gatework.agents.messages import OnText, Request, Response
 from gatework.system import processes
+from gatework.system.programs import command_line, which
 from gatework.text.charset import decode, decode_or_note
 from gatework.types import GateworkError, Halt, Phrase, Refused
 
@@ -129,11 +129,16 @@ def locate(program: str) -> list[str]:
         name, *rest = split(program, windows=os.name == "nt") or [""]
     except ValueError as error:
         raise _unusable(_UNREADABLE.fill(program=program, cause=error)) from None
-    # Unlike the system's own search, `which` finds the .cmd shims that npm installs on Windows.
-    found = shutil.which(os.path.expanduser(name))  # noqa: PTH111 - Path would drop a leading "./"
+    # Path's own would drop a leading "./".
+    found = which(os.path.expanduser(name), folder=Path())  # noqa: PTH111
     if not found:
         raise _unusable(_NO_PROGRAM.fill(name=name))
-    return [str(Path(found).absolute()), *map(_anchored, rest)]
+    words = [found, *map(_anchored, rest)]
+    try:
+        command_line(words)
+    except Refused as error:
+        raise Halt(error.words, code="command-missing") from None
+    return words
 
 
 def _anchored(word: str) -> str:

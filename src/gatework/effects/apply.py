@@ -15,6 +15,7 @@ from gatework.effects import apply_messages as messages
 from gatework.effects.proposals import Proposals
 from gatework.effects.types import Decider, Effect, Proposal, State
 from gatework.store import Database
+from gatework.system.windows_files import remedy_on_windows
 from gatework.text.proposal_states import PROPOSAL_STATES
 from gatework.types import (
     SPACE,
@@ -184,5 +185,6 @@ class Effects:
 
 def _explain(error: Exception) -> Phrase:
     if isinstance(error, OSError) and error.filename:
-        return messages.FILE_FAILED.fill(file=error.filename, cause=error.strerror)
+        remedy = remedy_on_windows(error) or messages.CHECK_FOLDER
+        return messages.FILE_FAILED.fill(file=error.filename, cause=error.strerror, remedy=remedy)
     return phrase_of(error)

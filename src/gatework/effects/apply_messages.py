@@ -9,9 +9,9 @@ INTERRUPTED = Phrase(
 )
 NOT_THERE = Phrase("The change was not there when it was read back.", "回读时没有发现这项改动。")
 ASK_AGAIN = Phrase("Resume to ask again.", "恢复运行即可再次查询。")
-FILE_FAILED = Phrase(
-    "{file}: {cause}. Check the folder's permissions and free space.",
-    "{file}：{cause}。请检查文件夹的权限和剩余空间。",
+FILE_FAILED = Phrase("{file}: {cause}. {remedy}", "{file}：{cause}。{remedy}")
+CHECK_FOLDER = Phrase(
+    "Check the folder's permissions and free space.", "请检查文件夹的权限和剩余空间。"
 )
 NOT_IN_DOUBT = Phrase(
     "{id} is {state}, so its outcome is not in doubt. "

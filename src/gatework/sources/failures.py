@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from gatework.system.windows_files import remedy_on_windows
 from gatework.types import Extraction, Phrase, Source
 
 
@@ -133,5 +134,6 @@ TIMEOUT = FailureKind(
 
 def from_os_error(error: OSError) -> NotRead:
     if isinstance(error, FileNotFoundError | NotADirectoryError):
-        return MISSING()
+        too_long = remedy_on_windows(error)
+        return NotRead(UNREADABLE.code, too_long) if too_long else MISSING()
     return UNREADABLE(detail=error.strerror or error)

@@ -2,12 +2,12 @@
 
 import os
 import shutil
-import time
+import sys
+from contextlib import suppress
 from pathlib import Path
 
+from gatework.system.windows_files import patiently
 from gatework.types import derive_id
-
-_PAUSES_SECONDS = (0.01, 0.05, 0.2, 0.5, 1)
 
 
 def write_atomically(path: Path, content: bytes) -> None:
@@ -15,24 +15,18 @@ def write_atomically(path: Path, content: bytes) -> None:
     # The same name on every try, so that a retry replaces what a crash left behind.
     scratch = path.with_name(f".{derive_id(path.name)}.tmp")
     try:
-        with scratch.open("wb") as file:
+        with patiently(scratch.open, "wb") as file:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        if path.exists():
+        # On Windows a mode only says read-only, and such a scratch file could not be removed.
+        if sys.platform != "win32" and path.exists():
             shutil.copymode(path, scratch)
-        _replace(scratch, path)
-    finally:
-        scratch.unlink(missing_ok=True)
-
-
-def _replace(scratch: Path, path: Path) -> None:
-    # Windows refuses while either file is open, as it briefly is in a virus scanner or a reader.
-    for seconds in _PAUSES_SECONDS:
         try:
-            scratch.replace(path)
-        except PermissionError:
-            time.sleep(seconds)
-        else:
-            return
-    scratch.replace(path)
+            patiently(scratch.replace, path)
+        except OSError as error:
+            # The system names the scratch file first, which nobody knows of.
+            raise OSError(error.errno, error.strerror, str(path)) from error
+    finally:
+        with suppress(OSError):
+            scratch.unlink()

@@ -1,16 +1,11 @@
 """The one way to run a program: with a time limit, bounded output, and an end to all it started.
 
 Threads drain its output, so it never waits on a full pipe. Its input is a file, so it may leave
-that unread. On POSIX it leads a session of its own, which a Ctrl-C at the terminal does not reach.
+that unread.
 """
 
 import asyncio
-import os
-import re
-import shutil
-import signal
 import subprocess
-import sys
 import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
@@ -21,7 +16,9 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Literal, ParamSpec, TypeAlias, TypeVar
 
-from gatework.types import Phrase, Refused
+from gatework.system.process_tree import ProcessTree
+from gatework.system.programs import command_line
+from gatework.types import Refused
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -32,20 +29,9 @@ WINDOWS_VARIABLES = (
     *("SYSTEMROOT", "SYSTEMDRIVE", "WINDIR", "COMSPEC", "PATHEXT", "PROCESSOR_ARCHITECTURE"),
     *("PROGRAMDATA", "PROGRAMFILES", "PROGRAMFILES(X86)"),
 )
-_SHELL_SIGNS = re.compile(r'[&|<>^%!"()\r\n]')
 _POLL_SECONDS = 0.02
 # How long a pipe may stay open after the program's end: a process that it left may hold it.
 _PIPE_SECONDS = 1.0
-_NO_PROGRAM = Phrase(
-    "There is no program {name!r} on the PATH. Install it, or give its full path.",
-    "PATH 中没有程序 {name!r}。请安装它，或给出它的完整路径。",
-)
-_THROUGH_SHELL = Phrase(
-    "{program} is run by a shell, which would act on the {sign!r} in {word!r}. "
-    "Leave that out, or name the program that the script starts.",
-    "{program} 要经 shell 运行，而 shell 会解释 {word!r} 中的 {sign!r}。"
-    "请去掉它，或直接指定该脚本所启动的程序。",
-)
 
 _cancelled: ContextVar[threading.Event | None] = ContextVar("cancelled", default=None)
 
@@ -94,23 +80,9 @@ class Finished:
 class NotStarted(Exception):
     """The program never ran. `reason` is the system's own, without the path."""
 
-    def __init__(self, error: OSError | ValueError) -> None:
+    def __init__(self, error: OSError | ValueError | Refused) -> None:
         super().__init__(str(error))
         self.reason: str = getattr(error, "strerror", None) or str(error)
-
-
-def find_program(name: str, arguments: Sequence[str], path: str | None) -> str:
-    """Return a program's full path, if it would get `arguments` as they are."""
-    found = shutil.which(name, path=path)
-    # A relative result would be whatever lies in the current folder.
-    if not found or not Path(found).is_absolute():
-        raise Refused(_NO_PROGRAM.fill(name=name))
-    # Windows hands a script such as npm.cmd to its shell, for which no quoting is safe.
-    if Path(found).suffix.lower() in (".bat", ".cmd"):
-        for word in (re.sub("[()]", "", found) if " " in found else found, *arguments):
-            if sign := _SHELL_SIGNS.search(word):
-                raise Refused(_THROUGH_SHELL.fill(program=found, sign=sign[0], word=word))
-    return found
 
 
 def run(program: Program, *, interruptible: bool = False) -> Finished:
@@ -140,30 +112,11 @@ async def in_thread(work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) 
         _cancelled.reset(token)
 
 
-def kill_tree(process: "subprocess.Popen[bytes]") -> None:
-    """Kill a process and its descendants, and wait for it. Windows cannot find its orphans."""
-    if process.poll() is None:
-        import psutil
-
-        # Its group is not enough: a child may have made one of its own.
-        family: list[psutil.Process] = []
-        with suppress(psutil.Error):
-            family = psutil.Process(process.pid).children(recursive=True)
-        # The parent first, or it would go on to its next command when a child dies.
-        process.kill()
-        for child in family:
-            with suppress(psutil.Error):
-                child.kill()
-    if sys.platform != "win32":
-        with suppress(OSError):
-            os.killpg(process.pid, signal.SIGKILL)
-    process.wait()
-
-
 class _Running:
     def __init__(self, program: Program, cancelled: threading.Event | None) -> None:
         self._program, self._cancelled = program, cancelled
-        self._process = _start(program)
+        self._tree = _start(program)
+        self._process = self._tree.process
         self._deadline = time.monotonic() + program.timeout_seconds
         self._stdout = _Drain(self._process.stdout, program)
         self._stderr = _Drain(self._process.stderr, program)
@@ -175,7 +128,7 @@ class _Running:
 
     def __exit__(self, *_: object) -> None:
         if self._ended_at is None:
-            kill_tree(self._process)
+            self._tree.kill()
 
     def is_over(self) -> bool:
         """Stop the program if it is past a limit. It is over once its output has been read."""
@@ -185,7 +138,9 @@ class _Running:
                 if not self._stopped:
                     return False
             if self._stopped or not self._program.may_leave_children:
-                kill_tree(self._process)
+                self._tree.kill()
+            else:
+                self._tree.release()
             self._ended_at = time.monotonic()
         draining = self._stdout.is_alive() or self._stderr.is_alive()
         return not draining or time.monotonic() > self._ended_at + _PIPE_SECONDS
@@ -215,7 +170,7 @@ class _Running:
         return most is not None and max(self._stdout.size, self._stderr.size) > most
 
 
-def _start(program: Program) -> "subprocess.Popen[bytes]":
+def _start(program: Program) -> ProcessTree:
     try:
         with ExitStack() as stack:
             given: IO[bytes] | int = subprocess.DEVNULL
@@ -223,17 +178,16 @@ def _start(program: Program) -> "subprocess.Popen[bytes]":
                 given = file = stack.enter_context(TemporaryFile())
                 file.write(program.input)
                 file.seek(0)
-            return subprocess.Popen(
-                program.arguments,
+            return ProcessTree(
+                command_line(program.arguments),
                 bufsize=0,
                 cwd=program.folder,
                 env=program.env,
                 stdin=given,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT if program.merged else subprocess.PIPE,
-                start_new_session=True,
             )
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, Refused) as error:
         raise NotStarted(error) from None
 
 

@@ -12,7 +12,8 @@ from gatework.plugins.effect_kinds.recorded_call import LIMIT_BYTES, CallEffect,
 from gatework.plugins.policy.secrets import Secrets, shown
 from gatework.store import Database
 from gatework.system import processes
-from gatework.system.processes import WINDOWS_VARIABLES, find_program
+from gatework.system.processes import WINDOWS_VARIABLES
+from gatework.system.programs import find_program
 from gatework.text.charset import decode_or_note
 from gatework.types import Draft, GateworkError, Json, Phrase, Refused, say
 

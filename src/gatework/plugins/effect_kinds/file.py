@@ -6,12 +6,14 @@ A change is `{"folder", "path", "text"}`, with `path` inside `folder`. An option
 
 import hashlib
 import os
+import sys
 from contextlib import suppress
 from pathlib import Path
 
 from gatework.effects.types import Proposal
 from gatework.store import write_atomically
-from gatework.types import Draft, GateworkError, Json, Phrase
+from gatework.system.windows_files import RESERVED, is_reserved, patiently
+from gatework.types import Draft, GateworkError, Json, Phrase, Refused
 
 _EDITED = Phrase(
     "{path} was edited or removed after it landed, so undo left everything as it is. "
@@ -28,7 +30,12 @@ class FileEffect:
     all_or_nothing = True
 
     def observe(self, draft: Draft) -> Json:
-        content = _read(_path(draft))
+        path = _path(draft)
+        names = path.relative_to(draft.change["folder"]).parts
+        # There, `a:b` would be a hidden stream of the file `a`, and `con.md` the console.
+        if sys.platform == "win32" and any(map(is_reserved, names)):
+            raise Refused(RESERVED.fill(path=draft.change["path"]), code="bad-path")
+        content = _read(path)
         # Latin-1 maps bytes to text and back, so an undo restores any file exactly.
         return None if content is None else content.decode("latin-1")
 
@@ -60,7 +67,7 @@ class FileEffect:
         if before is not None:
             write_atomically(written, before)
             return
-        written.unlink()
+        patiently(written.unlink)
         if written == path and path.parent != folder:
             with suppress(OSError):  # The folder holds other files.
                 path.parent.rmdir()
@@ -79,7 +86,7 @@ def _path(draft: Draft) -> Path:
 
 def _read(path: Path) -> bytes | None:
     try:
-        return path.read_bytes()
+        return patiently(path.read_bytes)
     except (FileNotFoundError, NotADirectoryError):
         return None
 

@@ -13,6 +13,7 @@ from pathlib import Path
 from gatework.effects import Proposal, Proposals
 from gatework.plugins.workspaces.trees import MOST_FILE_BYTES, Trees, Workspace
 from gatework.store import Database, write_atomically
+from gatework.system.windows_files import patiently
 from gatework.types import Draft, GateworkError, Json, Phrase, Refused
 
 _Files = Mapping[str, bytes | None]
@@ -111,7 +112,7 @@ def _read(folder: Path, path: str) -> bytes | None:
         return None
     if file.stat().st_size > MOST_FILE_BYTES:
         raise Refused(_TOO_LARGE.fill(file=file))
-    return file.read_bytes()
+    return patiently(file.read_bytes)
 
 
 def _change(folder: Path, old: _Files, new: _Files) -> None:
@@ -134,7 +135,7 @@ def _put(folder: Path, path: str, content: bytes | None) -> None:
     if content is not None:
         write_atomically(folder / path, content)
         return
-    (folder / path).unlink(missing_ok=True)
+    patiently((folder / path).unlink, missing_ok=True)
     with suppress(OSError):  # The folder holds other files.
         for above in Path(path).parents[:-1]:
             (folder / above).rmdir()

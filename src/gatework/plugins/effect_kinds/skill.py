@@ -9,6 +9,7 @@ from pathlib import Path
 
 from gatework.effects import Proposal
 from gatework.store import write_atomically
+from gatework.system.windows_files import patiently
 from gatework.types import Draft, GateworkError, Json, Phrase, Refused
 
 _EXISTS = Phrase(
@@ -46,11 +47,10 @@ class SkillEffect:
     def apply(self, proposal: Proposal) -> None:
         self.admit(proposal.draft)
         folder = Path(proposal.draft.change["folder"])
-        # A folder whose name begins with a dot is no skill yet.
-        scratch = folder.with_name(f".{proposal.id}")
+        scratch = _scratch(proposal)
         try:
             write_files(scratch, proposal.draft.change["files"])
-            scratch.rename(folder)
+            patiently(scratch.rename, folder)
         except OSError as error:
             raise GateworkError(_NOT_MADE.fill(folder=folder, cause=error.strerror)) from error
         finally:
@@ -64,12 +64,19 @@ class SkillEffect:
         folder = Path(proposal.draft.change["folder"])
         if not _holds(folder, proposal.draft.change["files"]):
             raise GateworkError(_EDITED.fill(folder=folder), code="edited")
-        shutil.rmtree(folder)
+        # Moved away first: a file that cannot be deleted must not leave half a skill.
+        patiently(folder.rename, _scratch(proposal))
+        shutil.rmtree(_scratch(proposal), ignore_errors=True)
 
 
 def write_files(folder: Path, files: dict[str, str]) -> None:
     for path, text in files.items():
         write_atomically(folder / path, _bytes(text))
+
+
+def _scratch(proposal: Proposal) -> Path:
+    # A folder whose name begins with a dot is no skill.
+    return Path(proposal.draft.change["folder"]).with_name(f".{proposal.id}")
 
 
 def _holds(folder: Path, files: dict[str, str]) -> bool:

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from gatework.agents.messages import ToolSpec
 from gatework.agents.tools import ToolResult
 from gatework.plugins.mcp.settings import Server, server_named
+from gatework.system.programs import which
 from gatework.types import GateworkError, Json, Phrase, Refused
 
 if TYPE_CHECKING:
@@ -114,9 +115,11 @@ class Servers:
         from mcp import Client, StdioServerParameters, stdio_client
 
         log.parent.mkdir(exist_ok=True)
+        # The SDK's own search would prefer a file in the current folder on Windows.
+        command = which(server.command, server.env.get("PATH"), self._home) or server.command
         # The SDK passes on only a few harmless variables, so a server sees no model's key.
         program = StdioServerParameters(
-            command=server.command, args=server.args, env=server.env, cwd=self._home
+            command=command, args=server.args, env=server.env, cwd=self._home
         )
         with ExitStack() as stack:
             errors = stack.enter_context(log.open("a", encoding="utf-8"))

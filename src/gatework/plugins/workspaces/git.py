@@ -3,13 +3,13 @@
 import io
 import os
 import re
-import shutil
 from collections.abc import Mapping, Sequence
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
 from gatework.system import processes
+from gatework.system.programs import which
 from gatework.text.charset import decode_or_note
 from gatework.types import GateworkError, Phrase, Refused
 
@@ -73,9 +73,7 @@ class TreeEntry(NamedTuple):
 
 
 def git(repository: str, *words: str, input: bytes = b"", env: Mapping[str, str] = {}) -> bytes:
-    program = shutil.which("git")
-    # A relative result would be whatever lies in the current folder.
-    if not program or not Path(program).is_absolute():
+    if not (program := which("git")):
         raise Refused(_NO_GIT, code="no-git")
     inherited = {name: os.environ[name] for name in _INHERITED if name in os.environ}
     settings = [word for setting in _SETTINGS for word in ("-c", setting)]

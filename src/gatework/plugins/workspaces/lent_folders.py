@@ -8,6 +8,7 @@ from pathlib import Path
 from gatework.plugins.workspaces.trees import MOST_FILE_BYTES
 from gatework.store import write_atomically
 from gatework.system.files import unreadable
+from gatework.system.windows_files import patiently
 from gatework.types import GateworkError, Phrase, Refused
 
 _MOST_FILES, _MOST_BYTES = 2000, 200_000_000
@@ -33,7 +34,7 @@ def mirror(files: Mapping[str, bytes], folder: Path) -> None:
             if old.is_symlink() or (
                 old.is_file() and old.relative_to(folder).as_posix() not in files
             ):
-                old.unlink()
+                patiently(old.unlink)
             elif old.is_dir() and not any(old.iterdir()):
                 old.rmdir()
         for path, content in files.items():
@@ -50,7 +51,7 @@ def make_once(files: Mapping[str, bytes], folder: Path) -> None:
     draft = folder.with_name(f".{folder.name}.tmp")
     try:
         mirror(files, draft)
-        draft.rename(folder)
+        patiently(draft.rename, folder)
     except OSError as error:
         raise _unwritable(folder, error) from error
     finally:

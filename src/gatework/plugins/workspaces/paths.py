@@ -4,14 +4,11 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterable
 
+from gatework.system.windows_files import RESERVED, is_reserved
 from gatework.types import Phrase, Refused
 
 _MOST_CHARS, _MOST_NAME_BYTES = 1000, 255
-_NOT_PORTABLE = re.compile(
-    r'[<>:"|?*\x00-\x1f\ud800-\udfff]|[. ]$'
-    r"|^(con|prn|aux|nul|com[\d¹²³]|lpt[\d¹²³]|conin\$|conout\$) *(\.|$)",
-    re.I,
-)
+_NOT_UNICODE = re.compile("[\ud800-\udfff]")
 # macOS passes over these characters in a name, and Windows has a short name for `.git`.
 _IGNORED = re.compile("[\u200c-\u200f\u202a-\u202e\u206a-\u206f\ufeff]")
 _GIT = re.compile(r"(\.git|git~\d+)[. ]*(:.*)?", re.I)
@@ -22,10 +19,6 @@ _OUTSIDE = Phrase(
 _GITS_OWN = Phrase(
     "{path!r} belongs to git itself. Choose another path.",
     "{path!r} 是 git 自己使用的路径。请换一个路径。",
-)
-_BAD_ON_WINDOWS = Phrase(
-    "{path!r} cannot be a file's name on Windows. Choose a plainer name.",
-    "{path!r} 在 Windows 上不能用作文件名。请换一个更简单的名称。",
 )
 _IS_FOLDER = Phrase(
     "{path!r} is a folder. Name a file in it.", "{path!r} 是文件夹。请指定其中的文件。"
@@ -58,8 +51,9 @@ def check_new(paths: Iterable[str], present: Collection[str]) -> None:
     spellings = {_folded(name): name for name in (*files, *folders)}
     for path in paths:
         for part in path.split("/"):
-            if _NOT_PORTABLE.search(part) or len(part.encode()) > _MOST_NAME_BYTES:
-                raise _bad(path, _BAD_ON_WINDOWS)
+            odd = is_reserved(part) or _NOT_UNICODE.search(part)
+            if odd or len(part.encode()) > _MOST_NAME_BYTES:
+                raise _bad(path, RESERVED)
         if path in folders:
             raise _bad(path, _IS_FOLDER)
         for name in (*_folders(path), path):

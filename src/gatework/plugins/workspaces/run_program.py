@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gatework.system import processes
-from gatework.system.processes import WINDOWS_VARIABLES, find_program
+from gatework.system.processes import WINDOWS_VARIABLES
+from gatework.system.programs import find_program
 from gatework.text.charset import decode_or_note
 from gatework.types import Phrase, Refused, speaking
 

@@ -1,10 +1,11 @@
 """Where each system keeps Chrome, Edge and Chromium."""
 
 import os
-import shutil
 import sys
 from dataclasses import dataclass
 from pathlib import Path
+
+from gatework.system.programs import which
 
 _COMMANDS = (
     "google-chrome",
@@ -42,7 +43,8 @@ class BrowserSettings:
 def find_browser(program: str = "") -> Path | None:
     """Return `program` if it can be run; with none named, the installed browser."""
     names = [Path(program).expanduser()] if program else [*_installed(), *_COMMANDS]
-    return next((Path(found) for name in names if (found := shutil.which(str(name)))), None)
+    found = (which(str(name), folder=Path()) for name in names)
+    return next((Path(one) for one in found if one), None)
 
 
 def everyday_addresses() -> list[str]:

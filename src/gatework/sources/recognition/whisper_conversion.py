@@ -12,6 +12,7 @@ from safetensors import safe_open
 from tokenizers import Tokenizer
 
 from gatework.sources.progress import progress
+from gatework.system.windows_files import patiently
 
 _COPIED = ("tokenizer.json", "preprocessor_config.json")
 FILES = ("config.json", "generation_config.json", *_COPIED, "model.safetensors")
@@ -42,7 +43,7 @@ def convert(source: Path, target: Path) -> None:
     spec.save(str(scratch))
     for name in _COPIED:
         shutil.copyfile(source / name, scratch / name)
-    scratch.replace(target)
+    patiently(scratch.replace, target)
 
 
 def _vocabulary(source: Path, size: int) -> list[str]:

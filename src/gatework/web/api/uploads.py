@@ -11,6 +11,7 @@ from pathlib import Path, PurePosixPath
 from fastapi import APIRouter, Request
 from starlette.datastructures import UploadFile
 
+from gatework.system.windows_files import patiently
 from gatework.text.file_names import file_name
 from gatework.types import Phrase, Refused
 from gatework.web.api import response_bodies
@@ -49,7 +50,9 @@ def _keep(files: list[UploadFile], uploads: Path) -> list[Path]:
     names: dict[str, str] = {}
     digest = hashlib.sha256()
     uploads.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".", dir=uploads) as scratch:
+    with tempfile.TemporaryDirectory(
+        prefix=".", dir=uploads, ignore_cleanup_errors=True
+    ) as scratch:
         for one in files:
             name = _free_name(one.filename or "", names)
             names[name.casefold()] = name
@@ -61,7 +64,7 @@ def _keep(files: list[UploadFile], uploads: Path) -> list[Path]:
         folder.mkdir(exist_ok=True)
         for name in names.values():
             if not (folder / name).exists():
-                Path(scratch, name).replace(folder / name)
+                patiently(Path(scratch, name).replace, folder / name)
     return [folder / name for name in names.values()]
 
 

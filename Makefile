@@ -3,7 +3,7 @@ BIN := .venv/bin
 # pip, since it knows the mirror that you have set up. CI names uv here, which is faster.
 INSTALL ?= $(BIN)/pip install -qq
 
-.PHONY: setup demo cluster test test-cluster test-install lint bench constraints
+.PHONY: setup demo cluster test test-cluster test-install test-windows lint bench constraints
 
 setup: .venv/.runtime
 
@@ -46,6 +46,11 @@ test-cluster: .venv/.dev
 # Needs git and a package index. Each way of installing has a process of its own.
 test-install: .venv/.dev
 	$(BIN)/pytest --numprocesses 2 --dist loadgroup tests/install
+
+# Windows Python under Wine. If a program is missing, the script names what to install.
+test-windows: .venv/.dev
+	$(BIN)/python scripts/with_wine.py -m pytest --no-skips --numprocesses 2 --dist worksteal \
+		-p no:cacheprovider --color=no tests/windows @tests/windows/on_windows.txt
 
 bench: .venv/.runtime
 	$(BIN)/python benchmarks/engine/run.py

@@ -19,12 +19,14 @@ settings.load_profile("seeded")
 
 ROOT = Path(__file__).parent.parent
 CORPUS = Path(os.environ.get("GATEWORK_CORPUS", ROOT.parent / "shared" / "corpus"))
+collect_ignore = [] if sys.platform == "win32" else ["windows"]
 
 
 def pytest_addoption(parser):
     parser.addoption(
         "--cluster", action="store_true", help="also run tests marked cluster, and fail on a skip"
     )
+    parser.addoption("--no-skips", action="store_true", help="fail on a skip")
 
 
 def pytest_collection_modifyitems(config, items):
@@ -45,7 +47,7 @@ def pytest_make_collect_report(collector):
 
 
 def _unskipped(report, config):
-    if report.skipped and config.getoption("cluster"):
+    if report.skipped and (config.getoption("cluster") or config.getoption("no_skips")):
         report.outcome, report.longrepr = "failed", f"Nothing may be skipped: {report.longrepr}"
     return report
 
@@ -56,6 +58,7 @@ def no_user_settings(monkeypatch, tmp_path):
     for name in list(os.environ):
         if name.startswith(("GATEWORK_", "ANTHROPIC_", "OPENAI_")) or name.endswith("_API_KEY"):
             monkeypatch.delenv(name)
+    monkeypatch.delenv("PYTHONIOENCODING", raising=False)
     monkeypatch.setenv("GATEWORK_ENTAILMENT_MODEL", "off")
     monkeypatch.setenv("GATEWORK_HOME", str(tmp_path / "home"))
 
@@ -139,7 +142,7 @@ def cli(tmp_path, database_url):
         done = subprocess.run(
             [sys.executable, "-m", "gatework", *map(str, arguments)],
             cwd=tmp_path,
-            env=os.environ | {"PYTHONIOENCODING": "utf-8", "LC_ALL": "C.UTF-8"} | (env or {}),
+            env=os.environ | {"LC_ALL": "C.UTF-8"} | (env or {}),
             stdin=subprocess.DEVNULL,
             capture_output=True,
             encoding=(env or {}).get("PYTHONIOENCODING", "utf-8"),

@@ -35,7 +35,8 @@ def stalled(job_of, launch):
 def test_a_run_killed_at_item_seven_of_ten_keeps_the_finished_items(stalled, opened):
     job, process = stalled
     process.kill()
-    process.wait()
+    # On Windows that ends a launcher. The pipes close when Python itself has ended.
+    process.communicate()
     job.release("g")
 
     assert opened().resume("last").status == "done"

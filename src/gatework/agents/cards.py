@@ -31,13 +31,17 @@ _HEADING = re.compile(r"^## (.+)", re.MULTILINE)
 
 @dataclass(frozen=True)
 class Limits:
-    """What one answer may take. `output_tokens` bounds each turn; the others, all its turns."""
+    """What one answer may take. `output_tokens` bounds each turn; the others, all its turns.
+
+    `input_tokens`, if set, is the most input that steps are told to give it.
+    """
 
     turns: int = 20
     tool_calls: int = 50
     tokens: int = 500_000
     seconds: int = 600
     output_tokens: int = 1024
+    input_tokens: int = 0
 
 
 @dataclass(frozen=True)

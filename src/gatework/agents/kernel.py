@@ -196,7 +196,7 @@ class Agents:
         if left <= 0:
             cause = _NO_ROOM.fill(agent=card.name, needed=context - left, context=context)
             raise ContextTooSmall(model.label, cause)
-        return left
+        return min(left, card.limits.input_tokens or left)
 
     async def aclose(self) -> None:
         """Release this event loop's connections. The object can be used again."""

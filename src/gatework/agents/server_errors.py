@@ -26,6 +26,7 @@ Kind: TypeAlias = Literal[
 BROKEN_OFF = ("insufficient_system_resource", "aborted", "error")
 
 # What Pydantic AI's classes of error do not tell apart, by what the server says. The first counts.
+# English only: patterns for servers' words.
 _SAID: dict[Kind, str] = {
     # Qwen gives its limit on tokens a minute OpenAI's code for an empty account.
     "limited": "#token-limit|(?<!free )allocated quota exceeded",

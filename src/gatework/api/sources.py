@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from gatework.agents import price
+from gatework.agents import Card, price
 from gatework.plugins.registry.skills import VERIFIER, read_card
 from gatework.runtime.home import Home
 from gatework.runtime.start.agent_cards import cards_of
@@ -72,11 +72,17 @@ async def estimate(home: Home, collection: Collection, workflow: str) -> Estimat
     local = [one for one in collection.sources if one.content or not is_link(one.location)]
     sample = local[:: max(1, len(local) // _SAMPLE)]
     read = await asyncio.gather(*map(home.services.reader.read, sample))
-    sampled = sum(estimate_tokens(one.document.text) for one in read if one.document)
-    text = sampled * len(local) // max(1, len(sample)) + (count - len(local)) * _LINK_TOKENS
+    sizes = [estimate_tokens(one.document.text) for one in read if one.document]
+
+    def text_for(card: Card) -> int:
+        most = card.limits.input_tokens
+        sampled = sum(min(size, most or size) for size in sizes)
+        links = (count - len(local)) * min(_LINK_TOKENS, most or _LINK_TOKENS)
+        return sampled * len(local) // max(1, len(sample)) + links
+
     calls = len(cards) * count
     instructions = sum(estimate_tokens(card.body) + _FRAME_TOKENS for card in cards)
-    tokens = len(cards) * text + count * instructions, calls * _ANSWER_TOKENS
+    tokens = sum(map(text_for, cards)) + count * instructions, calls * _ANSWER_TOKENS
     return Estimate(
         count, calls, *tokens, price(home.settings.model_choice(), *tokens, calls=calls)
     )

@@ -20,7 +20,6 @@ from gatework.plugins.registry.workflows import (
     load_workflow,
     problems_in,
 )
-from gatework.plugins.tools.card_checks import card_warnings
 from gatework.runtime.settings import SETTING_NAMES, Settings
 from gatework.system.files import read_text
 from gatework.system.translation_files import locale_files, read_locale
@@ -81,7 +80,7 @@ class Catalogue:
                     if not file.samefile(VERIFIER):
                         refuse_verifier(file.stem)
                     yield from tools.card_problems(card, registry, servers)
-                    yield from card_warnings(card)
+                    yield from tools.card_warnings(card)
                 elif file.suffix == ".toml":
                     read_locale(file)
                 else:

@@ -166,7 +166,9 @@ def test_the_editor_ranks_and_only_supported_points_appear(opened, serve):
     assert sorted(len(item["points"]) for item in run.outputs["items"]) == [0, 1, 1, 1, 1]
     assert "mayor" not in page(run)
     assert "did not support: 4" in page(run)
-    assert len(server.requests) <= 6
+    # One of them asks again, since this editor leaves each point in its story's language.
+    assert len(server.requests) <= 7
+    assert "digest-editor was asked twice" in run.remarks[0]
 
 
 def test_a_failed_or_cancelled_run_marks_nothing_as_seen(opened, serve):

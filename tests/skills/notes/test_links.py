@@ -88,7 +88,7 @@ def test_a_selection_says_how_much_it_left_out(save, opened):
 def test_an_estimate_is_near_the_cost_and_spends_nothing(save, serve, opened):
     server = serve()
     for name in "abc":
-        folder = save(f"{name}.md", ARTICLE * 20 + name).parent
+        folder = save(f"{name}.md", name + ARTICLE * 60).parent
     gatework, hosted = opened(server), opened(model="deepseek")
 
     estimate = gatework.estimate(gatework.sources(folder))

@@ -180,7 +180,7 @@ def test_the_classifier_sees_the_opening_and_every_heading(sentence):
         marks.append(Mark(len(text) + 1, "heading", f"Chapter {chapter}"))
         body = "\n\n".join(sentence.format(n=chapter * 50 + n) for n in range(40))
         text += f"\nChapter {chapter}\n\n{body}\n"
-    shown = overview(Document("a.md", text, marks=tuple(marks)), 64_000)
+    shown = overview(Document("a.md", text, marks=tuple(marks)), 1500)
     assert estimate_tokens(shown) <= 1500
     assert shown.startswith(ARTICLE) and all(mark.label in shown for mark in marks)
 

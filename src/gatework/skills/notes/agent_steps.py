@@ -20,7 +20,7 @@ from gatework.text import estimate_tokens, key_sentences, parts
 
 from .categories import CATEGORIES, classify_by_rules
 from .distilled import Distilled
-from .overview import MOST_TOKENS, overview
+from .overview import overview
 from .redo import checked_or_earlier
 
 MOST_POINTS = 5
@@ -66,7 +66,7 @@ class Classified:
 async def classify(ctx: Context, document: Document) -> Classified:
     """Say what a source is good for."""
     failure = None
-    budget = 0 if ctx.offline else min(ctx.input_budget("classifier"), MOST_TOKENS)
+    budget = 0 if ctx.offline else ctx.input_budget("classifier")
     while not ctx.offline:
         try:
             answer = await ctx.ask("classifier", _input(ctx, document, overview(document, budget)))

@@ -1,9 +1,8 @@
-"""What the classifier is shown of a source. Its category needs no more, whatever the model."""
+"""What the classifier is shown of a source that is longer than its card allows."""
 
 from gatework import Document
 from gatework.text import estimate_tokens, key_sentences, parts
 
-MOST_TOKENS = 1500
 _GAP = "\n[…]\n"
 _OPENING_SHARE, _HEADINGS_SHARE = 0.4, 0.2
 _MOST_SENTENCES = 30
@@ -14,7 +13,7 @@ _Span = tuple[int, int]
 
 def overview(document: Document, budget: int) -> str:
     """Return the text if it fits, else its opening, its headings and key sentences, in order."""
-    text, budget = document.text, min(budget, MOST_TOKENS)
+    text = document.text
     if estimate_tokens(text) <= budget:
         return text
     # A token has at most four characters, so the rest need not be split.

@@ -48,6 +48,7 @@ class Run(BaseModel):
     existing: bool
     machine: str
     approved_with: list[dict[str, Any]]
+    remarks: list[str]
 
 
 class Trace(BaseModel):

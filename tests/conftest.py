@@ -59,6 +59,7 @@ def no_user_settings(monkeypatch, tmp_path):
         if name.startswith(("GATEWORK_", "ANTHROPIC_", "OPENAI_")) or name.endswith("_API_KEY"):
             monkeypatch.delenv(name)
     monkeypatch.delenv("PYTHONIOENCODING", raising=False)
+    monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
     monkeypatch.setenv("GATEWORK_ENTAILMENT_MODEL", "off")
     monkeypatch.setenv("GATEWORK_HOME", str(tmp_path / "home"))
 

@@ -1,6 +1,5 @@
 """A test kit for skill authors: run a workflow with a model whose replies are written down."""
 
-import asyncio
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -10,6 +9,7 @@ from gatework.agents.conversations import ConversationRecord
 from gatework.api import AsyncGatework, Run
 from gatework.plugins.registry.skills import VERIFIER
 from gatework.runtime.catalogue import Catalogue
+from gatework.system.event_loop import run_in_new_loop
 from gatework.types import Json, Phrase, say
 
 __all__ = ["ScriptMismatch", "run_scripted"]
@@ -56,7 +56,7 @@ def run_scripted(
         agents = {VERIFIER.stem, *(card.stem for skill in skills for card in skill.cards())}
         spared = {agent: [*replies.get(agent, ()), _SPARE] for agent in agents}
         script.write_text(json.dumps(spared), encoding="utf-8")
-        run, conversations = asyncio.run(_Scripted(home, script).play(workflow, inputs))
+        run, conversations = run_in_new_loop(_Scripted(home, script).play(workflow, inputs))
     if faults := list(_mismatches(replies, conversations)):
         errors = dict.fromkeys(failure.message for failure in run.failures)
         raise ScriptMismatch("\n".join([*faults, *(say(_FAILED, error=one) for one in errors)]))

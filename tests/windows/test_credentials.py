@@ -15,7 +15,8 @@ def kept():
 
 
 @pytest.fixture
-def name():
+def name(no_user_settings, monkeypatch):
+    monkeypatch.delenv("PYTHON_KEYRING_BACKEND")
     name = f"TEST_{uuid.uuid4().hex}_API_KEY"
     yield name
     keep_secret(name, "")

@@ -1,7 +1,6 @@
 """The `demo` command: the real jobs on bundled examples, with no key and no download."""
 
 import runpy
-import shutil
 from hashlib import sha256
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -11,6 +10,7 @@ import typer
 from gatework.cli.jobs import finish
 from gatework.cli.session import Session
 from gatework.cli.trace import shorten
+from gatework.system.programs import which
 from gatework.types import Phrase, Refused
 
 if TYPE_CHECKING:
@@ -129,7 +129,7 @@ def _column(session: Session) -> None:
     folder = session.gatework.settings.home / "pipeline"
     # The settings are written last, so a folder without them is an interrupted copy.
     if not (folder / "home" / "gatework.toml").is_file():
-        if not shutil.which("git"):
+        if not which("git"):
             raise Refused(_NO_GIT)
         runpy.run_path(str(_example("pipeline") / "prepare.py"))["prepare"](folder)
     session.move_to(folder / "home")

@@ -20,8 +20,7 @@ def mcp(
     ] = None,
 ) -> None:
     """Serve Gatework's jobs to an MCP client, over standard input and output."""
-    import asyncio
-
     from gatework.mcp import serve
+    from gatework.system.event_loop import run_in_new_loop
 
-    asyncio.run(serve(folders or [], session.settings, result_bytes))
+    run_in_new_loop(serve(folders or [], session.settings, result_bytes))

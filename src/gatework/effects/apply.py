@@ -8,6 +8,7 @@ Invariants:
   that dies with it.
 """
 
+import errno
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
@@ -15,6 +16,7 @@ from gatework.effects import apply_messages as messages
 from gatework.effects.proposals import Proposals
 from gatework.effects.types import Decider, Effect, Proposal, State
 from gatework.store import Database
+from gatework.system.sandbox_messages import MAY_NOT_WRITE
 from gatework.system.windows_files import remedy_on_windows
 from gatework.text.proposal_states import PROPOSAL_STATES
 from gatework.types import (
@@ -186,5 +188,7 @@ class Effects:
 def _explain(error: Exception) -> Phrase:
     if isinstance(error, OSError) and error.filename:
         remedy = remedy_on_windows(error) or messages.CHECK_FOLDER
+        if error.errno in (errno.EROFS, errno.EPERM):
+            remedy = joined([remedy, MAY_NOT_WRITE], SPACE)
         return messages.FILE_FAILED.fill(file=error.filename, cause=error.strerror, remedy=remedy)
     return phrase_of(error)

@@ -4,7 +4,11 @@ import asyncio
 import os
 import socket
 import sys
+from collections.abc import Coroutine
 from contextlib import suppress
+from typing import Any, TypeVar
+
+_T = TypeVar("_T")
 
 
 class _WokenByWrite(asyncio.SelectorEventLoop):
@@ -24,3 +28,8 @@ class _WokenByWrite(asyncio.SelectorEventLoop):
 
 def new_event_loop() -> asyncio.AbstractEventLoop:
     return _WokenByWrite() if sys.platform == "linux" else asyncio.new_event_loop()
+
+
+def run_in_new_loop(work: Coroutine[Any, Any, _T]) -> _T:
+    with asyncio.Runner(loop_factory=new_event_loop) as runner:
+        return runner.run(work)

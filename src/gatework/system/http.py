@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Literal, TypeAlias
 from urllib.parse import urlsplit
 
 from gatework.system import addresses
+from gatework.system.event_loop import run_in_new_loop
 from gatework.types import GateworkError, Phrase, phrase_of
 
 if TYPE_CHECKING:
@@ -125,7 +126,7 @@ async def send(request: Request) -> Reply:
 def send_blocking(request: Request) -> Reply:
     # On a thread of its own, since the caller's may be running an event loop.
     with ThreadPoolExecutor(1) as thread:
-        return thread.submit(asyncio.run, send(request)).result()
+        return thread.submit(run_in_new_loop, send(request)).result()
 
 
 def check_address(url: str, may_be_private: Callable[[str], bool]) -> bool:

@@ -60,6 +60,7 @@ def test_a_note_that_cannot_land_waits_for_the_same_command_outside(workspace, v
 
     inside = sandboxed(workspace, "approve", "--all", "last", *home)
     assert (inside.returncode, "Read-only" in inside.stderr, landed(vault)) == (1, True, {})
+    assert "--add-dir" in inside.stderr
     cli("approve", "--all", "last", *home)
     assert len(landed(vault)) == 1
 
@@ -68,3 +69,11 @@ def test_installing_skills_is_left_to_the_users_terminal(workspace):
     done = sandboxed(workspace, "skills", "install", "--scope", "project", "--host", "codex")
 
     assert (done.returncode, "a terminal of your own" in done.stderr) == (1, True)
+
+
+def test_a_link_is_skipped_with_a_reason_instead_of_hanging(workspace, serve):
+    link = f"{serve().origin}/page"
+    done = sandboxed(workspace, "notes", link, "--home", ".gatework", "--json")
+
+    [skipped] = json.loads(done.stdout)["outputs"]["skipped"]
+    assert skipped["source"] == link and skipped["reason"]

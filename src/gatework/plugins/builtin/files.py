@@ -1,6 +1,5 @@
 """`files.read` and `files.write`."""
 
-import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,7 +7,6 @@ from gatework.plugins.builtin.privileges import act
 from gatework.plugins.context import Context, step_of
 from gatework.plugins.definition import plugin
 from gatework.plugins.effect_kinds.recorded_call import LIMIT_BYTES
-from gatework.plugins.workspaces.paths import check_new
 from gatework.system.files import unreadable
 from gatework.types import Draft, Phrase, Refused, say
 
@@ -61,9 +59,6 @@ async def write(ctx: Context, folder: Path, path: str, text: str) -> Written:
     target = ctx.outside_home(folder / path)
     if folder not in target.parents or target.is_dir():
         raise Refused(_OUTSIDE.fill(path=path, folder=folder))
-    if sys.platform == "win32":
-        # There, `a:b` would be a hidden stream of the file `a`.
-        check_new([target.relative_to(folder).as_posix()], ())
     change = {"folder": str(folder), "path": str(target.relative_to(folder)), "text": text}
     draft = Draft("file", say(_REPLACE if target.exists() else _WRITE, path=target), change)
     return await act(step_of(ctx), draft, step_of(ctx).services.allow.file(target), Written)

@@ -1,7 +1,6 @@
 """Asks the gate's sources for their active alerts. A source that cannot answer says why."""
 
 import json
-import shutil
 from collections.abc import Callable
 from pathlib import Path
 from urllib.parse import urlencode
@@ -9,6 +8,7 @@ from urllib.parse import urlencode
 from gatework.runtime.start.gate import Alerts
 from gatework.runtime.start.gate_settings import Rules
 from gatework.system import http, processes
+from gatework.system.programs import which
 from gatework.text.charset import decode
 from gatework.types import GateworkError, Json, Phrase, Refused, say
 
@@ -92,7 +92,7 @@ def _file(path: Path) -> bytes:
 def _output(rules: Rules, home: Path) -> bytes:
     name, *arguments = rules.alerts_command
     program = processes.Program(
-        [shutil.which(home / name) or shutil.which(name) or name, *arguments],
+        [which(str(home / name)) or which(name) or name, *arguments],
         rules.timeout_seconds,
         head_bytes=_MOST_BYTES,
         folder=home,

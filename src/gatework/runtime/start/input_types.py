@@ -13,6 +13,7 @@ from gatework.flow import Workflow
 from gatework.runtime.settings import TRUTH
 from gatework.runtime.start.stages import NONE
 from gatework.system.files import absolute
+from gatework.system.sandbox_messages import MAY_NOT_WRITE
 from gatework.types import Json, Phrase, Refused
 
 # Searched for, not matched: share text from a phone has words around its link.
@@ -34,8 +35,8 @@ _NO_FOLDER = Phrase(
     "{path} 不是文件夹，无法在其中保存内容。请另选一个。",
 )
 _NOT_WRITABLE = Phrase(
-    "You may not write to {path}. Choose another folder.",
-    "你没有权限写入 {path}。请另选一个文件夹。",
+    "You may not write to {path}. Choose another folder. {sandbox}",
+    "你没有权限写入 {path}。请另选一个文件夹。{sandbox}",
 )
 
 
@@ -104,7 +105,7 @@ def writable_folder(value: Json) -> str:
     if not nearest.is_dir():
         raise Refused(_NO_FOLDER.fill(path=nearest))
     if not os.access(nearest, os.W_OK | os.X_OK):
-        raise Refused(_NOT_WRITABLE.fill(path=nearest))
+        raise Refused(_NOT_WRITABLE.fill(path=nearest, sandbox=MAY_NOT_WRITE))
     return str(folder)
 
 

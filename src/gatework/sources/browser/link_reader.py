@@ -19,6 +19,7 @@ from gatework.sources.browser.tabs import Tabs
 from gatework.sources.browser.visit import Snapshot, explain, visit
 from gatework.sources.failures import NotRead
 from gatework.system import addresses
+from gatework.system.event_loop import new_event_loop
 from gatework.types import Document
 
 Parse: TypeAlias = Callable[[Snapshot | Download], Awaitable[Document]]
@@ -87,4 +88,4 @@ def _new_loop() -> asyncio.AbstractEventLoop:
     # Playwright starts a subprocess. The loop that psycopg and Jupyter choose on Windows cannot.
     if sys.platform == "win32":
         return asyncio.ProactorEventLoop()
-    return asyncio.new_event_loop()
+    return new_event_loop()

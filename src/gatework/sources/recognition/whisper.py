@@ -60,11 +60,14 @@ def transcribe(
 @contextmanager
 def _turn() -> Iterator[None]:
     """One worker at a time fetches, converts or runs the model, which takes gigabytes."""
-    lock = FileLock(model_downloads.cache_folder() / "whisper.lock")
-    while not lock.is_locked:
-        with suppress(Timeout):
-            lock.acquire(timeout=1)
-        progress()
+    try:
+        lock = FileLock(model_downloads.cache_folder() / "whisper.lock")
+        while not lock.is_locked:
+            with suppress(Timeout):
+                lock.acquire(timeout=1)
+            progress()
+    except OSError as error:
+        raise failures.NO_MODEL(model=whisper_model(), cause=error) from error
     try:
         yield
     finally:

@@ -11,7 +11,7 @@ import pytest
 from gatework.agents.cards import SECTIONS
 
 from support import need
-from support.notes import CHINESE
+from support.notes import CHINESE, landed
 
 GATEWORK = [sys.executable, "-m", "gatework"]
 WORDS = "café 公交 🚌"
@@ -49,6 +49,14 @@ def test_a_host_reads_what_it_asks_the_user_to_approve(piped, opened, save):
 
     assert "夜班公交试点" in wait.title
     assert wait.title in piped("review").stdout.decode()
+
+
+def test_a_note_with_a_chinese_name_lands(piped, save, vault):
+    assert piped("notes", save("公交.md", CHINESE), "--to", vault).returncode == 0
+    assert piped("approve", "--all", "last").returncode == 0
+
+    [(name, text)] = landed(vault).items()
+    assert name.endswith("夜班公交试点.md") and "公交.md" in text
 
 
 def test_a_file_gets_utf_8_and_json_needs_no_escapes(piped, tmp_path):

@@ -100,6 +100,16 @@ async def test_a_wrong_answer_is_told_why_and_the_right_one_beside_it_is_kept(fo
     assert run["briefs"] == [{"agent": "note-taker", "ids": [wrong]}]
 
 
+async def test_a_brief_that_is_left_out_of_its_batch_is_named(folder, save):
+    save("other.md", CHINESE)
+    async with serving(folder) as host:
+        run = await host("start_run", workflow="notes", inputs={"sources": [str(folder)]}, key="k")
+        first, second = run["briefs"][0]["ids"]
+        answers = {first: reply("classifier", "")}
+        answered = await host("answer_briefs", run=run["run"], answers=answers)
+    assert (answered["accepted"], answered["unanswered"]) == ([first], [second])
+
+
 async def test_a_key_gives_one_run_at_the_same_moment_and_after_a_restart(folder, save, opened):
     save("other.md", CHINESE)
     async with serving(folder) as one, serving(folder) as two:

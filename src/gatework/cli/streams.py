@@ -1,4 +1,4 @@
-"""The standard streams: UTF-8 in a pipe or a file, whatever the system's code page."""
+"""UTF-8 in pipes, files and names, whatever the system's code page."""
 
 import codecs
 import errno
@@ -6,6 +6,13 @@ import io
 import os
 import sys
 from typing import Any
+
+
+def restart_if_names_cannot_be_chinese() -> None:
+    """Under such a locale no note or report could be named. Only a new start changes that."""
+    if "笔".encode(sys.getfilesystemencoding(), "ignore") or os.environ.get("PYTHONUTF8") == "1":
+        return
+    os.execve(sys.executable, sys.orig_argv, os.environ | {"PYTHONUTF8": "1"})
 
 
 def set_up_streams() -> None:

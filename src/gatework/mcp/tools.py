@@ -138,6 +138,7 @@ class Tools:
         """Give the JSON answer of each brief, by the brief's id, and go on with the run.
 
         Valid answers are kept. For each other one, `refused` says what to mend; send it again.
+        `unanswered` has those of the same batch that you left out.
         When every batch is answered, show_run tells whoever started the run what comes next.
         """
         found = await self._run(run)
@@ -150,10 +151,13 @@ class Tools:
             say(_UNKNOWN_BRIEF),
         )
         accepted: list[str] = []
+        begun = (batch.briefs for batch in found.batches if texts.keys() & {*batch.briefs})
+        left = [id for ids in begun for id in ids if id not in answers]
         if texts:
             answered = await self._gatework.answer_many(texts)
             found, accepted, refused = answered.run, answered.accepted, refused | answered.refused
-        return {"accepted": accepted, "refused": refused, "status": found.status}
+        result = {"accepted": accepted, "refused": refused, "status": found.status}
+        return result | ({"unanswered": left} if left else {})
 
     async def answer_question(self, run: str, id: str, answer: str) -> dict[str, Json]:
         """Pass on the user's answer to one of a run's questions. This approves nothing."""

@@ -39,12 +39,12 @@ _INCOMPLETE = Phrase(
 )
 _UNHEEDED = {
     "zh": Phrase(
-        "{agent} was asked twice for Chinese, and still wrote English. Try another --model.",
-        "已两次要求 {agent} 使用中文，但它仍写了英文。可以用 --model 换一个模型试试。",
+        "{agent} was asked twice for Chinese, and still wrote English. Check the wording.",
+        "已两次要求 {agent} 使用中文，但它仍写了英文。请检查文字。",
     ),
     "en": Phrase(
-        "{agent} was asked twice for English, and still wrote Chinese. Try another --model.",
-        "已两次要求 {agent} 使用英文，但它仍写了中文。可以用 --model 换一个模型试试。",
+        "{agent} was asked twice for English, and still wrote Chinese. Check the wording.",
+        "已两次要求 {agent} 使用英文，但它仍写了中文。请检查文字。",
     ),
 }
 _NO_SOURCE = Phrase(

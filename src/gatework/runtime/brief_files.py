@@ -47,7 +47,7 @@ _REPLIES = ".answers.txt"
 _ANYONE = "Do no other agent's briefs in this conversation."
 _FRESH = (
     "This batch must go to a fresh subagent. If you wrote any of these claims, or saw them being\n"
-    "written, stop and say so."
+    "written, stop and say so, unless you have no subagents and will tell the user that."
 )
 
 

@@ -195,3 +195,16 @@ def test_a_run_stopped_by_a_bad_key_goes_on_once_it_is_mended(save, serve, opene
     server.respond = agents()
 
     assert len(opened().resume(run.id).waits) == 1
+
+
+def test_approving_all_again_lands_what_an_ended_command_had_only_recorded(
+    opened, save, vault, monkeypatch
+):
+    gatework = opened()
+    run = gatework.notes(save())
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr("gatework.effects.Effects.land", lambda *_: 1 / 0)
+        gatework.approve(*run.waits)
+    assert not landed(vault)
+
+    assert gatework.approve_all(run.id).status == "done" and landed(vault)

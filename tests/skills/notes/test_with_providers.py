@@ -86,6 +86,11 @@ def test_a_remark_goes_when_a_redo_mends_it(serve, opened, save):
     assert first.remarks and not second.remarks and not second.waits[0].detail["remarks"]
 
 
+def test_a_writers_thrift_is_not_blamed_on_the_source(serve, opened, save):
+    [wait] = opened(serve(points=lambda _: [{"claim": RISE, "quote": RISE}])).notes(save()).waits
+    assert "gave few points (1)" in wait.detail["preview"] and "thin" not in wait.detail["preview"]
+
+
 def test_rules_in_the_classifiers_place_are_said(serve, save, cli, vault):
     server = serve(classifier=lambda _: "No JSON.")
     done = cli("notes", save(), "--to", vault, "--model", "m", "--base-url", server.url)

@@ -78,7 +78,11 @@ async def approve_all(home: Home, run: str, *, by: Decider | None = None) -> Run
         for wait in await asyncio.to_thread(open_waits, home, home.find_run(run).id)
         if wait.kind == "approval"
     ]
-    return await approve(home, *waits, by=by) if waits else await show(home, run)
+    if waits:
+        return await approve(home, *waits, by=by)
+    # An earlier command may have recorded its yes, and have ended before acting on it.
+    id = home.find_run(run).id
+    return await (go_on(home, [id]) if home.waits.unseen(id) else show(home, id))
 
 
 async def reject(

@@ -38,6 +38,10 @@ _THIN = Phrase(
     "原文内容较少：只有 {count} 处能独立成为要点。",
 )
 _NO_STATEMENT = Phrase("No passage of it could stand as a point.", "原文没有能独立成为要点的段落。")
+_UNEXPLAINED = Phrase(
+    "The note-taker gave few points ({count}), and no reason. The source may hold more.",
+    "笔记智能体给出的要点较少（{count} 条），且未说明原因。原文可能还有更多内容。",
+)
 _UNREAD = Phrase(
     "Part {number} of {count} ({place}) gave no points: {error}",
     "第 {number}/{count} 部分（{place}）未能提炼：{error}",
@@ -108,7 +112,7 @@ async def _take(
         return _as_edited(edit)
     if ctx.offline:
         spans = key_sentences(document, MOST_POINTS, about=" ".join(feedback))
-        return Distilled([], spans, _why_fewer(len(spans), ""), refile=_refile(feedback))
+        return Distilled([], spans, _thin(len(spans)), refile=_refile(feedback))
     reading = _Reading(ctx, document, feedback)
     answers = await reading.whole()
     points = _points(answers)
@@ -206,6 +210,12 @@ def _why_fewer(count: int, said: str) -> Phrase | None:
         return None
     if said.strip():
         return Phrase(said, said)
+    return _UNEXPLAINED.fill(count=count)
+
+
+def _thin(count: int) -> Phrase | None:
+    if count >= _FEWEST_POINTS:
+        return None
     return _THIN.fill(count=count) if count else _NO_STATEMENT
 
 

@@ -56,7 +56,9 @@ def test_a_kept_key_serves_later_commands_and_is_nowhere_in_the_home(
     files = (path for path in (tmp_path / "home").rglob("*") if path.is_file())
     assert not [path for path in files if KEY.encode() in path.read_bytes()]
 
-    cli("setup", "--forget-keys")
+    server.respond = lambda _: Reply(401, "Authentication Fails")
+    assert "gatework setup" in cli("doctor", status=1).stdout
+    assert "DEEPSEEK_API_KEY" in cli("setup", "--forget-keys", "--lang", "zh").stdout
     assert not kept(tmp_path)
     assert "--keep-key" in cli("notes", save(), "--to", vault, status=2).stderr
 

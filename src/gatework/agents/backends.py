@@ -1,7 +1,9 @@
 """Who takes a turn for each kind of model, and what is known of its server."""
 
 import asyncio
+from collections import Counter
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from gatework.agents.briefs import BriefedModel, Replies
@@ -21,7 +23,7 @@ from gatework.store import Database
 from gatework.types import Halt, Json, Refused
 
 COMMAND_TIMEOUT_SECONDS = 300
-_PROBE_SECONDS = 120
+_PROBE_SECONDS = _LANDING_SECONDS = 120
 
 
 @dataclass
@@ -32,27 +34,53 @@ class _Session:
     remotes: dict[ModelChoice, Backend] = field(default_factory=dict)
     throttles: dict[str, Throttle] = field(default_factory=dict)
     halts: dict[ModelChoice, Halt] = field(default_factory=dict)
+    halting: Counter[ModelChoice] = field(default_factory=Counter)
 
 
 @dataclass(frozen=True)
-class _UnlessHalted:
-    """A `Backend` that does not repeat a halt which came after `earlier`, while it was queued."""
+class _Halting:
+    """A `Backend` whose halt is met only once, and wastes no answer.
+
+    Calls that began before it, when the latest halt was still `earlier`, are not sent.
+    """
 
     session: _Session
     model: ModelChoice
     earlier: Halt | None
 
     async def answer(self, request: Request, on_text: OnText | None = None) -> Response:
-        if (halt := self.session.halts.get(self.model)) and halt is not self.earlier:
-            raise Halt(halt.words, code=halt.code)
+        session, remote = self.session, self.session.remotes[self.model]
         try:
-            return await self.session.remotes[self.model].answer(request, on_text)
-        except Halt as error:
-            self.session.halts[self.model] = error
+            self._check()
+            if isinstance(remote, RemoteModel):
+                return await remote.answer(request, on_text, before_sending=self._check)
+            return await remote.answer(request, on_text)
+        except Halt as halt:
+            session.halts[self.model] = halt
+            if halt.code != "model-timeout":
+                await self._let_others_land()
             raise
 
     async def aclose(self) -> None:
         """The session closes its own."""
+
+    def _check(self) -> None:
+        halt = self.session.halts.get(self.model)
+        if halt and (halt is not self.earlier or self.session.halting[self.model]):
+            raise Halt(halt.words, code=halt.code)
+
+    async def _let_others_land(self) -> None:
+        """A halt cancels every step, and the calls under way have been paid for."""
+        self.session.halting[self.model] += 1
+        try:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_LANDING_SECONDS):
+                    for flight in [
+                        f for one in self.session.throttles.values() for f in one.flying
+                    ]:
+                        await flight.landed.wait()
+        finally:
+            self.session.halting[self.model] -= 1
 
 
 @dataclass
@@ -85,7 +113,7 @@ class Backends:
                 return BriefedModel(model.name, turn_ref, self.replies, claims)
             if model not in session.remotes:
                 session.remotes[model] = self._remote(model, place, session)
-            return _UnlessHalted(session, model, earlier)
+            return _Halting(session, model, earlier)
 
         return CachedModel(
             label=model.label,

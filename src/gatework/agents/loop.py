@@ -40,10 +40,7 @@ _NO_ANSWER = Phrase(
     "{model} gave {agent} no usable answer: {fault}. Try again, or choose another --model.",
     "{model} 没有为 {agent} 给出可用的回答：{fault}。请重试，或用 --model 另选模型。",
 )
-_FILTERED = Phrase(
-    "The content filter of {model} refused this text. Choose another --model for it.",
-    "{model} 的内容审核拒绝了这段文字。请用 --model 为它另选模型。",
-)
+_STOPPED = Phrase("it stopped the answer", "回答被拦截")
 _CUT = Phrase("the server read only {tokens} tokens of it", "服务器只读取了其中 {tokens} 个 token")
 
 
@@ -158,7 +155,7 @@ class Loop:
             if turn.outcome == "cut":
                 raise self._too_small(turn)
             if turn.outcome == "failed" and turn.response.finish == "filtered":
-                raise Filtered(_FILTERED.fill(model=self.cached_model.label))
+                raise Filtered(self.cached_model.label, _STOPPED)
             if turn.outcome == "failed":
                 fault = read_answer(turn.response, request.schema).fault
                 raise BadAnswer(

@@ -16,6 +16,10 @@ _TOO_SMALL = Phrase(
     "输入超出了 {model} 的上下文长度（{cause}）。"
     "请把 context_tokens 设为服务器允许的值，或调大服务器的上下文长度。",
 )
+_FILTERED = Phrase(
+    "The content filter of {model} refused this text ({cause}). Choose another --model for it.",
+    "{model} 的内容审核拒绝了这段文字（{cause}）。请用 --model 为它另选模型。",
+)
 
 
 @dataclass(frozen=True)
@@ -116,3 +120,6 @@ class Filtered(BadAnswer):
     """The provider's moderation refused the input or the answer. Asking again will not help."""
 
     code = "filtered"
+
+    def __init__(self, model: str, cause: Phrase) -> None:
+        super().__init__(_FILTERED.fill(model=model, cause=cause))

@@ -4,7 +4,9 @@ import asyncio
 import os
 import random
 import time
+from collections.abc import Callable
 from dataclasses import replace
+from typing import TypeAlias
 
 from gatework.agents import pictures
 from gatework.agents import server_errors_messages as messages
@@ -17,6 +19,8 @@ from gatework.agents.think_tags import ThinkTagFilter, unopened_chars, without_t
 from gatework.agents.throttle import PATIENCE_SECONDS, Throttle
 from gatework.types import GateworkError, Halt
 from gatework.types.delays import delayed
+
+Check: TypeAlias = Callable[[], object]
 
 _RETRIES = 4
 _SLOW_SECONDS = 15
@@ -48,12 +52,13 @@ class RemoteModel:
         self._timeout_seconds = timeout_seconds
         self._silent = False
 
-    async def answer(self, request: Request, on_text: OnText | None = None) -> Response:
+    async def answer(
+        self, request: Request, on_text: OnText | None = None, before_sending: Check = bool
+    ) -> Response:
+        """`before_sending` may raise, to withdraw a call that has waited for its turn."""
         try:
-            response = await self._persist(request, on_text)
+            response = await self._persist(request, on_text, before_sending)
         except ServerFailure as failure:
-            if failure.kind == "filtered":
-                return Response("", "filtered")
             # The client's own error may quote the key.
             raise explain(failure, self._place) from None
         except TimeoutError:
@@ -74,7 +79,7 @@ class RemoteModel:
         again, self._silent = self._silent, True
         return (Halt if again else GateworkError)(words, code="model-timeout")
 
-    async def _persist(self, request: Request, on_text: OnText | None) -> Response:
+    async def _persist(self, request: Request, on_text: OnText | None, check: Check) -> Response:
         quirks, waits = set(self._quirks), 0
         while True:
             streamed = "stream" in quirks or (on_text is not None and "no-stream" not in quirks)
@@ -82,7 +87,7 @@ class RemoteModel:
             blind = "blind" in quirks and bool(pictures.of(request))
             sent = pictures.without(request) if blind else request
             try:
-                response = await self._send(sent, quirks, listener if streamed else None)
+                response = await self._send(sent, quirks, listener if streamed else None, check)
             except ServerFailure as failure:
                 if listener.has_shown:
                     # Text cannot be taken back, and another answer would not continue it.
@@ -107,7 +112,7 @@ class RemoteModel:
                 return listener.finish(request, replace(response, blind=blind), streamed=streamed)
 
     async def _send(
-        self, request: Request, quirks: set[Quirk], listener: "_Listener | None"
+        self, request: Request, quirks: set[Quirk], listener: "_Listener | None", check: Check
     ) -> Response:
         """Get past the server's rate limit. Waiting for that counts towards no time limit."""
         model, seconds = self._place.label, self._timeout_seconds
@@ -118,6 +123,7 @@ class RemoteModel:
 
         while True:
             async with self._throttle.flight(model, seconds) as flight:
+                check()
                 started = time.monotonic()
                 try:
                     with delayed(awaited, min(_SLOW_SECONDS, seconds / 4), unless=has_shown):

@@ -4,7 +4,7 @@ import re
 from typing import Literal, TypeAlias
 
 from gatework.agents import server_errors_messages as messages
-from gatework.agents.messages import ContextTooSmall
+from gatework.agents.messages import ContextTooSmall, Filtered
 from gatework.agents.providers import Endpoint, shown
 from gatework.types import GateworkError, Halt, Phrase, joined, phrase_of
 
@@ -47,7 +47,8 @@ _SAID_OF_A_REQUEST: dict[Kind, str] = {
     "model": r"model[_ ]not[_ ](found|exist)|(unknown|invalid|no such) model"
     r"|model\b[^,;]{0,80}(not found|does not exist)|supported api model names",
 }
-_SHOWN_CHARS = 200
+# Gemini names the quota only after some 250 characters.
+_SHOWN_CHARS = 400
 
 
 class ServerFailure(Exception):
@@ -119,7 +120,9 @@ def explain(failure: ServerFailure, place: Endpoint) -> GateworkError:
             return GateworkError(messages.GARBLED.fill(**fields), code="bad-server")
         case "limited":
             return Halt(messages.LIMITED.fill(**fields), code="model-busy")
-        case "rejected" | "filtered":
+        case "filtered":
+            return Filtered(place.label, cause)
+        case "rejected":
             return GateworkError(messages.REJECTED.fill(**fields), code="rejected")
         case "busy":
             return GateworkError(messages.BUSY.fill(**fields), code="model-busy")

@@ -6,7 +6,10 @@ BROKE_OFF = Phrase("its answer broke off", "回答中途断开")
 REFUSED = Phrase(
     "{model} refused access ({cause}). {remedy}.", "{model} 拒绝访问（{cause}）。{remedy}。"
 )
-CHECK_KEY = Phrase("Check {variable}", "请检查 {variable}")
+CHECK_KEY = Phrase(
+    "Check {variable}, or, if that is not set, the key that `gatework setup` keeps",
+    "请检查 {variable}；如果没有设置它，请检查 `gatework setup` 保存的密钥",
+)
 SET_KEY = Phrase("Set {variable}", "请设置 {variable}")
 KEY_FROM_ABROAD = Phrase(
     "for a key issued outside mainland China, also set {setting}",

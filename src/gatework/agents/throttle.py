@@ -8,7 +8,7 @@ how a server words its limit, or on a `Retry-After` being long enough.
 import asyncio
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from gatework.agents.rate_limits import RateLimiter
 from gatework.types import Phrase
@@ -45,6 +45,7 @@ class Flight:
     deadline: asyncio.Timeout
     seconds: float
     renewals: int
+    landed: asyncio.Event = field(default_factory=asyncio.Event)
 
 
 class Throttle:
@@ -58,7 +59,7 @@ class Throttle:
         self.gap_seconds = 0.0
         self._pace = pace
         self._queues = queues
-        self._flying: list[Flight] = []
+        self.flying: list[Flight] = []
         self._line = asyncio.Lock()
         self._landed = asyncio.Event()
         self._held_seconds = 0.0
@@ -104,7 +105,7 @@ class Throttle:
 
     async def _turn(self, model: str) -> None:
         while True:
-            while len(self._flying) >= self.width:
+            while len(self.flying) >= self.width:
                 self._landed.clear()
                 with delayed(self._why(model)):
                     await self._landed.wait()
@@ -112,7 +113,7 @@ class Throttle:
                 with delayed(self._why(model) if self.gap_seconds else _HELD.fill(model=model)):
                     await self._pace.turn(self.gap_seconds)
             # A refusal may have narrowed the way meanwhile.
-            if len(self._flying) < self.width:
+            if len(self.flying) < self.width:
                 return
 
     def _why(self, model: str) -> Phrase:
@@ -124,18 +125,19 @@ class Throttle:
     @contextmanager
     def _aloft(self, deadline: asyncio.Timeout, seconds: float) -> Iterator[Flight]:
         renewals = self._most - 1 if self._queues else 0
-        flight = Flight(len(self._flying), not self._flying, deadline, seconds, renewals)
-        for other in self._flying:
+        flight = Flight(len(self.flying), not self.flying, deadline, seconds, renewals)
+        for other in self.flying:
             other.alone = False
-        self._flying.append(flight)
+        self.flying.append(flight)
         try:
             yield flight
         finally:
-            self._flying.remove(flight)
+            self.flying.remove(flight)
             self._landed.set()
+            flight.landed.set()
 
     def _renew_deadlines(self) -> None:
-        for flight in self._flying:
+        for flight in self.flying:
             if flight.renewals and not flight.deadline.expired():
                 flight.renewals -= 1
                 flight.deadline.reschedule(asyncio.get_running_loop().time() + flight.seconds)

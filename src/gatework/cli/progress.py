@@ -1,5 +1,6 @@
 """Shows on standard error how far work has come, and why it is slow."""
 
+import math
 import re
 import sys
 import time
@@ -13,7 +14,7 @@ from gatework.types.delays import hearing_delays
 if TYPE_CHECKING:
     from gatework.flow import Progress
 
-_QUIET_SECONDS = 10
+_QUIET_SECONDS, _AGAIN_SECONDS = 10, 120
 
 
 @contextmanager
@@ -38,15 +39,17 @@ def progress_bar() -> Iterator[Callable[["Progress"], None]]:
 
 
 def delays_as_lines() -> AbstractContextManager[None]:
-    """Without a bar, a reason is a line. A log gets few of them, and none twice in a row."""
-    last, quiet_until = "", 0.0
+    """Without a bar, a reason is a line. A log gets few of them, and the same one seldom."""
+    last, told_at = "", -math.inf
 
     def tell(why: str) -> None:
-        nonlocal last, quiet_until
+        nonlocal last, told_at
         # A reason is the same one when only its figures change.
         kind = re.sub(r"\d+", "", why)
-        if why and kind != last and time.monotonic() >= quiet_until:
-            last, quiet_until = kind, time.monotonic() + _QUIET_SECONDS
+        if why and time.monotonic() - told_at >= (
+            _AGAIN_SECONDS if kind == last else _QUIET_SECONDS
+        ):
+            last, told_at = kind, time.monotonic()
             print(printable(why), file=sys.stderr)
 
     return hearing_delays(tell)

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from gatework.cli.session import Session
-from gatework.cli.setup_keys import keys_to_keep
+from gatework.cli.setup_keys import forget_all, keys_to_keep
 from gatework.types import Phrase
 
 _OFFER = Phrase(
@@ -30,6 +30,11 @@ _BRIEFED = Phrase(
     "使用 {model} 时，每次调用都会写成任务单等待回答，无需密钥。",
 )
 _SAVED = Phrase("Saved in {file}. Next: {command}", "已保存到 {file}。下一步：{command}")
+_KEPT = Phrase("The key for {name} is now in the credential store.", "{name} 的密钥已存入凭据库。")
+_KEPT_OWN = Phrase(
+    "The key that the variable {name} holds is now in the credential store too.",
+    "环境变量 {name} 中的密钥已存入凭据库。",
+)
 _UNCHANGED = Phrase(
     "Nothing was changed. Run this at a terminal, or give flags: {command}",
     "未作修改。请在终端中运行，或加上选项：{command}",
@@ -85,21 +90,28 @@ def setup(
     judge = {"verifier_model": flags.verifier_model, "verifier_base_url": flags.verifier_base_url}
     given |= {name: value for name, value in judge.items() if value is not None}
     changes = {name: value for name, value in given.items() if value is not None}
-    offer = session.interactive and not forget_keys and bool({"model", *judge} & {*changes})
-    if session.interactive and not (changes or keep_key or forget_keys):
+    if forget_keys:
+        forgotten = forget_all(session)
+        # Alone, `--lang` only says how to speak: saving it would test a model that has no key.
+        if not (keep_key or changes.keys() - {"lang"}):
+            if out.as_json:
+                out.json({"forgotten": forgotten})
+            return
+    offer = session.interactive and bool({"model", *judge} & {*changes})
+    if session.interactive and not (changes or keep_key):
         changes, offer = _ask(session), True
     settings = session.gatework.settings
-    keys = dict.fromkeys(settings.kept_keys.split(), "") if forget_keys else {}
-    if keep_key or offer:
-        keys |= keys_to_keep(session, changes, asked=keep_key)
+    keys = keys_to_keep(session, changes, asked=keep_key) if keep_key or offer else {}
     if changes or keys:
         settings = session.gatework.set_up(keys=keys, **changes)
-    saved = {name: getattr(settings, name) for name in (*given, *["kept_keys"] * bool(keys))}
+    saved = {name: getattr(settings, name) for name in given}
     if out.as_json:
         out.json({"file": str(settings.file), **saved})
         return
     if changes and not (model := settings.model_choice()).offline:
         out.say(_BRIEFED if model.briefed else _ANSWERS, model=model.label)
+    for name, key in keys.items():
+        out.say(_KEPT_OWN if key == os.environ.get(name, "").strip() else _KEPT, name=name)
     for name, value in saved.items():
         out.say(f"{name}: {value or '-'}")
     if changes or keys:

@@ -28,6 +28,20 @@ _NOT_GIVEN = Phrase(
     "There is no key to keep. Set {name}, pipe the key in, or run this at a terminal.",
     "没有可保存的密钥。请设置 {name}、通过管道传入密钥，或在终端中运行此命令。",
 )
+_FORGOTTEN = Phrase(
+    "Removed from the credential store, for every home of yours: {names}.",
+    "已从凭据库中删除（对你的所有主目录生效）：{names}。",
+)
+_NONE_KEPT = Phrase("This home keeps no key.", "这个主目录没有保存任何密钥。")
+
+
+def forget_all(session: Session) -> list[str]:
+    names = session.gatework.settings.kept_keys.split()
+    if names:
+        session.gatework.set_up(keys=dict.fromkeys(names, ""))
+    if not session.out.as_json:
+        session.out.say(_FORGOTTEN if names else _NONE_KEPT, names=", ".join(names))
+    return names
 
 
 def keys_to_keep(session: Session, changes: Mapping[str, Json], *, asked: bool) -> dict[str, str]:

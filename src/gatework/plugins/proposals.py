@@ -23,7 +23,13 @@ async def propose(step: RunningStep, draft: Draft) -> Proposal:
         return done
     call, upstream = step.call, upstream_remarks(step, draft)
     remarks = (*upstream, *draft.remarks)
-    proposal = await asyncio.to_thread(offer, step, replace(draft, remarks=remarks))
+    offering = asyncio.create_task(asyncio.to_thread(offer, step, replace(draft, remarks=remarks)))
+    try:
+        proposal = await asyncio.shield(offering)
+    except asyncio.CancelledError:
+        # It is recorded all the same, and without its wait nobody could review it.
+        if (proposal := await offering).state != "pending":
+            raise
     if proposal.state != "pending":
         return await propose(step, draft)
     detail = {

@@ -11,6 +11,7 @@ from collections import Counter
 import pytest
 
 from gatework import Document
+from gatework.plugins import proposals
 from gatework.skills.notes.overview import overview
 from gatework.text import estimate_tokens
 from gatework.types import Mark
@@ -46,6 +47,46 @@ def test_a_source_that_moderation_refuses_is_skipped_as_filtered(using, save):
         "classifier": 1,
         "note-taker": 1,
     }
+
+
+def test_calls_under_way_when_credit_ends_are_kept(using, save):
+    honest, taken, refused = agents(), [], threading.Event()
+
+    def respond(request):
+        taken.append(request)
+        if len(taken) > 5:
+            refused.set()
+            return errors.OPENAI_NO_CREDIT["insufficient_quota"]
+        assert refused.wait(60)
+        time.sleep(0.5)
+        return honest(request)
+
+    gatework, server = using("openai", respond)
+    run = gatework.notes(*(save(f"{n}.md", ARTICLE.replace("30", f"4{n}")) for n in range(3)))
+    assert (run.status, run.usage.model_calls, len(server.requests)) == ("failed", 5, 6)
+    assert "Not finished, as the run stopped: 3" in str(run.outputs["summary"])
+
+    server.respond = honest
+    assert len(gatework.resume(run.id).waits) == 3 and len(server.requests) == 10
+
+
+def test_a_note_that_is_being_offered_when_the_run_stops_can_be_reviewed(using, save, monkeypatch):
+    honest, offering, offer = agents(), threading.Event(), proposals.offer
+
+    def slowly(*arguments):
+        offering.set()
+        time.sleep(1)
+        return offer(*arguments)
+
+    def respond(request):
+        if agent_of(request) == "verifier" and "夜班" in request.user:
+            assert offering.wait(60)
+            return errors.DEEPSEEK_BALANCE
+        return honest(request)
+
+    monkeypatch.setattr(proposals, "offer", slowly)
+    run = using("deepseek", respond)[0].notes(save(), save("zh.md", CHINESE))
+    assert "no balance" in run.error and [wait.kind for wait in run.waits] == ["approval"]
 
 
 def test_a_source_that_kimi_finds_too_long_is_split(using, save):

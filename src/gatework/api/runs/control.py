@@ -1,8 +1,7 @@
 """Showing a run, and steering it: on, again, or to a stop."""
 
-import logging
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import partial
 
 from gatework.agents import Budget
@@ -10,13 +9,12 @@ from gatework.api.runs.run import Run
 from gatework.api.runs.summary import describe, receipt
 from gatework.api.trace import telemetry
 from gatework.flow import RunRecord
-from gatework.plugins.run_settings import RunSettings
 from gatework.runtime import runner
 from gatework.runtime.home import Home
 from gatework.runtime.runner import OnProgress
-from gatework.runtime.start.model_change import passed_over, with_models
+from gatework.runtime.start.model_change import choose_models
 from gatework.runtime.start.starter import Exists, Starter
-from gatework.types import Phrase, Refused, say
+from gatework.types import Phrase, Refused
 
 _CANCELLED = Phrase("Run {run} was cancelled. Start it anew.", "运行 {run} 已取消。请重新启动。")
 _BUSY = Phrase(
@@ -27,7 +25,6 @@ _NO_ID = Phrase(
     "Name at least one id. `gatework review` lists what waits.",
     "请至少指定一个编号。`gatework review` 会列出所有待办。",
 )
-_log = logging.getLogger(__name__)
 
 
 async def show(home: Home, run: str) -> Run:
@@ -85,28 +82,13 @@ async def resume(
         with home.db.lock(f"run-{record.id}") as free:
             if free:
                 Starter(home).reopen(record, budget, override)
-                record = _with_models(home, record, model, judge, override)
+                record = choose_models(home, record, model, judge, override)
         free = free and await drive(home, record, retry_failed=True, on_progress=on_progress)
     except Exists as found:
         return await existing(home, found)
     if not free:
         raise Refused(_BUSY.fill(run=record.id), code="busy")
     return await show(home, record.id)
-
-
-def _with_models(
-    home: Home, record: RunRecord, model: str | None, judge: str | None, override: str
-) -> RunRecord:
-    kept = RunSettings.from_json(record.settings)
-    wanted = with_models(record.id, kept, home.settings, model, judge)
-    if (wanted.model.label, wanted.judge.model.label) != (kept.model.label, kept.judge.model.label):
-        Starter(home).change_models(record, wanted, override)
-    elif wanted != kept:
-        home.runs.restate(record.id, record.inputs, asdict(wanted))
-    if not (model or judge):
-        for words in passed_over(record.id, wanted, home.settings):
-            _log.warning(say(words))
-    return home.find_run(record.id)
 
 
 async def cancel(home: Home, run: str) -> Run:

@@ -5,9 +5,12 @@ from dataclasses import asdict, dataclass, replace
 from fnmatch import fnmatchcase
 
 from gatework.agents import ModelChoice
+from gatework.agents.prices import price
 from gatework.runtime.start.gate_settings import Rules
+from gatework.runtime.start.records import Start
 from gatework.runtime.start.stages import Stage, listed
-from gatework.types import Phrase
+from gatework.system.current_user import current_user
+from gatework.types import Phrase, Refused
 
 _SHOWN = 5
 _QUIET = Phrase("no active alerts in {source}", "{source} 中没有活动告警")
@@ -42,6 +45,10 @@ _OVERRIDDEN = Phrase("overridden by {by}: “{reason}”", "{by} 强制放行：
 _CLOSED = Phrase(
     'The gate is closed: {causes}. Mend that, or pass it on record with {how} "REASON".',
     '门禁未通过：{causes}。请先处理，或用 {how} "理由" 强制放行（会被记录）。',
+)
+_NO_REASON = Phrase(
+    "An override needs a reason. Say why the gate may be passed.",
+    "强制放行需要理由。请说明为什么可以通过门禁。",
 )
 
 
@@ -128,3 +135,29 @@ def refusal(gate: Stage, how: str = "--override") -> Phrase:
 
 def may_approve(person: str, reviewers: Sequence[str]) -> bool:
     return not reviewers or person.casefold() in {name.casefold() for name in reviewers}
+
+
+def unpriced_among(rules: Rules, models: Sequence[ModelChoice]) -> list[str]:
+    """Name the models with which the gate's ceiling in dollars cannot be kept."""
+    paid = dict.fromkeys(one for one in models if "dollars" in rules.budget and not one.offline)
+    return [model.label for model in paid if price(model, 1, 1, calls=1) is None]
+
+
+def reason_of(override: str) -> str:
+    if override and not override.strip():
+        raise Refused(_NO_REASON)
+    return " ".join(override.split())
+
+
+def refuse_closed(checked: Stage) -> None:
+    if checked.state == "blocked":
+        raise Refused(refusal(checked), code="gate-closed")
+
+
+def passed_later(start: Start, checks: Sequence[Check], override: str) -> Start:
+    """Refuse what a run under way may not change to, or record the override that allows it."""
+    later = decide(checks, (), override, current_user())
+    refuse_closed(later)
+    if later.state != "overridden":
+        return start
+    return replace(start, stages=start.stages | {"gate": amended(start.stages["gate"], later)})

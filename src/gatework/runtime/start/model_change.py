@@ -1,11 +1,16 @@
 """Which models a resumed run goes on with. It keeps its own, unless others are named."""
 
-from dataclasses import replace
+import logging
+from dataclasses import asdict, replace
 
-from gatework.agents import ModelChoice
+from gatework.agents import Account, ModelChoice, budgets, check_model
+from gatework.flow import RunRecord
 from gatework.plugins.run_settings import RunSettings
+from gatework.runtime.home import Home
 from gatework.runtime.settings import Settings
-from gatework.types import Phrase, Refused
+from gatework.runtime.start import gate
+from gatework.runtime.start.gate_settings import rules_for
+from gatework.types import Phrase, Refused, say
 
 _HALF_OFFLINE = Phrase(
     "Run {run} began with {old} and cannot go on with {new}, since offline work is of another "
@@ -19,9 +24,56 @@ _KEPT = Phrase(
     "运行 {run} 将继续使用开始时的 {old}，而不是 {new}。"
     "如需更换：`gatework resume {run} {flag} {name}`。",
 )
+_CHANGED = Phrase(
+    "Run {run} goes on with {model}. Finished steps stay as they are; to redo one, reject its "
+    "proposal with --why, or start anew with --again.",
+    "运行 {run} 改用 {model} 继续。已完成的步骤保持不变；如需重做，"
+    "请用 --why 退回相应提案，或加上 --again 重新启动。",
+)
+_log = logging.getLogger(__name__)
 
 
-def with_models(
+def choose_models(
+    home: Home, record: RunRecord, model: str | None, judge: str | None, override: str
+) -> RunRecord:
+    """Return the run with the models that it goes on with, and say which. Hold its lock."""
+    kept = RunSettings.from_json(record.settings)
+    wanted = _with_models(record.id, kept, home.settings, model, judge)
+    pairs = ((kept.model, wanted.model), (kept.judge.model, wanted.judge.model))
+    if changed := [new.label for old, new in pairs if old.label != new.label]:
+        _change(home, record, wanted, gate.reason_of(override))
+        _log.warning(say(_CHANGED, run=record.id, model=changed[0]))
+    elif wanted != kept:
+        home.runs.restate(record.id, record.inputs, asdict(wanted))
+    if not (model or judge):
+        for words in _passed_over(record.id, wanted, home.settings):
+            _log.warning(say(words))
+    return home.find_run(record.id)
+
+
+def _change(home: Home, record: RunRecord, settings: RunSettings, override: str) -> None:
+    """Only to models with which the run could have begun."""
+    run, models = record.id, [settings.model, settings.judge.model]
+    check_model(settings.model, home.model_keys)
+    settings.judge.check(home.model_keys)
+    limits = Account(home.db, run).limits()
+    budgets.check_priced(limits, models)
+    # A run that is not dispatched has its gate still ahead.
+    if (start := home.starts.get(run)) and start.dispatched:
+        rules = rules_for(home.settings.gate, record.workflow)
+        spending = gate.budget_checks(rules, limits, gate.unpriced_among(rules, models))
+        start = gate.passed_later(start, [*gate.model_checks(rules, models), *spending], override)
+    with home.db.transaction():
+        if start:
+            home.starts.put(run, start)
+        home.runs.restate(run, record.inputs, asdict(settings))
+        # With no answer, so that each step that waits for a brief asks its model anew.
+        for wait in home.waits.listed(run):
+            if wait.kind == "brief":
+                home.waits.settle(wait.id, None)
+
+
+def _with_models(
     run: str, kept: RunSettings, now: Settings, model: str | None, judge: str | None
 ) -> RunSettings:
     """A judge that was the writer's model follows it. Addresses come from the settings."""
@@ -35,7 +87,7 @@ def with_models(
     return replace(kept, model=writer, judge=own)
 
 
-def passed_over(run: str, kept: RunSettings, now: Settings) -> list[Phrase]:
+def _passed_over(run: str, kept: RunSettings, now: Settings) -> list[Phrase]:
     """Say which of the models in the settings the run will not use."""
     pairs = []
     if now.model and not (kept.model.offline or now.model_choice().offline):

@@ -6,8 +6,7 @@ from dataclasses import asdict, dataclass, replace
 from datetime import date
 from pathlib import Path
 
-from gatework.agents import Account, Budget, Card, ModelChoice, budgets, check_model
-from gatework.agents.prices import price
+from gatework.agents import Account, Budget, Card, budgets, check_model
 from gatework.flow import RunRecord, RunStatus, Workflow
 from gatework.plugins.registry.plugins import Registry
 from gatework.plugins.registry.skills import translated_for
@@ -34,10 +33,6 @@ _NEEDS = Phrase("{workflow} needs {name}=VALUE.", "{workflow} 需要 {name}=值�
 _OFFLINE = Phrase(
     "{workflow} needs a model. Run `gatework setup`, or add --model host in your own agent.",
     "{workflow} 需要模型。请运行 `gatework setup`，或在你的智能体中加上 --model host。",
-)
-_NO_REASON = Phrase(
-    "An override needs a reason. Say why the gate may be passed.",
-    "强制放行需要理由。请说明为什么可以通过门禁。",
 )
 
 
@@ -116,7 +111,7 @@ class Starter:
         """
         definition, skill = self._home.catalogue.workflow(workflow)
         request = Request(
-            convert_given(definition, given), current_user(), in_person, _reason(override)
+            convert_given(definition, given), current_user(), in_person, gate.reason_of(override)
         )
         model, judge = self._settings.model_choice(), self._settings.judge_choice()
         check_model(model, self._home.model_keys)
@@ -137,7 +132,7 @@ class Starter:
                 needs.append(_NEEDS.fill(workflow=workflow.name, name=name))
                 needs.append(translated_for(workflow.file, workflow.inputs[name].ask))
             raise Refused(joined(needs, SPACE))
-        self._refuse_closed(prepared.start.stages["gate"])
+        gate.refuse_closed(prepared.start.stages["gate"])
 
     def record(self, prepared: Prepared) -> RunRecord:
         """Make the run. Of two that race for one target, the second gets `Exists`."""
@@ -191,7 +186,7 @@ class Starter:
 
     def reopen(self, record: RunRecord, budget: Budget | None, override: str) -> None:
         """Ready a run to be resumed, with a new budget or an override. Hold its lock."""
-        override, by = _reason(override), current_user()
+        override, by = gate.reason_of(override), current_user()
         settings, account = (
             RunSettings.from_json(record.settings),
             Account(self._home.db, record.id),
@@ -204,49 +199,16 @@ class Starter:
             start = replace(start, request=replace(start.request, override=override, by=by))
         elif start and start.dispatched and budget is not None:
             rules = rules_for(self._settings.gate, record.workflow)
-            unpriced = _unpriced(rules, [settings.model, settings.judge.model])
+            unpriced = gate.unpriced_among(rules, [settings.model, settings.judge.model])
             limits = gate.capped(rules, limits, unpriced)
-            start = self._passed_later(start, gate.budget_checks(rules, limits, unpriced), override)
+            checks = gate.budget_checks(rules, limits, unpriced)
+            start = gate.passed_later(start, checks, override)
         with self._home.db.transaction():
             if start:
                 if record.status == "failed":
                     self._refuse_twin(start, settings, record.id)
                 self._home.starts.put(record.id, start)
             account.set_limits(limits)
-
-    def change_models(self, record: RunRecord, settings: RunSettings, override: str) -> None:
-        """Let a run go on with other models, if it could have begun with them. Hold its lock."""
-        home, run = self._home, record.id
-        check_model(settings.model, home.model_keys)
-        settings.judge.check(home.model_keys)
-        _limits(Account(home.db, run).limits(), None, settings)
-        if (start := home.starts.get(run)) is None or start.dispatched:
-            rules = rules_for(self._settings.gate, record.workflow)
-            models = [settings.model, settings.judge.model]
-            limits, unpriced = Account(home.db, run).limits(), _unpriced(rules, models)
-            checks = [
-                *gate.model_checks(rules, models),
-                *gate.budget_checks(rules, limits, unpriced),
-            ]
-            start = self._passed_later(start, checks, _reason(override))
-        with home.db.transaction():
-            if start:
-                home.starts.put(run, start)
-            home.runs.restate(run, record.inputs, asdict(settings))
-            # With no answer, so that each step that waits for a brief asks its model anew.
-            for wait in home.waits.listed(run):
-                if wait.kind == "brief":
-                    home.waits.settle(wait.id, None)
-
-    def _passed_later(
-        self, start: Start | None, checks: Sequence[gate.Check], override: str
-    ) -> Start | None:
-        later = gate.decide(checks, (), override, current_user())
-        self._refuse_closed(later)
-        if start is None or later.state != "overridden":
-            return start
-        amended = {"gate": gate.amended(start.stages["gate"], later)}
-        return replace(start, stages=start.stages | amended)
 
     def _follow(
         self,
@@ -304,7 +266,7 @@ class Starter:
     ) -> tuple[Stage, dict[str, float]]:
         models = [settings.model, settings.judge.model]
         models += [self._home.services.agents.model_for(card, settings.model) for card in agents]
-        unpriced = _unpriced(rules, models)
+        unpriced = gate.unpriced_among(rules, models)
         capped = gate.capped(rules, limits, unpriced)
         checks = [
             *gate.alert_checks(read_alerts(rules, self._settings.home)),
@@ -329,10 +291,6 @@ class Starter:
             closed = gate.refusal(start.stages["gate"], f"gatework resume {run} --override")
             self._home.runs.set_status(run, "failed", say(closed))
 
-    def _refuse_closed(self, checked: Stage) -> None:
-        if checked.state == "blocked":
-            raise Refused(gate.refusal(checked), code="gate-closed")
-
     def _refuse_twin(self, start: Start, settings: RunSettings, run: str = "") -> None:
         workflow, key = start.stages["load"].facts["workflow"], start.stages["key"].facts.get("key")
         self._refuse_held(workflow, key, settings, run)
@@ -349,21 +307,9 @@ class Starter:
                 raise Exists(other.id, key)
 
 
-def _reason(override: str) -> str:
-    if override and not override.strip():
-        raise Refused(_NO_REASON)
-    return " ".join(override.split())
-
-
 def _limits(
     base: Mapping[str, float], budget: Budget | None, settings: RunSettings
 ) -> dict[str, float]:
     limits = budgets.changed(base, budget)
     budgets.check_priced(limits, [settings.model, settings.judge.model])
     return limits
-
-
-def _unpriced(rules: Rules, models: Sequence[ModelChoice]) -> list[str]:
-    """Name the models with which the gate's ceiling in dollars cannot be kept."""
-    paid = dict.fromkeys(one for one in models if "dollars" in rules.budget and not one.offline)
-    return [model.label for model in paid if price(model, 1, 1, calls=1) is None]

@@ -38,6 +38,7 @@ _NOTED = Phrase(
     "  Already noted: {count}. Use --again to redo them.",
     "  已有笔记：{count} 个。要重做，请加 --again。",
 )
+_STOPPED = Phrase("Not finished, as the run stopped: {count}", "因运行停止而未完成：{count} 个")
 _SKIPPED = Phrase("Sources skipped: {count}", "跳过的来源：{count} 个")
 _MORE = Phrase("  …and {count} more, in 00-intake.md", "  ……另有 {count} 个，见 00-采编清单.md")
 _SKIPS_SHOWN = 8
@@ -101,12 +102,15 @@ def summarise(
     unfinished = (i for i in record.items if i.read and not (record.proposal(i) or record.skip(i)))
     if being_made := sum(1 for _ in unfinished):
         lines.append(_BEING_MADE.fill(count=being_made))
+    if stopped := sum(skip.code == "stopped" for skip in skipped):
+        lines.append(_STOPPED.fill(count=stopped))
+        skipped = [skip for skip in skipped if skip.code != "stopped"]
     lines.append(_SKIPPED.fill(count=len(skipped)))
     # On a second run these are most of the list, and would crowd out the real failures.
     if (known := sum(skip.code == "noted" for skip in skipped)) > 1:
         lines.append(_NOTED.fill(count=known))
         skipped = [skip for skip in skipped if skip.code != "noted"]
-    for skip in [skip for skip in skipped if skip.code != "stopped"][:_SKIPS_SHOWN]:
+    for skip in skipped[:_SKIPS_SHOWN]:
         name = skip.source if "://" in skip.source else Path(skip.source).name
         lines.append(Phrase(f"  {name}: {skip.reason.en}", f"  {name}：{skip.reason.zh}"))
     if len(skipped) > _SKIPS_SHOWN:

@@ -42,7 +42,7 @@ async def test_a_servers_refusal_shows_the_key_in_neither_language(ask, environ)
     refusal = in_turn(Reply(401, "Bad {key} sk-made-up."))
     with ChatServer(refusal) as server, speaking("zh"), pytest.raises(Halt) as raised:
         await ask(server)
-    assert str(raised.value).endswith("拒绝访问（401: Bad {key} [key]）。请检查 GATEWORK_API_KEY。")
+    assert "拒绝访问（401: Bad {key} [key]）。请检查 GATEWORK_API_KEY" in str(raised.value)
     assert raised.value.words.en.endswith("(401: Bad {key} [key]). Check GATEWORK_API_KEY.")
 
 

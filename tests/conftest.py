@@ -9,11 +9,13 @@ import pytest
 from hypothesis import settings
 
 from gatework import Gatework, store
+from gatework.system.garbage import collect_seldom
 
 from support import cluster
 from support.chat_server import ChatServer
 from support.notes import ARTICLE, agents
 
+collect_seldom()
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

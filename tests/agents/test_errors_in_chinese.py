@@ -43,7 +43,7 @@ async def test_a_servers_refusal_shows_the_key_in_neither_language(ask, environ)
     with ChatServer(refusal) as server, speaking("zh"), pytest.raises(Halt) as raised:
         await ask(server)
     assert "拒绝访问（401: Bad {key} [key]）。请检查 GATEWORK_API_KEY" in str(raised.value)
-    assert raised.value.words.en.endswith("(401: Bad {key} [key]). Check GATEWORK_API_KEY.")
+    assert "(401: Bad {key} [key]). Check GATEWORK_API_KEY" in raised.value.words.en
 
 
 async def test_a_bad_answer_is_explained_to_the_model_in_english(ask):

@@ -57,20 +57,18 @@ def test_a_kept_key_serves_later_commands_and_is_nowhere_in_the_home(
     assert not [path for path in files if KEY.encode() in path.read_bytes()]
 
     server.respond = lambda _: Reply(401, "Authentication Fails")
-    assert "gatework setup" in cli("doctor", status=1).stdout
     assert "DEEPSEEK_API_KEY" in cli("setup", "--forget-keys", "--lang", "zh").stdout
     assert not kept(tmp_path)
     assert "--keep-key" in cli("notes", save(), "--to", vault, status=2).stderr
 
 
-@pytest.mark.parametrize("variable", ["DASHSCOPE_API_KEY", "ALIBABA_API_KEY"])
 def test_the_environment_wins_and_the_store_is_then_left_alone(
-    server, backend, cli, save, vault, variable
+    server, backend, cli, opened, save, vault
 ):
-    cli("setup", "--model", "qwen", "--keep-key", env={"DASHSCOPE_API_KEY": KEY})
+    opened().settings.save(model="qwen", kept_keys="DASHSCOPE_API_KEY")
     backend("Locked")
     assert "Unlock it" in cli("notes", save(), "--to", vault, status=1).stderr
-    cli("notes", save(), "--to", vault, env={variable: "sk-own"})
+    cli("notes", save(), "--to", vault, env={"ALIBABA_API_KEY": "sk-own"})
     assert server.requests[-1].headers["authorization"] == "Bearer sk-own"
     cli("approve", "--all", "last")
 

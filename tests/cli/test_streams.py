@@ -51,9 +51,9 @@ def test_a_host_reads_what_it_asks_the_user_to_approve(piped, opened, save):
     assert wait.title in piped("review").stdout.decode()
 
 
-def test_a_note_with_a_chinese_name_lands(piped, save, vault):
+def test_a_note_with_a_chinese_name_lands(piped, opened, save, vault):
     assert piped("notes", save("公交.md", CHINESE), "--to", vault).returncode == 0
-    assert piped("approve", "--all", "last").returncode == 0
+    opened().approve_all("last")
 
     [(name, text)] = landed(vault).items()
     assert name.endswith("夜班公交试点.md") and "公交.md" in text

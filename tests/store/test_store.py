@@ -73,3 +73,10 @@ def test_a_sqlite_that_is_too_old_is_named(tmp_path, monkeypatch):
     monkeypatch.setattr("sqlite3.sqlite_version_info", (3, 7, 17))
     with pytest.raises(GateworkError, match=r"needs 3\.24"):
         Database(tmp_path / "gatework.db")
+
+
+def test_a_passing_lock_excludes_others_and_leaves_no_file(db, tmp_path):
+    for _ in range(2):
+        with db.passing_lock("call-1") as first, db.passing_lock("call-1") as second:
+            assert (first, second) == (True, False)
+    assert not [*tmp_path.rglob("call-*")]

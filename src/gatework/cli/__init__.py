@@ -35,6 +35,7 @@ from gatework.cli import (
 from gatework.cli.parser import Group, spreading
 from gatework.cli.session import add_commands
 from gatework.cli.streams import restart_if_names_cannot_be_chinese, set_up_streams
+from gatework.system.garbage import collect_seldom
 
 __all__ = ["build_app", "main"]
 
@@ -100,6 +101,7 @@ def build_app() -> typer.Typer:
 
 def main() -> None:
     restart_if_names_cannot_be_chinese()
+    collect_seldom()
     set_up_streams()
     # A program that a step runs has its own session, so a closing terminal does not reach it.
     if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:

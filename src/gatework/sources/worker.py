@@ -10,6 +10,7 @@ from dataclasses import asdict, replace
 from gatework.sources import failures, formats, progress
 from gatework.sources.failures import NotRead
 from gatework.sources.worker_pool import PROGRESS, REPLY_FOLLOWS
+from gatework.system.garbage import collect_seldom
 from gatework.types import Document, Json
 
 
@@ -67,4 +68,5 @@ def _parse(data: bytes, request: Json) -> Document:
 if __name__ == "__main__":
     # Ctrl-C reaches every process at the terminal; the parent ends its workers itself.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    collect_seldom()
     main()

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from gatework.text import language_of
+from gatework.text.language import HAN, language_of
 from gatework.types import LANGUAGE_NAMES, Json, Language
 
-_HAN = re.compile(r"[\u3400-\u9fff]")
+_HAN = re.compile(f"[{HAN}]")
 # Tags, links and code are no words.
 _WORD = re.compile(r"(?<!\S)[A-Za-z][A-Za-z'’-]*[,.;:!?]?(?!\S)")
 # Less may be a name or a term, which stays as it is in any language.

@@ -71,13 +71,12 @@ class _Halting:
 
     async def _let_others_land(self) -> None:
         """A halt cancels every step, and the calls under way have been paid for."""
+        flights = [flight for one in self.session.throttles.values() for flight in one.flying]
         self.session.halting[self.model] += 1
         try:
             with suppress(TimeoutError):
                 async with asyncio.timeout(_LANDING_SECONDS):
-                    for flight in [
-                        f for one in self.session.throttles.values() for f in one.flying
-                    ]:
+                    for flight in flights:
                         await flight.landed.wait()
         finally:
             self.session.halting[self.model] -= 1
@@ -158,10 +157,10 @@ class Backends:
 
     def _parallel(self, place: Endpoint) -> int:
         """Ollama refuses nothing, so it cannot be learnt that it serves one call at a time."""
+        if not place.is_ollama:
+            return self.concurrency
         named = self.environ.get("OLLAMA_NUM_PARALLEL", "").strip()
-        return (
-            max(int(named) if named.isdecimal() else 1, 1) if place.is_ollama else self.concurrency
-        )
+        return max(int(named), 1) if named.isdecimal() else 1
 
     def _limit(self, model: ModelChoice, place: Endpoint) -> ContextLimit | None:
         own = model.served and not place.provider.hosted

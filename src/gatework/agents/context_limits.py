@@ -60,10 +60,11 @@ class ContextLimit:
         elif known.tokens and not told and counted > known.tokens + _SLACK_TOKENS:
             known = self._write(0, 0)
         text = " ".join(" ".join([request.system, *(m.text for m in request.messages)]).split())
-        is_low = counted < 0.7 * estimate_tokens(text)
+        estimated = estimate_tokens(text)
+        is_low = counted < 0.7 * estimated
         # Ollama drops whole early messages first, and so lands on no telling count.
         may_drop = self._place.is_ollama and len(request.messages) > 1
-        if may_drop and 0 < counted < len(text) / 8 and estimate_tokens(text) > _FEWEST_TOKENS:
+        if may_drop and 0 < counted < len(text) / 8 and estimated > _FEWEST_TOKENS:
             return True
         if told:
             return (

@@ -181,11 +181,9 @@ def _failure(error: Exception) -> ServerFailure:
         return broke_off()
     if said := _said(body, whole=False):
         return ServerFailure(said, kind=kind or "rejected", status=200, codes=codes)
-    return (
-        ServerFailure(str(error), kind=kind)
-        if kind
-        else ServerFailure(_NO_COMPLETION, kind="garbled")
-    )
+    if kind:
+        return ServerFailure(str(error), kind=kind)
+    return ServerFailure(_NO_COMPLETION, kind="garbled")
 
 
 def _said(body: Json, *, whole: bool = True) -> str:

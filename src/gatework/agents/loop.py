@@ -169,10 +169,8 @@ class Loop:
         tokens, fault, sent = 0, "", request
         if (bad := self._last("mend")) and bad.request_hash == key:
             invalid = read_answer(bad.response, request.schema).fault
-            tokens, fault = (
-                bad.counted_tokens,
-                invalid.en if invalid else self._misspoken(bad.response),
-            )
+            tokens = bad.counted_tokens
+            fault = invalid.en if invalid else self._misspoken(bad.response)
             sent = prompts.repair(request, bad.response, fault)
         response = await self.cached_model.backend(self._turn_ref()).answer(sent, self.on_text)
         outcome = _outcome(sent, response, limit, repaired=bool(fault))

@@ -72,7 +72,8 @@ def open_parts(schema: Json, path: str = "$") -> list[str]:
     """
     if not isinstance(schema, dict):
         return [path] * bool(schema)
-    is_object = "object" in [schema.get("type"), *_listed(schema.get("type"))]
+    types = schema.get("type")
+    is_object = "object" in (types if isinstance(types, list) else [types])
     more_keys = schema.get("additionalProperties", not schema.get("properties")) is not False
     if (is_object and (more_keys or "patternProperties" in schema)) or not _TYPING & {*schema}:
         return [path] * bool(schema or path != "$")
@@ -81,10 +82,6 @@ def open_parts(schema: Json, path: str = "$") -> list[str]:
     parts += [(f"{path}[]", schema["items"])] if "items" in schema else []
     parts += [(path, one) for key in ("anyOf", "oneOf", "allOf") for one in schema.get(key, ())]
     return [found for where, part in parts for found in open_parts(part, where)]
-
-
-def _listed(value: Json) -> list[Json]:
-    return value if isinstance(value, list) else []
 
 
 def _worded(error: "ValidationError") -> Phrase:

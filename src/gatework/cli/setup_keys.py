@@ -55,7 +55,10 @@ def keys_to_keep(session: Session, changes: Mapping[str, Json], *, asked: bool) 
     names = [name for name, needed in variables.items() if needed or found[name]]
     if asked and not variables:
         raise Refused(_TAKES_NONE)
-    if not (names := names or [*variables][:asked]):
+    if asked and not names:
+        # The key is optional, as on one's own server.
+        names = [next(iter(variables))]
+    if not names:
         return {}
     if not has_store():
         words = NO_STORE.fill(name=names[0])

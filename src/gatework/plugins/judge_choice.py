@@ -90,3 +90,8 @@ class JudgeChoice:
         if self.named:
             message = re.sub("--(?=model|base-url)", "--verifier-", message)
         return message.replace(_KEY, _OWN_KEY) if self.own_server else message
+
+
+def check_models(writer: ModelChoice, judge: JudgeChoice, environ: Mapping[str, str]) -> None:
+    check_model(writer, environ)
+    judge.check(environ)

@@ -73,15 +73,11 @@ async def approve(
 
 
 async def approve_all(home: Home, run: str, *, by: Decider | None = None) -> Run:
-    waits = [
-        wait
-        for wait in await asyncio.to_thread(open_waits, home, home.find_run(run).id)
-        if wait.kind == "approval"
-    ]
+    id = home.find_run(run).id
+    waits = [one for one in await asyncio.to_thread(open_waits, home, id) if one.kind == "approval"]
     if waits:
         return await approve(home, *waits, by=by)
     # An earlier command may have recorded its yes, and have ended before acting on it.
-    id = home.find_run(run).id
     return await (go_on(home, [id]) if home.waits.unseen(id) else show(home, id))
 
 

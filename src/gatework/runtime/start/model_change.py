@@ -3,8 +3,9 @@
 import logging
 from dataclasses import asdict, replace
 
-from gatework.agents import Account, ModelChoice, budgets, check_model
+from gatework.agents import Account, ModelChoice, budgets
 from gatework.flow import RunRecord
+from gatework.plugins.judge_choice import check_models
 from gatework.plugins.run_settings import RunSettings
 from gatework.runtime.home import Home
 from gatework.runtime.settings import Settings
@@ -54,8 +55,7 @@ def choose_models(
 def _change(home: Home, record: RunRecord, settings: RunSettings, override: str) -> None:
     """Only to models with which the run could have begun."""
     run, models = record.id, [settings.model, settings.judge.model]
-    check_model(settings.model, home.model_keys)
-    settings.judge.check(home.model_keys)
+    check_models(settings.model, settings.judge, home.model_keys)
     limits = Account(home.db, run).limits()
     budgets.check_priced(limits, models)
     # A run that is not dispatched has its gate still ahead.

@@ -6,8 +6,9 @@ from dataclasses import asdict, dataclass, replace
 from datetime import date
 from pathlib import Path
 
-from gatework.agents import Account, Budget, Card, budgets, check_model
+from gatework.agents import Account, Budget, Card, budgets
 from gatework.flow import RunRecord, RunStatus, Workflow
+from gatework.plugins.judge_choice import check_models
 from gatework.plugins.registry.plugins import Registry
 from gatework.plugins.registry.skills import translated_for
 from gatework.plugins.run_settings import RunSettings
@@ -114,8 +115,7 @@ class Starter:
             convert_given(definition, given), current_user(), in_person, gate.reason_of(override)
         )
         model, judge = self._settings.model_choice(), self._settings.judge_choice()
-        check_model(model, self._home.model_keys)
-        judge.check(self._home.model_keys)
+        check_models(model, judge, self._home.model_keys)
         # An installed skill is kept by name: an upgrade or a moved home changes its path.
         kept = skill.name if skill in self._home.catalogue.skills() else str(skill.folder)
         settings = RunSettings(model, judge, self._settings.lang, again, kept, [])

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from gatework import LANGUAGE_NAMES, Context, GateworkError, Phrase
+from gatework.text.phrases import joined
 
 from ..pictures import published
 from ..profile import Profile
@@ -68,7 +69,7 @@ async def _offers(ctx: Context, profile: Profile) -> dict[str, list[Direction]]:
     offers = {one: proposed(profile, one, answer.get(one, [])) for one in DECISIONS}
     ruled = [TITLES[one] for one in DECISIONS if not offers[one][0].id.startswith(_DESIGNERS)]
     if answer and ruled:
-        names = Phrase(", ".join(one.en for one in ruled), "、".join(one.zh for one in ruled))
+        names = joined(ruled, Phrase(", ", "、"))
         ctx.remark(_UNUSABLE.fill(names=names))
     return offers
 

@@ -90,6 +90,8 @@ async def test_a_400_with_another_cause_does_not_switch_the_schema_off(ask):
         (Reply(401, f"Incorrect key:\n{KEY}"), "Check GATEWORK_API_KEY"),
         (Reply(403, "Forbidden"), "Check GATEWORK_API_KEY"),
         (Reply(402, "Insufficient Balance"), "Top it up"),
+        (Reply(400, "Your credit balance is too low to access the Anthropic API."), "Top it up"),
+        (Reply(403, "insufficient quota"), "Top it up"),
         (Reply(429, {"error": {"message": "No.", "code": "insufficient_quota"}}), "Top it up"),
         (Reply(400, "User location is not supported for the API use."), "where you are"),
         (Reply(403, {"error": {"code": "unsupported_country_region_territory"}}), "where you are"),

@@ -30,9 +30,9 @@ BROKEN_OFF = ("insufficient_system_resource", "aborted", "error")
 _SAID: dict[Kind, str] = {
     # Qwen gives its limit on tokens a minute OpenAI's code for an empty account.
     "limited": "#token-limit|(?<!free )allocated quota exceeded",
-    # Qwen's two codes; tokens or requests a day; Kimi by --base-url; Chinese relays.
+    # Qwen's two codes; tokens or requests a day; Kimi by --base-url; relays.
     "balance": r"arrearage|freetieronly|\b[rt]pd\b|exceeded_current_quota|余额不足|欠费"
-    r"|insufficient[_ ](account )?(balance|credit)",
+    r"|insufficient[_ ](account )?(quota|balance|credit)|credit balance",
     "region": "unsupported_country|location is not supported|request not allowed",
     "filtered": "content_filter|data_?inspection_?failed|content exists risk",
     # OpenAI's 429 for one request that is over a whole minute's tokens.

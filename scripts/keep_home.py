@@ -75,7 +75,11 @@ def keep(root: Path, kept: Path) -> None:
 if __name__ == "__main__":
     if (target := HOMES / sys.argv[1]).exists():
         sys.exit(f"{target} is kept already.")
-    os.environ |= {"GATEWORK_ENTAILMENT_MODEL": "off", "LOGNAME": "someone"}
+    os.environ |= {
+        "GATEWORK_ENTAILMENT_MODEL": "off",
+        "GATEWORK_EMBEDDING_MODEL": "off",
+        "LOGNAME": "someone",
+    }
     with tempfile.TemporaryDirectory() as scratch:
         made = Path(scratch).resolve()
         (made / "runs.json").write_text(json.dumps(fill(made), indent=2) + "\n", encoding="utf-8")

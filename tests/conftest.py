@@ -63,6 +63,7 @@ def no_user_settings(monkeypatch, tmp_path):
     monkeypatch.delenv("PYTHONIOENCODING", raising=False)
     monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
     monkeypatch.setenv("GATEWORK_ENTAILMENT_MODEL", "off")
+    monkeypatch.setenv("GATEWORK_EMBEDDING_MODEL", "off")
     monkeypatch.setenv("GATEWORK_HOME", str(tmp_path / "home"))
 
 

@@ -17,7 +17,6 @@ if TYPE_CHECKING:
         Estimate,
         Finding,
         Gatework,
-        Hit,
         Holder,
         Installed,
         Moved,
@@ -34,6 +33,7 @@ if TYPE_CHECKING:
     )
     from gatework.effects import Decider, Proposal
     from gatework.flow import Failure, Progress
+    from gatework.library import Coverage, Hit, Library, Unread
     from gatework.plugins import (
         Answer,
         Context,
@@ -59,6 +59,7 @@ if TYPE_CHECKING:
         Edit,
         Extraction,
         FailedRedo,
+        Found,
         GateworkError,
         Halt,
         Language,
@@ -66,6 +67,7 @@ if TYPE_CHECKING:
         Mark,
         PageFault,
         PageText,
+        Passage,
         Phrase,
         Picture,
         Point,
@@ -91,6 +93,7 @@ __all__ = [
     "Claim",
     "Collection",
     "Context",
+    "Coverage",
     "Decider",
     "Document",
     "Draft",
@@ -103,6 +106,7 @@ __all__ = [
     "Failure",
     "Fetched",
     "Finding",
+    "Found",
     "Gatework",
     "GateworkError",
     "Halt",
@@ -111,12 +115,14 @@ __all__ = [
     "Installed",
     "Language",
     "Ledger",
+    "Library",
     "Look",
     "Mark",
     "Moved",
     "NotLanded",
     "PageFault",
     "PageText",
+    "Passage",
     "Pasted",
     "Phrase",
     "Picture",
@@ -142,6 +148,7 @@ __all__ = [
     "ToolRecord",
     "ToolResult",
     "Trace",
+    "Unread",
     "Usage",
     "Verdict",
     "Verification",
@@ -154,7 +161,10 @@ __all__ = [
 ]
 
 # Those that cost least to import come first.
-_PARTS = ("types", "plugins", "api", "runtime", "effects", "sources", "flow", "agents", "router")
+_PARTS = (
+    *("types", "plugins", "api", "runtime", "effects"),
+    *("sources", "flow", "agents", "router", "library"),
+)
 
 if not TYPE_CHECKING:
 

@@ -67,7 +67,9 @@ class _Scripted(AsyncGatework):
     def __init__(self, home: Path, script: Path) -> None:
         # Empty values beat the author's environment, so that no real model is reached.
         unset = dict.fromkeys(("base_url", "verifier_model", "verifier_base_url"), "")
-        super().__init__(home, model=f"script:{script}", entailment_model="off", **unset)
+        super().__init__(
+            home, model=f"script:{script}", entailment_model="off", embedding_model="off", **unset
+        )
 
     async def play(
         self, workflow: str | Path, inputs: Mapping[str, Json]

@@ -108,4 +108,5 @@ class Cluster:
             "temporal_address": self.temporal.address,
             "allow_private": True,
             "entailment_model": "off",
+            "embedding_model": "off",
         }

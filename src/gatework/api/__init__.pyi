@@ -15,7 +15,6 @@ from .runs.board import Task as Task
 from .runs.route import Route as Route
 from .runs.run import Run as Run
 from .runs.verification import Verification as Verification
-from .search import Hit as Hit
 from .sources import Estimate as Estimate
 from .trace.provenance import Trace as Trace
 from .trace.spans import Span as Span

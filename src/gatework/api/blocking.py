@@ -48,6 +48,8 @@ class Gatework:
     route = _blocking(AsyncGatework.route)
     do = _blocking(AsyncGatework.do)
     notes = _blocking(AsyncGatework.notes)
+    ask = _blocking(AsyncGatework.ask)
+    ask_batch = _blocking(AsyncGatework.ask_batch)
     compare = _blocking(AsyncGatework.compare)
     site = _blocking(AsyncGatework.site)
     report = _blocking(AsyncGatework.report)
@@ -67,6 +69,7 @@ class Gatework:
     edit = _blocking(AsyncGatework.edit)
     go_on = _blocking(AsyncGatework.go_on)
     search = _blocking(AsyncGatework.search)
+    index = _blocking(AsyncGatework.index)
     undo = _blocking(AsyncGatework.undo)
     resolve = _blocking(AsyncGatework.resolve)
     prune = _blocking(AsyncGatework.prune)
@@ -137,3 +140,8 @@ class Gatework:
 def home_behind(gatework: Gatework) -> Home:
     """For the command line, as `home_of` is for the other faces."""
     return home_of(gatework._async)
+
+
+def wait_for(gatework: Gatework, work: Coroutine[Any, Any, _T]) -> _T:
+    """Do `work` on the loop that the home's parts belong to."""
+    return gatework._wait_for(work)

@@ -43,6 +43,9 @@ from gatework.types import (
     spoken_language,
 )
 
+if TYPE_CHECKING:
+    from gatework.api.search import Places
+
 
 @speaks_its_setting
 class AsyncGatework:
@@ -153,6 +156,57 @@ class AsyncGatework:
         }
         return await self.run(
             "notes", inputs, again=again, budget=budget, override=override, on_progress=on_progress
+        )
+
+    async def ask(
+        self,
+        question: str,
+        *,
+        within: Places = (),
+        follows: str = "",
+        save: bool = False,
+        to: str | Path | None = None,
+        again: bool = False,
+        budget: Budget | None = None,
+        override: str = "",
+        on_progress: OnProgress | None = None,
+    ) -> Run:
+        """Answer from the library, or from the files and folders `within`. `outputs` is the answer.
+
+        `follows` names the run of an earlier question, or is `last`. With `save`, the answer is
+        proposed as a note in `to`, by default the vault.
+        """
+        from gatework.api.runs.questions import following
+
+        inputs = following(self._home, follows) if follows else {}
+        inputs |= {"question": question, "save": save, "to": to}
+        inputs |= {"within": within} if within else {}
+        return await self.run(
+            "ask", inputs, again=again, budget=budget, override=override, on_progress=on_progress
+        )
+
+    async def ask_batch(
+        self,
+        rows: str | Path | Iterable[Mapping[str, Json]],
+        *,
+        within: Places = (),
+        again: bool = False,
+        budget: Budget | None = None,
+        override: str = "",
+        on_progress: OnProgress | None = None,
+    ) -> Run:
+        """Answer rows of `id` and `question`, or a JSON Lines file of them, into `answers`."""
+        from gatework.api.runs.batch_rows import checked_rows
+        from gatework.api.runs.questions import ROW
+
+        inputs = {"rows": checked_rows(rows, {"question": True}, ROW), "within": within or None}
+        return await self.run(
+            "ask-batch",
+            inputs,
+            again=again,
+            budget=budget,
+            override=override,
+            on_progress=on_progress,
         )
 
     async def compare(
@@ -303,15 +357,22 @@ class AsyncGatework:
 
         return await estimate(self._home, collection, "notes")
 
-    async def search(self, text: str, *, limit: int = 20) -> list[gatework.Hit]:
-        """Find the approved notes and their sources that have every word, best first.
+    async def search(
+        self, text: str, *, limit: int = 20, within: Places = ()
+    ) -> list[gatework.Hit]:
+        """Find the notes and sources that have every word, or else the nearest, best first.
 
-        Quotes and operators are plain text. A note is read as it now stands, or as it landed if
-        it is no longer there.
+        Quotes and operators are plain text. `within` names files and folders to search instead.
         """
         from gatework.api.search import search
 
-        return await search(self._home, text, limit=limit)
+        return (await search(self._home, text, limit=limit, within=within))[0]
+
+    async def index(self, within: Places = ()) -> gatework.Coverage:
+        """Bring the library's index up to date, and wait for all of its vectors."""
+        from gatework.api.search import index
+
+        return await index(self._home, within)
 
     async def log_in(self, url: str = "") -> None:
         """Open Gatework's own browser profile, and return when the user closes the window."""

@@ -9,6 +9,7 @@ import sys
 import typer
 
 from gatework.cli import (
+    ask,
     board,
     briefs,
     chat,
@@ -55,13 +56,14 @@ def build_app() -> typer.Typer:
             "Jobs": [
                 do.do,
                 jobs.notes,
+                ask.ask,
                 jobs.compare,
                 verify.verify,
                 site.site,
                 jobs.run,
                 chat.chat,
             ],
-            "Sources": [sources.sources, sources.extract, search.search],
+            "Sources": [sources.sources, sources.extract, search.search, search.index],
             "Decide": [
                 decisions.review,
                 serve.serve,

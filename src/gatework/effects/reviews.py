@@ -129,15 +129,6 @@ class Reviews:
         )
         return {row["proposal"]: self._heading(row["heading"]) for row in rows}
 
-    def searchable(self) -> list[tuple[str, str]]:
-        """Return the path and the proposal of each searchable file that stands, oldest first."""
-        rows = self._db.query(
-            "SELECT id, receipt FROM proposals WHERE state = 'applied'"
-            " AND id IN (SELECT proposal FROM reviews WHERE searchable = 1) ORDER BY created"
-        )
-        receipts = ((self._values.load(row["receipt"]), row["id"]) for row in rows)
-        return [(receipt["path"], id) for receipt, id in receipts if receipt]
-
     def keep_edit(self, proposal: str, edit: Edit) -> None:
         with self._db.transaction():
             text = self._values.dump(asdict(edit))

@@ -1,88 +1,243 @@
-"""The search index: SQLite's FTS5, in a file of its own.
+"""The index of one library: SQLite's FTS5, in a file of its own.
 
-It holds nothing that the record and the notes cannot give again, so it may be deleted. This is
-the only module that knows FTS5, and it is given tokens that are already cut and stemmed.
+It holds nothing that the files and the record cannot give again, so it may be deleted. A file has
+parts, and a part has passages, which together are its whole text. Passages are numbered in order,
+a part has the number of its first, and no number is used twice.
 """
 
+import hashlib
+import json
 import sqlite3
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Literal
+from typing import NamedTuple
 
-from gatework.library.terms import Query, tokens
+from gatework.library.parts import Kind, Part
+from gatework.library.terms import tokens
+from gatework.sources.cache import from_json
+from gatework.text import language_of
+from gatework.types import Document, GateworkError, Language, Phrase
 
 _SCHEMA = """
-CREATE TABLE IF NOT EXISTS notes (proposal TEXT PRIMARY KEY, stamp TEXT NOT NULL);
-CREATE TABLE IF NOT EXISTS texts (
-    id INTEGER PRIMARY KEY, proposal TEXT, kind TEXT, title TEXT, path TEXT, source TEXT, text TEXT
+PRAGMA journal_mode = WAL;
+CREATE TABLE IF NOT EXISTS files (
+    path BLOB PRIMARY KEY, stamp TEXT, note TEXT, sha256 TEXT, proposal TEXT, problems TEXT
+) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS parts (
+    id INTEGER PRIMARY KEY, path BLOB, number INTEGER, kind TEXT, size INTEGER, chinese INTEGER
 );
-CREATE INDEX IF NOT EXISTS texts_by_proposal ON texts (proposal);
+CREATE INDEX IF NOT EXISTS parts_by_path ON parts (path, number);
+CREATE INDEX IF NOT EXISTS part_sizes ON parts (size, chinese);
+CREATE TABLE IF NOT EXISTS documents (part INTEGER PRIMARY KEY, title TEXT, details TEXT);
+CREATE TABLE IF NOT EXISTS passages (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, part INTEGER, start INTEGER, quote_at INTEGER,
+    language TEXT, digest INTEGER, text TEXT
+);
+CREATE INDEX IF NOT EXISTS passages_by_digest ON passages (digest, language);
 CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(title, text, content='', tokenize='ascii');
+CREATE VIRTUAL TABLE IF NOT EXISTS counts USING fts5vocab(words, row);
+CREATE TABLE IF NOT EXISTS vectors (digest INTEGER PRIMARY KEY, vector BLOB);
+CREATE TABLE IF NOT EXISTS sentence_vectors (digest INTEGER PRIMARY KEY, vectors BLOB);
+CREATE TABLE IF NOT EXISTS facts (name TEXT PRIMARY KEY, value TEXT);
 """
+_BUSY_SECONDS = 60
+_DAMAGED = Phrase(
+    "{file}: {error}. Check the disk's free space, and delete the folder {folder}: "
+    "the next search makes it anew.",
+    "{file}：{error}。请检查磁盘剩余空间，并删除文件夹 {folder}：下次搜索时会重新生成。",
+)
 
 
-@dataclass(frozen=True)
-class Text:
-    kind: Literal["note", "source"]
-    title: str
-    path: str
-    source: str
+class File(NamedTuple):
+    """`note` is the id in its front matter, and `proposal` the one that wrote it, if any did.
+
+    `problems` say, as JSON, what of it was not read.
+    """
+
+    stamp: str
+    note: str = ""
+    sha256: str = ""
+    proposal: str = ""
+    problems: str = ""
+
+
+class Row(NamedTuple):
+    """A passage, with what is known of its part."""
+
+    id: int
+    part: int
+    start: int
+    quote_at: int | None
+    language: Language
+    digest: int
     text: str
+    title: str
+    kind: Kind
+    number: int
+    path: str
+
+
+@contextmanager
+def opened(file: Path, *, create: bool = False) -> Iterator["Index"]:
+    """Changes count when the block ends. Others may read and write meanwhile."""
+    address = f"{file.as_uri()}?mode={'rwc' if create else 'rw'}"
+    try:
+        with closing(sqlite3.connect(address, _BUSY_SECONDS, uri=True)) as db, db:
+            db.execute("PRAGMA synchronous = NORMAL")
+            if create:
+                db.executescript(_SCHEMA)
+            yield Index(db)
+    except sqlite3.DatabaseError as error:
+        words = _DAMAGED.fill(file=file, error=error, folder=file.parent)
+        raise GateworkError(words, code="store") from error
 
 
 class Index:
-    """One holder at a time. Changes count once they are committed."""
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self.db = db
 
-    def __init__(self, path: Path) -> None:
-        self._db = sqlite3.connect(path)
+    def files(self) -> dict[str, File]:
+        return {_path(row[0]): File(*row[1:]) for row in self.db.execute("SELECT * FROM files")}
 
-    def close(self) -> None:
-        self._db.close()
+    def put(self, path: str, file: File, parts: Sequence[Part]) -> None:
+        self.remove(path)
+        self.db.execute("INSERT INTO files VALUES (?, ?, ?, ?, ?, ?)", (_key(path), *file))
+        for number, part in enumerate(parts):
+            self._add(path, number, part)
 
-    def commit(self) -> None:
-        self._db.commit()
+    def move(self, old: str, new: str) -> None:
+        for table in ("files", "parts"):
+            self.db.execute(f"UPDATE {table} SET path = ? WHERE path = ?", (_key(new), _key(old)))
 
-    def stamps(self) -> dict[str, str]:
-        """Return what each proposal was indexed as. Call this first."""
-        self._db.executescript(_SCHEMA)
-        return dict(self._db.execute("SELECT proposal, stamp FROM notes"))
-
-    def add(self, proposal: str, stamp: str, texts: Iterable[Text]) -> None:
-        self._db.execute("INSERT INTO notes VALUES (?, ?)", (proposal, stamp))
-        for one in texts:
-            kind, title, path, source, text = map(_storable, vars(one).values())
-            row = self._db.execute(
-                "INSERT INTO texts VALUES (NULL, ?, ?, ?, ?, ?, ?)",
-                (proposal, kind, title, path, source, text),
+    def remove(self, path: str) -> None:
+        run = self.db.execute
+        for part, size, title in run(
+            "SELECT id, size, title FROM parts JOIN documents ON part = id WHERE path = ?",
+            (_key(path),),
+        ).fetchall():
+            span = (part, part + size - 1)
+            rows = run("SELECT id, text FROM passages WHERE id BETWEEN ? AND ?", span).fetchall()
+            # The table keeps no copy of its tokens, so it must be told which to forget.
+            self.db.executemany(
+                "INSERT INTO words (words, rowid, title, text) VALUES ('delete', ?, ?, ?)",
+                _words(title, rows),
             )
-            self._db.execute(
-                "INSERT INTO words (rowid, title, text) VALUES (?, ?, ?)",
-                (row.lastrowid, tokens(title), tokens(text)),
-            )
+            run("DELETE FROM passages WHERE id BETWEEN ? AND ?", span)
+            run("DELETE FROM documents WHERE part = ?", (part,))
+        run("DELETE FROM parts WHERE path = ?", (_key(path),))
+        run("DELETE FROM files WHERE path = ?", (_key(path),))
 
-    def remove(self, proposal: str) -> None:
-        rows = self._db.execute("SELECT id, title, text FROM texts WHERE proposal = ?", (proposal,))
-        # The table keeps no copy of its tokens, so it must be told which to forget.
-        self._db.executemany(
-            "INSERT INTO words (words, rowid, title, text) VALUES ('delete', ?, ?, ?)",
-            [(id, tokens(title), tokens(text)) for id, title, text in rows],
+    def sizes(self) -> dict[Language, int]:
+        """Count the passages in each language."""
+        size, chinese = self.db.execute("SELECT total(size), total(chinese) FROM parts").fetchone()
+        return {"en": int(size - chinese), "zh": int(chinese)}
+
+    def frequency(self, term: str) -> int:
+        """Count the passages that have a term."""
+        row = self.db.execute("SELECT doc FROM counts WHERE term = ?", (term,)).fetchone()
+        return row[0] if row else 0
+
+    def best(self, terms: Iterable[str], limit: int = -1) -> Iterator[int]:
+        """Yield the passages that have any of the terms, best first."""
+        ranked = "SELECT rowid FROM words WHERE words MATCH ? ORDER BY bm25(words) LIMIT ?"
+        return (id for (id,) in self.db.execute(ranked, (_any_of(terms), limit)))
+
+    def holding(self, terms: Iterable[str], *, in_title: bool = False) -> Iterator[int]:
+        match = "title : " * in_title + _any_of(terms)
+        rows = self.db.execute("SELECT rowid FROM words WHERE words MATCH ?", (match,))
+        return (id for (id,) in rows)
+
+    def parts(self) -> list[tuple[int, int, Kind]]:
+        """Return the id of every part in order, with its number in its file, and its kind."""
+        return self.db.execute("SELECT id, number, kind FROM parts ORDER BY id").fetchall()
+
+    def parts_of(self, path: str) -> list[tuple[int, Kind]]:
+        query = "SELECT id, kind FROM parts WHERE path = ? ORDER BY number"
+        return self.db.execute(query, (_key(path),)).fetchall()
+
+    def rows(self, ids: Iterable[int]) -> list[Row]:
+        return [row for id in ids for row in self._rows("passages.id = ?", id)]
+
+    def row_at(self, part: int, offset: int) -> Row:
+        last = "SELECT id + size - 1 FROM parts WHERE id = ?1"
+        where = f"passages.id BETWEEN ?1 AND ({last}) AND start <= ?2 ORDER BY passages.id DESC"
+        return self._rows(f"{where} LIMIT 1", part, offset)[0]
+
+    def document(self, part: int) -> Document:
+        path, kind, size, details = self.db.execute(
+            "SELECT path, kind, size, details FROM parts JOIN documents ON part = id WHERE id = ?",
+            (part,),
+        ).fetchone()
+        rows = self.db.execute(
+            "SELECT text FROM passages WHERE id BETWEEN ? AND ?", (part, part + size - 1)
         )
-        self._db.execute("DELETE FROM texts WHERE proposal = ?", (proposal,))
-        self._db.execute("DELETE FROM notes WHERE proposal = ?", (proposal,))
+        document = replace(from_json(json.loads(details)), text="".join(text for (text,) in rows))
+        # The file may have been moved since it was read.
+        return document if kind in ("source", "quotes") else replace(document, location=_path(path))
 
-    def find(self, query: Query, limit: int) -> list[Text]:
-        """Return the best matches: those whose title matches, and then the others."""
-        # Tokens are letters and digits, so none can close its quotes.
-        groups = (" OR ".join(f'"{phrase}"' for phrase in group) for group in query.groups)
-        match = " AND ".join(f"({group})" for group in groups)
-        best = "SELECT rowid FROM words WHERE words MATCH ? ORDER BY bm25(words, 5, 1) LIMIT ?"
-        ids: dict[int, None] = {}
-        for expression in (f"title : ({match})", match):
-            if len(ids) < limit:
-                ids |= {id: None for (id,) in self._db.execute(best, (expression, limit))}
-        text = "SELECT kind, title, path, source, text FROM texts WHERE id = ?"
-        return [Text(*self._db.execute(text, (id,)).fetchone()) for id in [*ids][:limit]]
+    def fact(self, name: str) -> str:
+        row = self.db.execute("SELECT value FROM facts WHERE name = ?", (name,)).fetchone()
+        return row[0] if row else ""
+
+    def set_fact(self, name: str, value: str) -> None:
+        self.db.execute("INSERT OR REPLACE INTO facts VALUES (?, ?)", (name, _storable(value)))
+
+    def _rows(self, where: str, *parameters: int) -> list[Row]:
+        rows = self.db.execute(
+            "SELECT passages.*, title, kind, number, path FROM passages"
+            " CROSS JOIN parts ON parts.id = passages.part"
+            f" CROSS JOIN documents ON documents.part = parts.id WHERE {where}",
+            parameters,
+        )
+        return [Row._make((*row[:-1], _path(row[-1]))) for row in rows]
+
+    def _add(self, path: str, number: int, part: Part) -> None:
+        run, text, title = self.db.execute, _storable(part.document.text), part.document.title
+        last = run("SELECT seq FROM sqlite_sequence WHERE name = 'passages'").fetchone()
+        first = last[0] + 1 if last else 1
+        texts = [text[piece.start : piece.end] for piece in part.pieces]
+        languages = list(map(language_of, texts))
+        self.db.executemany(
+            "INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?)",
+            [
+                (first + n, first, piece.start, piece.quote_at, languages[n], _digest(one), one)
+                for n, (piece, one) in enumerate(zip(part.pieces, texts, strict=True))
+            ],
+        )
+        self.db.executemany(
+            "INSERT INTO words (rowid, title, text) VALUES (?, ?, ?)",
+            _words(title, enumerate(texts, first)),
+        )
+        run(
+            "INSERT INTO parts VALUES (?, ?, ?, ?, ?, ?)",
+            (first, _key(path), number, part.kind, len(texts), languages.count("zh")),
+        )
+        details = json.dumps(asdict(replace(part.document, text="")))
+        run("INSERT INTO documents VALUES (?, ?, ?)", (first, _storable(title), details))
+
+
+def _words(title: str, passages: Iterable[tuple[int, str]]) -> list[tuple[int, str, str]]:
+    heading = " ".join(tokens(title))
+    return [(id, heading, " ".join(tokens(text))) for id, text in passages]
+
+
+def _any_of(terms: Iterable[str]) -> str:
+    # Terms are letters and digits, so none can close its quotes.
+    return "(" + " OR ".join(f'"{term}"' for term in terms) + ")"
+
+
+def _digest(text: str) -> int:
+    return int.from_bytes(hashlib.sha256(text.strip().encode()).digest()[:8], signed=True)
+
+
+def _key(path: str) -> bytes:
+    return path.encode(errors="surrogatepass")
+
+
+def _path(key: bytes) -> str:
+    return key.decode(errors="surrogatepass")
 
 
 def _storable(text: str) -> str:

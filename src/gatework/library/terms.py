@@ -1,19 +1,22 @@
 """Words as an index holds them, and where a query's words stand in a text.
 
-English words are stemmed. Each Chinese character is a token, and a word is a phrase of them, so
-that words of any length are found with no dictionary.
+English words are stemmed. Chinese is held as characters and as pairs of them, so that words of
+any length are found with no dictionary. Traditional characters are held as simplified ones.
 """
 
 import re
 import unicodedata
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING
 
 from gatework.text.language import HAN
 
+if TYPE_CHECKING:
+    from opencc import OpenCC
+
 _RUN = re.compile(f"([{HAN}]+)|([^\\W_{HAN}]+)")
-# No query gives this token, so no phrase reaches across punctuation.
-_BREAK = "·"
+_HAN = re.compile(f"[{HAN}]")
 _BEFORE_CHARS = 50
 _SNIPPET_CHARS = 200
 _MOST_PLACES = 200
@@ -21,22 +24,26 @@ _MOST_PLACES = 200
 
 @dataclass(frozen=True)
 class Query:
-    """A text matches if it has one phrase of every group. A phrase is tokens joined by spaces."""
+    """A text matches if it has one token of every group."""
 
     groups: tuple[tuple[str, ...], ...]
 
     @classmethod
     def of(cls, text: str) -> "Query":
         groups: list[tuple[str, ...]] = []
-        for han, word in _RUN.findall(_folded(text)):
-            pairs = [" ".join(han[at : at + 2]) for at in range(max(1, len(han) - 1))]
+        for han, word in runs(text):
+            pairs = pairs_of(han) or [han]
             # Several words may be typed with no space: each character needs one of its neighbours.
             groups += [tuple(pairs[max(0, at - 1) : at + 1]) for at in range(len(han))]
-            groups += [(_stem(word),)] if word else []
+            groups += [(stem(word),)] if word else []
         return cls(tuple(dict.fromkeys(groups)))
 
-    def snippet(self, text: str) -> tuple[str, list[tuple[int, int]]]:
-        """Return the passage with most of the words, on one line, and where they stand in it."""
+    def is_in(self, text: str) -> bool:
+        """Whether `text` has any of the words."""
+        return not set(tokens(text)).isdisjoint(term for group in self.groups for term in group)
+
+    def snippet(self, text: str) -> tuple[str, list[tuple[int, int]], int]:
+        """Return the stretch with most of the words as a line, their spans, and its offset."""
         places = self._places(text)
 
         def variety(at: int) -> int:
@@ -55,39 +62,82 @@ class Query:
         marks: list[tuple[int, int]] = []
         for start, end, _ in self._places(line):
             marks.append((marks.pop()[0] if marks and start <= marks[-1][1] else start, end))
-        return line, marks
+        return line, marks, best
 
     def _places(self, text: str) -> list[tuple[int, int, str]]:
-        terms = {phrase.replace(" ", "") for group in self.groups for phrase in group}
+        terms = {term for group in self.groups for term in group}
         # A stem's last letters may not be the word's own, as in "happi".
         patterns = (
             term
-            if re.match(f"[{HAN}]", term)
+            if is_han(term)
             else f"(?<![^\\W_{HAN}]){re.escape(term[: max(1, len(term) - 2)])}[^\\W_{HAN}]*"
             for term in sorted(terms, key=lambda term: (-len(term), term))
         )
         places = []
-        for found in re.finditer(f"(?=({'|'.join(patterns)}))", text, re.I):
-            if (term := _stem(_folded(found[1]))) in terms:
+        for found in re.finditer(f"(?=({'|'.join(patterns)}))", _simplified(text), re.I):
+            if (term := stem(folded(found[1]))) in terms:
                 places.append((*found.span(1), term))
                 if len(places) == _MOST_PLACES:
                     break
         return places
 
 
-def tokens(text: str) -> str:
-    """Return the tokens of a text, joined by spaces."""
-    runs = _RUN.findall(_folded(text))
-    return " ".join([_stem(word) if word else " ".join(han + _BREAK) for han, word in runs])
+def tokens(text: str) -> list[str]:
+    """Return the words and pairs of a text, and then each of its Chinese characters once."""
+    found: list[str] = []
+    characters: dict[str, None] = {}
+    for han, word in runs(text):
+        if word:
+            found.append(stem(word))
+        else:
+            found += pairs_of(han)
+            characters |= dict.fromkeys(han)
+    return [*found, *characters]
 
 
-def _folded(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).casefold()
+def runs(text: str) -> list[tuple[str, str]]:
+    """Return each run of Chinese characters, or else each word, folded."""
+    return _RUN.findall(folded(text))
+
+
+def pairs_of(han: str) -> list[str]:
+    return [han[at : at + 2] for at in range(len(han) - 1)]
+
+
+def is_han(term: str) -> bool:
+    return bool(_HAN.match(term))
+
+
+def folded(text: str) -> str:
+    return _simplified(unicodedata.normalize("NFKC", text).casefold())
 
 
 @lru_cache(maxsize=65536)
-def _stem(word: str) -> str:
+def stem(word: str) -> str:
     import snowballstemmer
 
     # A stemmer must not be shared between threads.
     return str(snowballstemmer.stemmer("english").stemWord(word))
+
+
+class _Simplified(dict[int, str]):
+    """One character at a time, so that offsets hold, and a word folds alike in any sentence."""
+
+    def __missing__(self, code: int) -> str:
+        character = chr(code)
+        self[code] = _converter().convert(character)[0] if is_han(character) else character
+        return self[code]
+
+
+_SIMPLIFIED = _Simplified()
+
+
+def _simplified(text: str) -> str:
+    return text if text.isascii() else text.translate(_SIMPLIFIED)
+
+
+@cache
+def _converter() -> "OpenCC":
+    from opencc import OpenCC
+
+    return OpenCC("tw2s")

@@ -37,6 +37,9 @@ def run_json(run: Run) -> dict[str, Json]:
     # While briefs wait, the outputs are drafts that nobody has checked.
     outputs = {} if briefs else run.outputs
     long = [name for name, value in outputs.items() if len(as_text(value)) > _OUTPUT_CHARS]
+    if run.workflow == "ask":
+        # These are the answer itself.
+        long = [name for name in long if name not in ("points", "refused")]
     described = {
         "run": run.id,
         "workflow": run.workflow,
@@ -162,5 +165,12 @@ def _next(run: Run) -> str:
         return "Nothing has landed of what waits. Call request_approval to ask the user."
     if run.status == "running":
         return "Call show_run again. If the run was interrupted, resume_run goes on with it."
+    if run.workflow == "ask" and run.status == "done":
+        return (
+            "Give the user the `points` as they stand, with title, date, place and `doubts`. "
+            "`own` marks their own note, and `disputed` sources that disagree. Name what was "
+            "`refused` or `unread`. If `found` is false, say that the library does not say. Add "
+            "nothing of your own."
+        )
     unchecked = any(failure.code == "judge-failed" for failure in run.failures)
     return "Mend the cause, then call resume_run." if run.status == "failed" or unchecked else ""

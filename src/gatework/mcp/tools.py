@@ -1,12 +1,14 @@
 """The tools. Their docstrings are what the client's model reads."""
 
 import asyncio
+from pathlib import Path
 
 from mcp.server.mcpserver import Context
 from mcp.types import InputRequiredResult
 
 from gatework.api import AsyncGatework, Run
 from gatework.api.client import home_of
+from gatework.api.runs.questions import following
 from gatework.api.runs.run import extraction_json
 from gatework.api.runs.start import start_once, startable_by_clients, started_with
 from gatework.api.sources import extract
@@ -20,6 +22,7 @@ from gatework.types import Json, Phrase, Refused, Wait, say, spoken_language
 
 # Far longer than any id. A wrong one is sent back as a key, which no page can divide.
 _ID_CHARS = 64
+_ASKING = ("ask", "ask-batch")
 _NOT_OFFERED = Phrase(
     "{workflow!r} is not on offer. Name one of: {names}.",
     "没有工作流 {workflow!r}。可选：{names}。",
@@ -94,6 +97,8 @@ class Tools:
         workflows = startable_by_clients(self._home)
         if workflow not in workflows:
             raise Refused(_NOT_OFFERED.fill(workflow=workflow, names=", ".join(workflows)))
+        if workflow in _ASKING:
+            inputs = await asyncio.to_thread(self._with_library, inputs)
         admitted = await asyncio.to_thread(self._folders.inputs, workflows[workflow], inputs)
         return tool_results.run_json(await start_once(self._home, workflow, admitted, key=key))
 
@@ -103,6 +108,24 @@ class Tools:
         Once the run is done, its output `verdicts` has a verdict for each claim.
         """
         return await self.start_run("verify", {"file": file, "against": against}, key)
+
+    async def ask(
+        self,
+        question: str,
+        key: str,
+        within: list[str] = [],  # noqa: B006
+        follows: str = "",
+        save: bool = False,
+    ) -> dict[str, Json]:
+        """Answer a question from the user's notes and their sources. `key` is as in start_run.
+
+        `within` names files or folders to search instead. `follows` is the run of the question
+        that this one follows on from. `save` proposes the answer as a note. Once the run is done,
+        its output `points` has the checked sentences.
+        """
+        inputs = following(self._home, (await self._run(follows)).id) if follows else {}
+        inputs |= {"question": question, "save": save} | ({"within": within} if within else {})
+        return await self.start_run("ask", inputs, key)
 
     async def show_run(self, run: str) -> dict[str, Json]:
         """See a run's status, its batches of briefs, questions, proposals, outputs and files."""
@@ -249,6 +272,17 @@ class Tools:
         list, or adds fields.
         """
         return self._pages.later(next_page)
+
+    def _with_library(self, inputs: dict[str, Json]) -> dict[str, Json]:
+        """Name the vaults, so that they are admitted like any other folder."""
+        vaults = self._home.services.libraries().vaults(*self._folders.given[:1])
+        if inputs.get("save") and not inputs.get("to"):
+            inputs = inputs | {"to": vaults[0]}
+        if inputs.get("within"):
+            return inputs
+        there = [vault for vault in vaults if Path(vault).is_dir()]
+        # If none may be read, the refusal of the first says how to give it.
+        return inputs | {"within": [*filter(self._folders.admits, there)] or (there or vaults)[:1]}
 
     async def _run(self, run: str) -> Run:
         """Return a run only if this server could start it now: it holds its sources' text."""

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from gatework import sources
 from gatework.effects import Proposal
@@ -33,6 +34,9 @@ from gatework.types import (
     Verdict,
     phrase_of,
 )
+
+if TYPE_CHECKING:
+    from gatework.library import Library
 
 _INCOMPLETE = Phrase(
     "{missing} Raise `limits` in its card.", "{missing} 请调高其卡片中的 `limits`。"
@@ -119,6 +123,11 @@ class Context:
         self._step.need_machine("ctx.workspaces")
         return Workspaces(self._step.services.db, self._step.call, self._step.services.folder_of)
 
+    def library(self, within: Sequence[str] = ()) -> "Library":
+        """The user's notes and their sources; or else the files and folders at these full paths."""
+        self._step.need_machine("ctx.library")
+        return self._step.services.libraries().of(within)
+
     def language_for(self, document: Document) -> Language:
         """Return the language to write in: the user's choice, else the document's."""
         return self._step.settings.language or document.language
@@ -176,12 +185,14 @@ class Context:
         workspace: Workspace | None = None,
         knowledge: Mapping[str, Path] = {},
         pictures: Sequence[Picture] = (),
+        library: "Library | None" = None,
     ) -> Answer:
         """Let an agent work in a conversation of its own. Proposing its drafts is up to the caller.
 
         `grants` names each file or folder that it may read. It sees the names, never the paths.
         `workspace` is what it may edit, and `knowledge` adds files that it may load. The agents
         that it asks in turn get neither. `pictures` go with the input, if the model can see.
+        `library` is what its tools `search_library` and `read_around` search.
         """
         refuse_agent(self._step.call, agent)
         step = self._step
@@ -194,6 +205,7 @@ class Context:
             step.settings.again,
             workspace=workspace,
             knowledge=knowledge,
+            library=library,
             # If the step has failed since, the answer may be why the user chose another model.
             inherit=step.call.attempt == 1,
         )
@@ -220,10 +232,18 @@ class Context:
         return self._step.services.agents.input_budget(card, self._step.settings.model)
 
     async def verify(
-        self, claims: Sequence[Claim], documents: Sequence[Document], *, require_quote: bool = False
+        self,
+        claims: Sequence[Claim],
+        documents: Sequence[Document],
+        *,
+        require_quote: bool = False,
+        language: Language | None = None,
+        source_tokens: int = 0,
     ) -> list[Verdict]:
         """Hold claims against their sources. The judge sees those two things and nothing else.
 
+        `language` is for the reasons, unless the user chose one. Of sources longer than
+        `source_tokens`, the judge reads only the passages that bear on the claims.
         If the judge fails, so does this, with the code `judge-failed`.
         """
         if not documents:
@@ -235,7 +255,8 @@ class Context:
             settings=self._step.settings,
             caller=self._step.caller,
             attempt=self._step.call.attempt,
-            language=self.language_for(documents[0]),
+            language=self.language or language or documents[0].language,
+            source_tokens=source_tokens,
             require_quote=require_quote,
         )
 

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from gatework import evidence, sources
 from gatework.agents import Agents
@@ -16,6 +17,9 @@ from gatework.plugins.policy.allow import Allow
 from gatework.store import Database
 from gatework.types import Json
 
+if TYPE_CHECKING:
+    from gatework.library import Libraries
+
 
 @dataclass(frozen=True)
 class Services:
@@ -27,6 +31,7 @@ class Services:
     judges: Agents
     entailment: evidence.Entailment | None
     reader: sources.Reader
+    libraries: Callable[[], "Libraries"]
     browser: str
     waits: Waits
     media_rules: Mapping[str, str]

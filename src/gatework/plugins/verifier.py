@@ -32,6 +32,7 @@ async def verify(
     attempt: int,
     language: Language,
     require_quote: bool,
+    source_tokens: int = 0,
 ) -> list[Verdict]:
     """`attempt` counts the tries of the step. Each may ask once more where no answer was usable."""
     if any(claim.written_by.casefold() == VERIFIER.stem for claim in claims):
@@ -79,11 +80,12 @@ async def verify(
                 break
         return found
 
+    budget = agents.input_budget(card, choice.model)
     return await evidence.verify(
         claims,
         documents,
         judge=judge,
-        judge_tokens=agents.input_budget(card, choice.model),
+        judge_tokens=min(budget, source_tokens or budget),
         entailment=services.entailment,
         language=language,
         require_quote=require_quote,

@@ -1,9 +1,10 @@
 """Makes the services that plugins use, as the settings say."""
 
 from collections.abc import Callable, Mapping
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from pathlib import Path
 
+from gatework import library
 from gatework.agents import Agents
 from gatework.effects import Effects, Proposals
 from gatework.flow import Runs, Waits
@@ -37,13 +38,20 @@ def open_services(
         rate_limits=settings.rate_limits,
         model_timeout_seconds=settings.model_timeout_seconds,
     )
+    reader = Reader(db, browser=settings.browser_settings())
+
+    @cache
+    def libraries() -> "library.Libraries":
+        return library.Libraries(settings.home, db, reader, settings.vault, settings.embedding())
+
     return Services(
         home=settings.home,
         db=db,
         agents=agents(keys, models=models),
         judges=agents(WithOwnKey(keys)),
         entailment=settings.entailment(),
-        reader=Reader(db, browser=settings.browser_settings()),
+        reader=reader,
+        libraries=libraries,
         browser=settings.browser,
         waits=waits,
         media_rules=settings.media,

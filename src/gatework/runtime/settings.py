@@ -9,6 +9,7 @@ from pathlib import Path
 
 from gatework.agents import COMMAND_TIMEOUT_SECONDS, MODEL_TIMEOUT_SECONDS, PROVIDERS, ModelChoice
 from gatework.evidence import ENTAILMENT_MODEL, Entailment
+from gatework.library import EMBEDDING_MODEL, Embedding
 from gatework.plugins.judge_choice import JudgeChoice
 from gatework.plugins.mcp import Server, parse_servers
 from gatework.plugins.registry.skills import VERIFIER
@@ -103,6 +104,7 @@ class Settings:
     skills: Mapping[str, Json] = field(default_factory=dict, repr=False)
     model_timeout_seconds: int = MODEL_TIMEOUT_SECONDS
     kept_keys: str = ""
+    embedding_model: str = EMBEDDING_MODEL
 
     @classmethod
     def load(cls, flags: Mapping[str, Json], environ: Mapping[str, str]) -> "Settings":
@@ -180,6 +182,11 @@ class Settings:
         """Return the entailment model, not yet loaded, unless it is off or its extra is missing."""
         wanted = self.entailment_model.lower() not in ("", "off") and Entailment.installed()
         return Entailment(self.entailment_model) if wanted else None
+
+    def embedding(self) -> Embedding | None:
+        """The same, for the model that searches by meaning."""
+        wanted = self.embedding_model.lower() not in ("", "off") and Entailment.installed()
+        return Embedding(self.embedding_model) if wanted else None
 
     def of_skill(self, skill: str) -> Mapping[str, Json]:
         """Return the table `[skills.NAME]`, which only that skill reads."""

@@ -67,6 +67,15 @@ class Reader:
             return failure.of(source)
         return Extraction(source, _placed(document, source))
 
+    async def read_once(self, path: str) -> Extraction:
+        """Read a file for a caller that keeps the text itself, so that the record need not."""
+        source = Source(path)
+        try:
+            document = await self._in_thread(lambda pool: self._read_file(Path(path), pool, False))
+        except NotRead as failure:
+            return failure.of(source)
+        return Extraction(source, _placed(document, source))
+
     async def aclose(self) -> None:
         """Stop the workers and the browser. A later `read` starts new ones."""
         with self._guard:
@@ -87,8 +96,8 @@ class Reader:
     async def _in_thread(self, read: Callable[[Pool], Document]) -> Document:
         return await asyncio.get_running_loop().run_in_executor(self._threads, read, self._pool)
 
-    def _read_file(self, path: Path, pool: Pool) -> Document:
-        return self._parse(files.load(path), formats.hint_of(path.suffix), pool)
+    def _read_file(self, path: Path, pool: Pool, keep: bool = True) -> Document:
+        return self._parse(files.load(path), formats.hint_of(path.suffix), pool, keep)
 
     def _read_content(self, source: Source, pool: Pool) -> Document:
         hint = formats.hint_of(".html" if _MARKUP.search(source.content) else ".txt")
@@ -131,12 +140,13 @@ class Reader:
         document = await self._in_thread(lambda pool: self._parse(found.data, hint, pool))
         return replace(document, title=document.title or found.name)
 
-    def _parse(self, data: bytes, hint: str, pool: Pool) -> Document:
+    def _parse(self, data: bytes, hint: str, pool: Pool, keep: bool = True) -> Document:
         sha256 = hashlib.sha256(data).hexdigest()
         document = cache.find(self._db, sha256, hint)
         if document is None:
             document = pool.parse(data, hint)
-            cache.keep(self._db, sha256, hint, document)
+            if keep:
+                cache.keep(self._db, sha256, hint, document)
         return replace(document, sha256=sha256)
 
 

@@ -38,19 +38,10 @@ def model_folder(
 
     A copy in the hub's cache is used with no request. `on_progress` is called as bytes arrive.
     """
-    folder = Path(name_or_folder).expanduser()
-    if folder.is_dir():
-        if missing := [file for file in files if not (folder / file).is_file()]:
-            raise ModelUnavailable(name_or_folder, _LACKS.fill(files=", ".join(missing)))
+    if folder := folder_at_hand(name_or_folder, files):
         return folder
-    from huggingface_hub import constants, try_to_load_from_cache
+    from huggingface_hub import constants
 
-    try:
-        cached = [try_to_load_from_cache(name_or_folder, file) for file in files]
-    except ValueError as error:
-        raise ModelUnavailable(name_or_folder, _NO_FOLDER) from error
-    if all(isinstance(path, str) for path in cached):
-        return _root(str(cached[0]), files[0])
     endpoint = os.environ.get("HF_ENDPOINT", "").rstrip("/") or constants.ENDPOINT
     until, cause = _failed.get((endpoint, name_or_folder), (0.0, ""))
     if time.monotonic() < until:
@@ -63,6 +54,22 @@ def model_folder(
         cause = f"HTTP {status}" if status else type(error).__name__
         _failed[endpoint, name_or_folder] = time.monotonic() + _REST_SECONDS, cause
         raise ModelUnavailable(name_or_folder, cause) from error
+
+
+def folder_at_hand(name_or_folder: str, files: Sequence[str]) -> Path | None:
+    """The same, but None if the model would have to be downloaded."""
+    folder = Path(name_or_folder).expanduser()
+    if folder.is_dir():
+        if missing := [file for file in files if not (folder / file).is_file()]:
+            raise ModelUnavailable(name_or_folder, _LACKS.fill(files=", ".join(missing)))
+        return folder
+    from huggingface_hub import try_to_load_from_cache
+
+    try:
+        cached = [try_to_load_from_cache(name_or_folder, file) for file in files]
+    except ValueError as error:
+        raise ModelUnavailable(name_or_folder, _NO_FOLDER) from error
+    return _root(str(cached[0]), files[0]) if all(isinstance(p, str) for p in cached) else None
 
 
 def derived(folder: Path, name: str) -> Path:

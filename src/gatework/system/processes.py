@@ -6,6 +6,7 @@ that unread.
 
 import asyncio
 import subprocess
+import sys
 import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
@@ -110,6 +111,24 @@ async def in_thread(work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) 
     finally:
         cancelled.set()
         _cancelled.reset(token)
+
+
+def start_in_background(arguments: Sequence[str], env: Mapping[str, str]) -> None:
+    """Start a program that outlives this one and holds none of its streams, or raise `OSError`."""
+    nowhere, flags = subprocess.DEVNULL, 0
+    if sys.platform == "win32":
+        flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
+    process = subprocess.Popen(
+        arguments,
+        env=env,
+        stdin=nowhere,
+        stdout=nowhere,
+        stderr=nowhere,
+        start_new_session=True,
+        creationflags=flags,
+    )
+    # A server must collect its status, or it would stay in the table of processes.
+    threading.Thread(target=process.wait, daemon=True).start()
 
 
 class _Running:

@@ -1,9 +1,8 @@
 """What verdicts and the verifier's layers are called for a reader."""
 
-import re
 from collections.abc import Iterable
 
-from gatework.types import LANGUAGE_NAMES, Language, Phrase, Verdict
+from gatework.types import Language, Phrase, Verdict
 
 __all__ = ["DOUBTS", "LAYERS", "VERDICTS", "doubt_lines", "layers_of"]
 
@@ -34,12 +33,6 @@ def markdown_doubt_line(doubt: str, language: Language, indent: str) -> str:
     """Return the line that sets a doubt, already escaped, under its point in a note."""
     label = DOUBTS["label"].say(language)
     return indent + _DOUBTED.say(language, label=f"**{label}**", doubt=doubt)
-
-
-def without_doubt_lines(markdown: str) -> str:
-    """Empty each indented line that `markdown_doubt_line` wrote, in either language."""
-    starts = (markdown_doubt_line("", language, "").rstrip() for language in LANGUAGE_NAMES)
-    return re.sub(rf"(?m)^ +(?:{'|'.join(map(re.escape, starts))}).*", "", markdown)
 
 
 def layers_of(verdict: Verdict, language: Language) -> str:

@@ -5,6 +5,7 @@ from gatework.types.documents import Block, Document, Extraction, Mark, Media, O
 from gatework.types.drafts import Draft
 from gatework.types.errors import GateworkError, Halt, Problem, Refused
 from gatework.types.page_check_results import FaultKind, Look, PageFault, PageText, Picture
+from gatework.types.passages import Found, Passage
 from gatework.types.phrases import (
     LANGUAGE_NAMES,
     NEW_LINE,
@@ -37,6 +38,7 @@ __all__ = [
     "Extraction",
     "FailedRedo",
     "FaultKind",
+    "Found",
     "GateworkError",
     "Halt",
     "Json",
@@ -47,6 +49,7 @@ __all__ = [
     "Origin",
     "PageFault",
     "PageText",
+    "Passage",
     "Phrase",
     "Picture",
     "Point",

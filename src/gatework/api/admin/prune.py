@@ -20,6 +20,7 @@ from gatework.effects import tables as effect_tables
 from gatework.flow import RunRecord, Runs
 from gatework.flow import tables as flow_tables
 from gatework.flow.cluster import Placements
+from gatework.library.library import unused_files
 from gatework.plugins import tables as plugin_tables
 from gatework.runtime import tables as runtime_tables
 from gatework.runtime.home import Home
@@ -104,6 +105,7 @@ def _prune(db: Database, machines: Machines, home: Path, before: datetime, dry_r
     paths = [
         *sorted(folder for folder in folders if folder.parent == home / "runs"),
         *uploads,
+        *unused_files(home, before.timestamp()),
         *(home / "locks" / name for name in locks),
     ]
     return replace(pruned, left=[str(path) for path in paths if not _removed(path)])

@@ -78,6 +78,13 @@ class Folders:
             return self._file(value)
         return str(self._tree(value)) if type == "folder" else value
 
+    def admits(self, location: str) -> bool:
+        try:
+            self._tree(location)
+        except Refused:
+            return False
+        return True
+
     def source(self, location: Json) -> str:
         """Admit a link, a file, a folder or a pattern."""
         return str(location if self._is_link(location) else self._tree(location))

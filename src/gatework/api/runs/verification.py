@@ -1,28 +1,26 @@
 """Checking anyone's claims."""
 
 import asyncio
-import json
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from gatework.agents import Budget
 from gatework.api.runs import start
+from gatework.api.runs.batch_rows import checked_rows
 from gatework.api.runs.report_path import report_path
 from gatework.api.runs.run import Run
 from gatework.runtime.home import Home
 from gatework.runtime.runner import OnProgress
 from gatework.store import write_atomically
-from gatework.system.files import absolute, read_any_text
+from gatework.system.files import absolute
 from gatework.types import GateworkError, Json, Phrase, Refused, Verdict
 
 _ROW = Phrase(
     'Write each row as {"id": 1, "source": "text", "claim": "text"}.',
     '请把每一行写成 {"id": 1, "source": "文本", "claim": "文本"}。',
 )
-_ROW_NUMBER = Phrase("Row {number}", "第 {number} 行")
-_LINE = Phrase("{path}, line {number},", "{path} 第 {number} 行")
 _UNFINISHED = Phrase("Not passed: the check is not finished.", "未通过：核查尚未完成。")
 _NO_CLAIM = Phrase("Not passed: there was nothing to check.", "未通过：没有可核查的论断。")
 _UNSUPPORTED = Phrase(
@@ -40,13 +38,6 @@ _RESUME = Phrase("{cause} To go on: {resume}", "{cause} 继续运行：{resume}"
 _JUDGE_FAILED = "judge-failed"
 _NO_FILE = Phrase(
     "{file} is not a file. Name the text to check.", "{file} 不是文件。请指定要核查的文本。"
-)
-_NOT_JSON = Phrase("{where} is not JSON. {row}", "{where}不是 JSON。{row}")
-_NO_OBJECT = Phrase("{where} is not an object. {row}", "{where}不是对象。{row}")
-_NO_TEXT = Phrase("{where} has no text as its {name}. {row}", "{where}的 {name} 不是文本。{row}")
-_NOT_STORABLE = Phrase(
-    "{where} holds half a character, or an id that JSON cannot hold. {row}",
-    "{where}含有残缺的字符，或 JSON 无法表示的 id。{row}",
 )
 
 
@@ -166,12 +157,7 @@ async def verify_batch(
     override: str = "",
     on_progress: OnProgress | None = None,
 ) -> Verification:
-    if isinstance(rows, str | Path):
-        checked = list(_read_rows(absolute(rows)))
-    else:
-        checked = [
-            _row(row, number, _ROW_NUMBER.fill(number=number)) for number, row in enumerate(rows, 1)
-        ]
+    checked = checked_rows(rows, {"source": False, "claim": True}, _ROW)
     return await _verify(
         home, "verify-batch", {"rows": checked}, again, budget, override, on_progress
     )
@@ -198,31 +184,3 @@ async def _verify(
     if run.error or run.failures:
         raise Unfinished(run)
     return Verification(run)
-
-
-def _read_rows(path: Path) -> Iterator[dict[str, Json]]:
-    # Not `splitlines`: a JSON string may hold U+2028 as it is.
-    for number, line in enumerate(read_any_text(path).split("\n"), 1):
-        if not line.strip():
-            continue
-        where = _LINE.fill(path=path, number=number)
-        try:
-            row = json.loads(line)
-        except (ValueError, RecursionError) as error:
-            raise Refused(_NOT_JSON.fill(where=where, row=_ROW), code="bad-row") from error
-        yield _row(row, number, where)
-
-
-def _row(row: Json, number: int, where: Phrase) -> dict[str, Json]:
-    if not isinstance(row, Mapping):
-        raise Refused(_NO_OBJECT.fill(where=where, row=_ROW), code="bad-row")
-    for name in ("source", "claim"):
-        if not isinstance(row.get(name), str) or (name == "claim" and not row[name].strip()):
-            raise Refused(_NO_TEXT.fill(where=where, name=name, row=_ROW), code="bad-row")
-    kept = {"id": row.get("id", number), "source": row["source"], "claim": row["claim"]}
-    try:
-        json.dumps(kept, ensure_ascii=False, allow_nan=False).encode()
-    except (ValueError, TypeError) as error:
-        message = _NOT_STORABLE.fill(where=where, row=_ROW)
-        raise Refused(message, code="bad-row") from error
-    return kept

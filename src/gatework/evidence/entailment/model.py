@@ -9,11 +9,11 @@ from statistics import mean
 from typing import Any, cast
 
 import numpy as np
-import onnxruntime
 from safetensors import safe_open
 from tokenizers import Tokenizer
 
-from gatework.evidence.entailment.onnx_graph import Array, Encoder, layer_norm, position_inputs
+from gatework.evidence.entailment.onnx_graph import Encoder, position_inputs
+from gatework.system.onnx_transformer import Array, layer_norm
 from gatework.text.language import HAN
 from gatework.text.stopwords import STOP_WORDS
 from gatework.types import GateworkError, Phrase
@@ -47,15 +47,7 @@ class Model:
             (self._tensor(f"{name}.weight").T, self._tensor(f"{name}.bias"))
             for name in ("pooler.dense", "classifier")
         ]
-        encoder = Encoder(self._config, self._weights)
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads
-        options.add_session_config_entry("session.force_spinning_stop", "1")
-        constants = [*map(onnxruntime.OrtValue.ortvalue_from_numpy, encoder.constants.values())]
-        options.add_external_initializers(list(encoder.constants), constants)
-        self._session = onnxruntime.InferenceSession(
-            encoder.model, options, providers=["CPUExecutionProvider"]
-        )
+        self._session = Encoder(self._config, self._weights).session(threads)
 
     def infer(self, premise: str, claim: str) -> dict[str, float]:
         """Return the log-odds of `entailment` and, if it has that label, of `contradiction`.

@@ -6,21 +6,12 @@ and save little time.
 """
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
-from onnx import TensorProto, helper
 
-Array = NDArray[Any]
-Weights = Callable[[str], Array]
-
-
-def layer_norm(values: Array, weights: Weights, name: str, epsilon: float) -> Array:
-    centred = values - values.mean(-1, keepdims=True)
-    scaled = centred / np.sqrt(centred.var(-1, keepdims=True) + epsilon)
-    return np.asarray(scaled * weights(f"{name}.weight") + weights(f"{name}.bias"), np.float32)
+from gatework.system.onnx_transformer import Array, Shapes, Transformer, Weights, layer_norm
 
 
 def position_inputs(length: int, config: Mapping[str, Any]) -> dict[str, Array]:
@@ -39,36 +30,19 @@ def position_inputs(length: int, config: Mapping[str, Any]) -> dict[str, Array]:
     return {"buckets": used, "by_query": rows + pairs, "by_key": rows.T + pairs}
 
 
-class Encoder:
-    """`model` is the serialised graph; `constants` must be handed to the session beside it."""
-
+class Encoder(Transformer):
     def __init__(self, config: Mapping[str, Any], weights: Weights) -> None:
-        self._config, self._weights = config, weights
-        self._nodes: list[Any] = []
-        self._shapes: list[Any] = []
-        self.constants: dict[str, Array] = {}
-        self._heads = config["num_attention_heads"]
+        super().__init__(config, weights)
         self._positions = layer_norm(
             weights("encoder.rel_embeddings.weight"),
             weights,
             "encoder.LayerNorm",
             config["layer_norm_eps"],
         )
-        states = ["embedded"]
-        for number in range(config["num_hidden_layers"]):
-            states.append(self._layer(states[-1], f"encoder.layer.{number}"))
-        self.model = self._serialise(states[1:])
 
-    def _layer(self, x: str, name: str) -> str:
-        attended = self._dense(
-            self._attention(x, f"{name}.attention.self"), f"{name}.attention.output.dense"
-        )
-        x = self._norm(self._node("Add", attended, x), f"{name}.attention.output.LayerNorm")
-        wide = self._node("Gelu", self._dense(x, f"{name}.intermediate.dense"))
-        return self._norm(
-            self._node("Add", self._dense(wide, f"{name}.output.dense"), x),
-            f"{name}.output.LayerNorm",
-        )
+    def inputs(self) -> Shapes:
+        pairs = dict.fromkeys(("by_query", "by_key"), ("tokens", "tokens"))
+        return {"buckets": ("used",), **pairs}
 
     def _attention(self, x: str, name: str) -> str:
         node, size = self._node, self._config["hidden_size"] // self._heads
@@ -120,61 +94,3 @@ class Encoder:
         return node(
             "Reshape", node("Transpose", mixed, perm=[1, 0, 2]), self._shape(-1, self._heads * size)
         )
-
-    def _dense(self, x: str, name: str, factor: float = 1) -> str:
-        weight, bias = (self._weights(f"{name}.{part}") * factor for part in ("weight", "bias"))
-        return self._node("Gemm", x, self._constant(weight), self._constant(bias), transB=1)
-
-    def _norm(self, x: str, name: str) -> str:
-        scale, shift = (
-            self._constant(self._weights(f"{name}.{part}")) for part in ("weight", "bias")
-        )
-        return self._node(
-            "LayerNormalization", x, scale, shift, epsilon=self._config["layer_norm_eps"]
-        )
-
-    def _node(self, operator: str, *inputs: str, **attributes: Any) -> str:
-        output = f"value{len(self._nodes)}"
-        self._nodes.append(helper.make_node(operator, inputs, [output], **attributes))
-        return output
-
-    def _constant(self, array: Array) -> str:
-        name = f"constant{len(self.constants)}"
-        self.constants[name] = np.ascontiguousarray(array, np.float32)
-        return name
-
-    def _shape(self, *sizes: int) -> str:
-        name = f"shape{len(self._shapes)}"
-        self._shapes.append(helper.make_tensor(name, TensorProto.INT64, [len(sizes)], sizes))
-        return name
-
-    def _serialise(self, outputs: list[str]) -> bytes:
-        declared = [
-            TensorProto(
-                name=name,
-                dims=array.shape,
-                data_type=TensorProto.FLOAT,
-                data_location=TensorProto.EXTERNAL,
-                external_data=[{"key": "location", "value": "memory"}],
-            )
-            for name, array in self.constants.items()
-        ]
-        described = helper.make_tensor_value_info
-        states = ["tokens", self._config["hidden_size"]]
-        inputs = [
-            described("embedded", TensorProto.FLOAT, states),
-            described("buckets", TensorProto.INT64, ["used"]),
-            *(
-                described(name, TensorProto.INT64, ["tokens", "tokens"])
-                for name in ("by_query", "by_key")
-            ),
-        ]
-        graph = helper.make_graph(
-            self._nodes,
-            "deberta",
-            inputs,
-            [described(name, TensorProto.FLOAT, states) for name in outputs],
-            [*declared, *self._shapes],
-        )
-        model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 20)], ir_version=9)
-        return bytes(model.SerializeToString())

@@ -8,11 +8,23 @@ from gatework.agents import Card
 from gatework.agents.schemas import open_parts
 from gatework.plugins.mcp import Server, server_named
 from gatework.plugins.registry.plugins import Registry
-from gatework.plugins.tools import documents, load_knowledge, memory, workspace_editor
+from gatework.plugins.tools import (
+    documents,
+    library_search,
+    load_knowledge,
+    memory,
+    workspace_editor,
+)
 from gatework.plugins.tools.skill_functions import function_tool
 from gatework.types import Phrase, Problem, Refused, joined, say
 
-_BUILT_IN = (*documents.NAMES, load_knowledge.NAME, *memory.NAMES, workspace_editor.NAME)
+_BUILT_IN = (
+    *documents.NAMES,
+    *library_search.NAMES,
+    load_knowledge.NAME,
+    *memory.NAMES,
+    workspace_editor.NAME,
+)
 _NEEDS_MEMORY = Phrase(
     "`{name}` needs a memory. Add `memory: true`.", "`{name}` 需要记忆。请添加 `memory: true`。"
 )

@@ -9,7 +9,7 @@ from gatework.agents import Reply
 from gatework.plugins.definition import to_json
 from gatework.plugins.tools import workspace_editor
 from gatework.plugins.workspaces.trees import Workspace
-from gatework.types import Document, Draft, Extraction, Json, Language
+from gatework.types import Document, Draft, Extraction, Json, Language, Passage
 
 if TYPE_CHECKING:
     from pydantic import TypeAdapter
@@ -23,7 +23,7 @@ class Answer:
     holds the refused and unreadable paths, with reasons. `drafts` are changes not yet proposed.
     `workspace` is the one that it was given, with its edits. `saw_pictures` is False if it was
     given none, or its model cannot see. `unheeded` is the language that was asked for, if the
-    answer is not in it.
+    answer is not in it. `passages` are those that the library's tools showed it.
     """
 
     output: Json
@@ -37,6 +37,7 @@ class Answer:
     workspace: Workspace | None = None
     saw_pictures: bool = False
     unheeded: Language | None = None
+    passages: tuple[Passage, ...] = ()
 
     @classmethod
     def of(cls, reply: Reply, workspace: Workspace | None = None) -> "Answer":
@@ -60,6 +61,7 @@ class Answer:
             workspace_editor.edited(results, workspace),
             reply.saw_pictures,
             reply.unheeded,
+            tuple(dict.fromkeys(passage for one in seen for passage in one.passages)),
         )
 
 
@@ -67,11 +69,14 @@ class Answer:
 class _Reading:
     read: Sequence[Document]
     unread: Sequence[Extraction]
+    passages: Sequence[Passage] = ()
 
 
-def facts_of(read: Sequence[Document], unread: Sequence[Extraction]) -> Json:
+def facts_of(
+    read: Sequence[Document], unread: Sequence[Extraction], passages: Sequence[Passage] = ()
+) -> Json:
     """Return what a tool read as JSON, so that a replay has the very text that the agent saw."""
-    return to_json(_Reading(read, unread))
+    return to_json(_Reading(read, unread, passages))
 
 
 @cache

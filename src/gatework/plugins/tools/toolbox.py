@@ -3,12 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from gatework.agents import Caller, Card, InvalidCard, ModelChoice
 from gatework.agents.tools import Tool, ToolUse
 from gatework.plugins.registry.plugins import Registry
 from gatework.plugins.services import Services
-from gatework.plugins.tools import documents, workspace_editor
+from gatework.plugins.tools import documents, library_search, workspace_editor
 from gatework.plugins.tools.card_checks import card_problems
 from gatework.plugins.tools.conversation_result import Answer
 from gatework.plugins.tools.delegation import agent_tool
@@ -20,6 +21,9 @@ from gatework.plugins.tools.read_scope import Scope
 from gatework.plugins.tools.skill_functions import function_tool
 from gatework.plugins.workspaces.trees import Trees, Workspace
 from gatework.types import Json, Phrase, Picture, Refused, derive_id
+
+if TYPE_CHECKING:
+    from gatework.library import Library
 
 _MOST_PAGE_TOKENS = 3000
 _LEAST_PAGE_TOKENS = 100
@@ -33,11 +37,17 @@ _NO_WORKSPACE = Phrase(
     "{agent} 需要编辑工作区，但没有得到工作区。"
     "请在插件中用 ctx.converse(..., workspace=...) 调用它。",
 )
+_NO_LIBRARY = Phrase(
+    "{agent} searches a library, and was given none. Use `gatework ask`, "
+    "or ask it from a plugin, with ctx.converse(..., library=ctx.library()).",
+    "{agent} 需要搜索资料库，但没有得到资料库。"
+    "请使用 `gatework ask`，或在插件中用 ctx.converse(..., library=ctx.library()) 调用它。",
+)
 
 
 @dataclass(frozen=True)
 class Toolbox:
-    """What one caller lends an agent. The agents that it asks in turn get its grants alone."""
+    """What one caller lends an agent. Those that it asks in turn get its grants and library."""
 
     services: Services
     registry: Registry
@@ -49,6 +59,7 @@ class Toolbox:
     workspace: Workspace | None = None
     knowledge: Mapping[str, Path] = field(default_factory=dict)
     inherit: bool = False
+    library: "Library | None" = None
 
     async def converse(
         self, card: Card, input: dict[str, Json] | str, pictures: Sequence[Picture] = ()
@@ -57,6 +68,7 @@ class Toolbox:
         granted = sorted(f"{name}={path}" for name, path in self.grants.items())
         granted += sorted(f"knowledge/{name}={path}" for name, path in self.knowledge.items())
         granted += [derive_id(asdict(self.workspace), length=32)] if self.workspace else []
+        granted += [f"library={self.library.name}"] if self.library else []
         caller = replace(self.caller, name=derive_id(granted)) if granted else self.caller
         tools = await self.tools(card)
         reply = await self.services.agents.ask(
@@ -82,6 +94,8 @@ class Toolbox:
                 scope = Scope(self.grants, services.home)
                 files = documents.Documents(scope, services.reader, self._page_tokens(card))
                 tools.append(files.tools()[name])
+            elif name in library_search.NAMES:
+                tools.append(self._library_tools(card)[name])
             elif name == workspace_editor.NAME:
                 tools += self._editor(card).tools()
             elif kind == "agent":
@@ -99,6 +113,11 @@ class Toolbox:
         if twice := next((name for name in names if names.count(name) > 1), None):
             raise Refused(_SAME_NAME.fill(agent=card.name, tool=twice))
         return tools
+
+    def _library_tools(self, card: Card) -> dict[str, Tool]:
+        if self.library is None:
+            raise Refused(_NO_LIBRARY.fill(agent=card.name))
+        return library_search.library_tools(self.library, self._page_tokens(card))
 
     def _editor(self, card: Card) -> workspace_editor.Editor:
         if self.workspace is None:

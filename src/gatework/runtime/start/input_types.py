@@ -48,7 +48,7 @@ def convert_given(workflow: Workflow, given: Mapping[str, Json]) -> dict[str, Js
     return {
         name: converted(name, declared.type, given[name])
         for name, declared in workflow.inputs.items()
-        if given.get(name) is not None
+        if given.get(name) is not None and not (given[name] == declared.default == [])
     }
 
 

@@ -47,6 +47,10 @@ def read(data: bytes) -> Document:
     )
 
 
+def field_of(front_matter: str, key: str) -> str:
+    return next(iter(_values(_split(f"---\n{front_matter}\n---\n")[0], key)), "")
+
+
 def _words(body: str) -> Iterator[str]:
     for line in _UNSHOWN.sub("\n", body).split("\n"):
         yield from _MARKUP.split(line)

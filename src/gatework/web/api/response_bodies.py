@@ -97,6 +97,9 @@ class Hit(BaseModel):
     source: str
     snippet: str
     marks: list[tuple[int, int]]
+    file: str = ""
+    place: str = ""
+    match: Literal["all", "some", "meaning"] = "all"
 
 
 class Found(BaseModel):

@@ -1,0 +1,32 @@
+"""What one file puts into the library: its own text, and perhaps the sources behind it."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from gatework.library.cutting import cut
+from gatework.types import Document
+
+# note: a model's wording, which is searched but is no evidence. own: the user's words.
+# file: someone else's text, as it stands on disk. source: the same, as a note's run read it.
+# quotes: all that is known of a note's source, where the record does not have it.
+Kind: TypeAlias = Literal["note", "own", "file", "source", "quotes"]
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A passage's span. In a note's point, the quote begins `quote_at` characters in."""
+
+    start: int
+    end: int
+    quote_at: int | None = None
+
+
+@dataclass(frozen=True)
+class Part:
+    kind: Kind
+    document: Document
+    pieces: list[Piece]
+
+    @classmethod
+    def of(cls, kind: Kind, document: Document) -> "Part":
+        return cls(kind, document, [Piece(*span) for span in cut(document)])

@@ -1,0 +1,178 @@
+"""Scores the sentences of the passages that a question has turned up. All pure.
+
+The weights were fitted by softmax regression on the working half of the benchmark's questions
+(`benchmarks/ask.py`), and rounded.
+"""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence, Set
+from dataclasses import dataclass, replace
+
+from gatework.library.index import Row
+from gatework.library.question import Question
+from gatework.library.terms import is_han, tokens
+from gatework.text import estimate_tokens, sentences
+
+# Without these, a word that a small library lacks would outweigh all that it has.
+_IMAGINED_PASSAGES = 30
+_USUAL_TOKENS = 170
+_LONG_SENTENCE_TOKENS = 80
+_HEADING_TOKENS = 30
+_SAYS_SOMETHING = re.compile(r"[.。!！]\W*$|[:：] ?\w")
+_LIKELY_COVERED = 0.42
+_LIKELY_ALIKE = 0.44
+
+
+@dataclass(frozen=True)
+class Likeness:
+    """How alike in meaning a passage and its sentences are to the question: 0 is unrelated."""
+
+    passage: float
+    sentences: Sequence[float]
+
+
+@dataclass(frozen=True)
+class Scored:
+    """A sentence at `start:end` in its `row`. `covered` is its share of the question's words."""
+
+    row: Row
+    start: int
+    end: int
+    score: float
+    covered: float
+    alike: float
+    is_foreign: bool
+
+    @property
+    def is_likely(self) -> bool:
+        """Whether it looks like an answer."""
+        by_meaning = self.is_foreign and self.alike >= _LIKELY_ALIKE
+        return by_meaning or self.covered >= _LIKELY_COVERED
+
+
+class Weights:
+    """What each of a question's terms is worth. `size` counts the passages in its language."""
+
+    def __init__(self, question: Question, frequencies: Mapping[str, int], size: int) -> None:
+        def worth(term: str) -> float:
+            held = frequencies[term]
+            return math.log(1 + (max(size - held, 0) + _IMAGINED_PASSAGES) / (held + 0.5))
+
+        # A pair of characters that no passage has is mostly the seam between two words.
+        self.words = {
+            term: weight * worth(term)
+            for term, weight in question.words.items()
+            if frequencies[term] or not is_han(term)
+        }
+        self._units = {term: weight * worth(term) for term, weight in question.units.items()}
+        self._new = {
+            term for term, weight in (question.words | question.units).items() if weight == 1
+        }
+
+    def share(self, held: Set[str]) -> float:
+        return (_share(self.words, held) + _share(self._units, held)) / 2
+
+    def new_share(self, held: Set[str]) -> float:
+        """The same, of the words that no earlier question has brought."""
+        both = (
+            {t: w for t, w in one.items() if t in self._new} for one in (self.words, self._units)
+        )
+        return sum(_share(one, held) for one in both) / 2 if self._new else self.share(held)
+
+    def bm25(self, counts: Mapping[str, int], length: int) -> float:
+        damping = 1.2 * (0.25 + 0.75 * length / _USUAL_TOKENS)
+        return sum(w * counts[t] / (counts[t] + damping) for t, w in self.words.items())
+
+
+def rank(
+    question: Question, weights: Weights, rows: Sequence[Row], likeness: Mapping[int, Likeness]
+) -> list[Scored]:
+    """Return every sentence, best first. `likeness` has the rows that have vectors, by id."""
+    read = [_Read(row) for row in rows]
+    matches = [weights.bm25(one.counts, estimate_tokens(one.row.text)) for one in read]
+    best = max(matches, default=0) or 1
+    found = [
+        scored
+        for one, match in zip(read, matches, strict=True)
+        for scored in _sentences(question, weights, one, match / best, likeness)
+    ]
+    # Meaning is the weaker sign, so the other language yields as far as the words were found.
+    covered = max((one.covered for one in found if not one.is_foreign), default=0)
+    found = [replace(one, score=one.score - one.is_foreign * _YIELD * covered) for one in found]
+    return sorted(found, key=lambda one: -one.score)
+
+
+import os
+
+W = eval(os.environ.get("W", "1.5,3.6,4.2,4,2"))
+_YIELD = W[3]
+
+
+class _Read:
+    def __init__(self, row: Row) -> None:
+        self.row = row
+        self.spans = sentences(row.text)
+        held = [tokens(row.text[start:end]) for start, end in self.spans]
+        self.sentences = list(map(set, held))
+        self.title = set(tokens(row.title))
+        self.counts = Counter(term for one in (*held, self.title) for term in one)
+        self.headings = 0
+        while self.headings < len(self.spans) - 1 and self._is_heading(*self.spans[self.headings]):
+            self.headings += 1
+        self.topic = self.title.union(*self.sentences[: self.headings])
+
+    def _is_heading(self, start: int, end: int) -> bool:
+        text = self.row.text
+        is_alone = text.startswith("\n\n", end) and (not start or text.endswith("\n\n", 0, start))
+        is_short = estimate_tokens(text[start:end]) <= _HEADING_TOKENS
+        return is_alone and is_short and not _SAYS_SOMETHING.search(text, start, end)
+
+
+def _sentences(
+    question: Question,
+    weights: Weights,
+    read: _Read,
+    match: float,
+    likeness: Mapping[int, Likeness],
+) -> Iterator[Scored]:
+    row, meaning = read.row, likeness.get(read.row.id)
+    in_passage = weights.share(read.counts.keys())
+    is_foreign = bool(meaning) and row.language != question.language
+    for number, (start, end) in [*enumerate(read.spans)][read.headings :]:
+        text, alone = row.text[start:end], read.sentences[number]
+        own = alone | read.topic
+        # An opening sentence that names the title's subject says what that is.
+        is_lead = row.start == 0 and number == read.headings and row.kind != "note"
+        lead = weights.share(read.title) * _named(read.title, alone) if is_lead else 0
+        near = own | read.sentences[number - 1] if number else own
+        is_met = question.is_met_by(text)
+        excess = max(0, math.log(estimate_tokens(text) / _LONG_SENTENCE_TOKENS))
+        score = (
+            W[0] * weights.share(alone)
+            + W[1] * weights.share(own)
+            + W[2] * weights.share(near)
+            + 1.6 * in_passage
+        )
+        score += 4.6 * match + 6.5 * lead + 2.5 * is_met - 1.1 * excess
+        score -= 2 * text.endswith(("?", "？"))
+        covered = (weights.new_share(near) + weights.new_share(read.counts.keys())) / 2
+        # A passage that has no vectors yet is taken to be as alike as its words suggest.
+        alike = around = 0.35 + 0.45 * covered
+        if meaning:
+            alike, around = meaning.sentences[number], meaning.passage
+        if is_foreign:
+            score = max(W[4] + 17 * alike + 10 * around + 1.2 * is_met, 0.67 * score) + 3 * covered
+        elif likeness:
+            score = 0.67 * score + 7 * (alike + around) + 3 * covered
+        yield Scored(row, start, end, score, covered, (alike + around) / 2, is_foreign)
+
+
+def _named(title: Set[str], sentence: Set[str]) -> float:
+    return min(1, 2 * len(title & sentence) / len(title)) if title else 0
+
+
+def _share(weights: Mapping[str, float], held: Set[str]) -> float:
+    total = sum(weights.values())
+    return sum(weight for term, weight in weights.items() if term in held) / total if total else 0

@@ -1,0 +1,133 @@
+"""Brings an index up to date with its files. Only what has changed is read."""
+
+import asyncio
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from gatework.library import written_notes
+from gatework.library.contents import MARKDOWN, Listing, Unread, Written
+from gatework.library.index import File, opened
+from gatework.library.parts import Part
+from gatework.sources import Reader, files
+from gatework.sources.cache import reader_version
+from gatework.sources.failures import NotRead
+from gatework.text.charset import decode
+from gatework.types import Document, Phrase, Refused
+from gatework.types.delays import delayed
+
+# So many are written at a time, and stay if the work is interrupted.
+_FILES_AT_ONCE = 200
+# These may pass by themselves, so such a file is tried again each time.
+_PASSING = ("missing", "unreadable")
+_READING = Phrase(
+    "Indexing the library: {done:,} of {total:,} new or changed files. What is done is kept.",
+    "正在为资料库建立索引：{total:,} 个新增或改动的文件，已完成 {done:,} 个。已完成的部分会保留。",
+)
+
+_Read = tuple[str, File, Sequence[Part]]
+
+
+@dataclass(frozen=True)
+class Update:
+    file: Path
+    listing: Listing
+    written: Written
+    reader: Reader
+
+    async def run(self) -> list[Unread]:
+        """Return what could not be read, now or earlier."""
+        known, changed = await asyncio.to_thread(self._follow)
+        for done in range(0, len(changed), _FILES_AT_ONCE):
+            with delayed(_READING.fill(done=done, total=len(changed)), 0 if done else 2):
+                read = await asyncio.gather(*map(self._read, changed[done:][:_FILES_AT_ONCE]))
+                await asyncio.to_thread(self._write, read)
+            known |= {path: file for path, file, _ in read}
+        return self.listing.unread + [
+            Unread(path, Phrase(**problem))
+            for path in self.listing.stamps
+            if known[path].problems
+            for problem in json.loads(known[path].problems)
+        ]
+
+    def _follow(self) -> tuple[dict[str, File], list[str]]:
+        """Follow what was moved or deleted. Return the files that are known, and those to read."""
+        self.file.parent.mkdir(exist_ok=True)
+        with opened(self.file, create=True) as index:
+            known = index.files()
+            gone = [path for path in known if path not in self.listing.stamps]
+            # A title may come from the file's name, so a renamed file is read again.
+            moved = {(Path(path).name, known[path].stamp): path for path in gone}
+            for path in self.listing.stamps if moved else ():
+                if path not in known and (
+                    old := moved.pop((Path(path).name, self._stamp(path)), None)
+                ):
+                    index.move(old, path)
+                    known[path] = known.pop(old)
+            for path in gone:
+                if known.pop(path, None):
+                    index.remove(path)
+        return known, [path for path in self.listing.stamps if self._has_changed(path, known)]
+
+    def _has_changed(self, path: str, known: dict[str, File]) -> bool:
+        if (file := known.get(path)) is None or file.stamp != self._stamp(path):
+            return True
+        landed = self.written.behind(path, file)
+        return file.proposal != (landed.proposal if landed else "")
+
+    def _stamp(self, path: str) -> str:
+        return f"{self.listing.stamps[path]} {reader_version()}"
+
+    async def _read(self, path: str) -> _Read:
+        file, parts = await asyncio.to_thread(self._read_ours, path)
+        if parts is not None:
+            gaps = [gap for part in parts for gap in part.document.gaps]
+            return path, _with_problems(file, gaps), parts
+        found = await self.reader.read_once(path)
+        if document := found.document:
+            return path, _with_problems(file, document.gaps), [self._part(document)]
+        if found.code in _PASSING:
+            file = file._replace(stamp="")
+        # An empty note hides nothing.
+        is_blank = found.code == "empty" and path.lower().endswith(MARKDOWN)
+        return (
+            path,
+            _with_problems(file, [] if is_blank or not found.reason else [found.reason]),
+            [],
+        )
+
+    def _read_ours(self, path: str) -> tuple[File, list[Part] | None]:
+        """Take the file apart if Gatework wrote it, here or in another home."""
+        file = File(self._stamp(path))
+        landed = self.written.behind(path, file)
+        file = file._replace(proposal=landed.proposal if landed else "")
+        if not (landed or path.lower().endswith(MARKDOWN)):
+            return file, None
+        try:
+            data = files.load(Path(path))
+            text = decode(data, path)
+        except (NotRead, Refused):
+            return file, None  # The reader meets the same fault, and names it.
+        note = written_notes.note_id(text)
+        file = File(file.stamp, note, hashlib.sha256(data).hexdigest())
+        if landed := self.written.behind(path, file):
+            parts = written_notes.parts_of(path, text, self.written.landed(landed))
+            return file._replace(proposal=landed.proposal), parts
+        return file, written_notes.parts_of(path, text, written_notes.Landed()) if note else None
+
+    def _part(self, document: Document) -> Part:
+        path = document.location
+        # A clipping names the page that it came from.
+        is_own = path.lower().endswith(MARKDOWN) and not document.link
+        return Part.of("own" if is_own and self.listing.is_in_vault(path) else "file", document)
+
+    def _write(self, read: Sequence[_Read]) -> None:
+        with opened(self.file) as index:
+            for path, file, parts in read:
+                index.put(path, file, parts)
+
+
+def _with_problems(file: File, problems: Sequence[Phrase]) -> File:
+    return file._replace(problems=json.dumps(list(map(asdict, problems))) if problems else "")

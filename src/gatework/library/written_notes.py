@@ -1,0 +1,118 @@
+"""Takes apart a file that Gatework wrote: a model's points, their quotes, and the user's additions.
+
+The rest is Gatework's own boilerplate, and is left out.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from gatework.library.parts import Part, Piece
+from gatework.text import language_of, split_front_matter
+from gatework.text.markdown import unescape_prose
+from gatework.types import Document
+
+NOTE_ID = r"(?:gw|ask)-[0-9a-f]{12}\b"
+_ID = re.compile(rf"""^id:[ \t]*["']?({NOTE_ID})""", re.M)
+_TITLE = re.compile(r"\s*# (.*)")
+_QUOTE = r"(?:[ \t]*>(?![ \t]*—).*\n)"
+_PLACE = r"(?:[ \t]*>[ \t]*—.*\n)"
+# A doubt, or the mark on a point that was kept unconfirmed. Both quote what the note does not say.
+_REMARK = r"(?:[ \t]*\n[ \t]+\*\*[^*\n]+\*\*.*\n)"
+_OURS = re.compile(
+    rf"^[-*+] +(?P<claim>.+)\n(?:{_REMARK}*(?:[ \t]*\n)?(?=[ \t]+>)(?P<shown>{_QUOTE}+){_PLACE}?"
+    rf"|{_REMARK}+)|^(?P<extract>{_QUOTE}+){_PLACE}",
+    re.M,
+)
+_CAUTIONS = re.compile(r"(?:\s*?^(?:\*[^*\s].*\*|_.*_|> \[!warning\].*(?:\n>.*)*)[ \t]*$)*", re.M)
+_LINE_MARKUP = re.compile(r"^[ \t]*(?:>[ \t]*|[-*+#]+[ \t]+)+", re.M)
+
+
+@dataclass(frozen=True)
+class Landed:
+    """The lines that proposals wrote into a file, and the sources that its reviewer was shown."""
+
+    text: str = ""
+    title: str = ""
+    sources: Sequence[Document] = field(default_factory=tuple)
+
+
+def note_id(text: str) -> str:
+    found = _ID.search(split_front_matter(text)[0] or "")
+    return found[1] if found else ""
+
+
+def parts_of(path: str, text: str, landed: Landed) -> list[Part]:
+    """A line that is no point is the user's, unless it stood in what `landed`."""
+    front, body = split_front_matter(text.replace("\r\n", "\n") + "\n")
+    heading = _TITLE.match(body)
+    title = (_plain(heading[1]) if heading else "") or landed.title or Path(path).stem
+    body = body[heading.end() if heading else 0 :]
+    written = {_words(line) for line in landed.text.splitlines()} - {""}
+    points: list[tuple[str, str]] = []
+
+    def take(found: re.Match[str]) -> str:
+        if written and written.isdisjoint(map(_words, found[0].splitlines())):
+            return found[0]
+        quote = found["shown"] or found["extract"] or ""
+        points.append((_plain(found["claim"] or ""), _plain(quote)))
+        return "\n"
+
+    if note_id(text) and not written and (cautions := _CAUTIONS.match(body)):
+        body = body[cautions.end() :]
+    rest = _OURS.sub(take, body).splitlines()
+    added = "\n".join(line for line in rest if _words(line) not in written)
+    kept = [line for line in rest if _words(line) in written]
+    # In a note, what is left of ours is boilerplate, or a point whose quote was taken away.
+    points += [(_plain(line), "") for line in kept if not note_id(text) or line.startswith("- ")]
+    origin = landed.sources[0].location if landed.sources else _source_in(front or "")
+    note = Document(path, "", title, link=origin)
+    parts = [_points(note, points), _own(note, added)]
+    # A note of a note would bring a model's wording back as a source.
+    parts += [Part.of("source", one) for one in landed.sources if "gatework" not in one.tags]
+    if origin and not landed.sources:
+        quotes = "\n\n".join(quote for _, quote in points if quote)
+        about = _read(f"---\n{front}\n---\n")
+        known = replace(about, location=origin, title=title, language=language_of(quotes))
+        parts.append(Part.of("quotes", replace(known, text=quotes)))
+    return [part for part in parts if part.pieces]
+
+
+def _points(note: Document, points: Sequence[tuple[str, str]]) -> Part:
+    text = "".join(f"{claim}\n{quote}\n\n" for claim, quote in points)
+
+    def pieces() -> Iterator[Piece]:
+        start = 0
+        for claim, quote in points:
+            end = start + len(f"{claim}\n{quote}\n\n")
+            yield Piece(start, end, len(claim) + 1 if quote else None)
+            start = end
+
+    return Part("note", replace(note, text=text, language=language_of(text)), list(pieces()))
+
+
+def _own(note: Document, markdown: str) -> Part:
+    read = _read(f"\n{markdown}") if markdown.strip() else note
+    return Part.of("own", replace(read, location=note.location, title=note.title, link=note.link))
+
+
+def _read(markdown: str) -> Document:
+    from gatework.sources.formats.markdown import read
+
+    return read(markdown.encode(errors="replace"))
+
+
+def _source_in(front: str) -> str:
+    from gatework.sources.formats.markdown import field_of
+
+    return field_of(front, "source")
+
+
+def _plain(markdown: str) -> str:
+    return unescape_prose(" ".join(_LINE_MARKUP.sub("", markdown).split()))
+
+
+def _words(line: str) -> str:
+    """An editor may change a line's bullet, spaces or escapes without the user's doing."""
+    return re.sub(r"[\W_]+", "", line)

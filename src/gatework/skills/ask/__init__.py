@@ -1,0 +1,1 @@
+"""Answers a question from the library, and checks each sentence before it is shown."""

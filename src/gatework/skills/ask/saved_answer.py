@@ -1,0 +1,182 @@
+"""An answer as a note. Asked again, the note gains what is new, and loses nothing."""
+
+import asyncio
+import datetime
+import hashlib
+import json
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+from urllib.parse import quote
+
+from gatework import Context, Document, Draft, Language, Phrase, Point, Review, plugin
+from gatework.text import file_name, printable, sentences, words
+from gatework.text.charset import decode
+from gatework.text.markdown import escape, escape_prose, unescape_prose
+from gatework.text.phrases import joined
+from gatework.text.verdicts import markdown_doubt_line
+
+from .answers import Answer, Cited, Exchange
+from .outputs import COMMA, DISPUTED, details
+
+_FOLDER = Phrase("Answers", "问答")
+_HEAD_BYTES = 4096
+_EXTRACTS = Phrase(
+    "These are extracts: the sentences that match best, word for word, chosen with no model.",
+    "以下是最匹配的原文摘录，逐字引用，未使用模型。",
+)
+_ADDED = Phrase("Added on {date}", "{date} 补充")
+_OWN = Phrase("your own note {link}", "你自己的笔记 {link}")
+_VIA = Phrase("{cited} ([note]({note}))", "{cited}（[笔记]({note})）")
+_NO_ANSWER = Phrase("There is no answer to save.", "没有可保存的答案。")
+_NOTHING_NEW = Phrase(
+    "Nothing is new since {path} was saved.", "自保存 {path} 以来，没有新的内容。"
+)
+_GROWS = Phrase(
+    "Adds to the end of {path}. All that it has now, your edits too, stays as it is.",
+    "将补充到 {path} 的末尾。现有内容（包括你的修改）保持不变。",
+)
+
+
+@plugin("ask.propose")
+async def propose(
+    ctx: Context,
+    question: str,
+    earlier: list[Exchange],
+    answer: Answer,
+    sources: list[Document],
+    folder: Path,
+) -> list[Phrase]:
+    """Offer the answer as a note. Returns why there is nothing to offer, if so."""
+    if await ctx.decided():
+        return []
+    if not answer.found:
+        return [_NO_ANSWER]
+    title = " / ".join(" ".join(one.split()) for one in (*(e.question for e in earlier), question))
+    id = "ask-" + hashlib.sha256(" ".join(words(title)).encode(errors="replace")).hexdigest()[:12]
+    landed, language = ctx.landed(id), answer.language
+    folders = [folder, *(Path(one.draft.change["folder"]) for one in landed)]
+    points, remarks = answer.points, []
+    if found := await asyncio.to_thread(_find, id, folders):
+        folder, path = found
+        before = decode(path.read_bytes(), path)
+        # What the user has deleted from the note is not new.
+        points = _new(points, [before, *(one.draft.change["text"] for one in landed)])
+        if not points:
+            return [_NOTHING_NEW.fill(path=path)]
+        heading = f"## {_ADDED.say(language, date=datetime.date.today())}"
+        added = _blocks([heading], answer, points, path, folder)
+        text = _extended(before, added)
+        remarks.append(_GROWS.say(ctx.language or language, path=path))
+    else:
+        path = _free_path(folder / _FOLDER.say(language), title)
+        head = [_front_matter(id, title, ctx.model), f"# {escape(title)}"]
+        text = _blocks(head, answer, points, path, folder)
+    relative = path.relative_to(folder).as_posix()
+    change = {"folder": str(folder), "path": relative, "text": text}
+    review = Review(
+        title, [replace(Point.of(p, sources), extract=p.extract) for p in points], sources
+    )
+    await ctx.propose(
+        Draft("file", relative, change, subject=id, remarks=tuple(remarks), review=review)
+    )
+    return []
+
+
+def _find(id: str, folders: Sequence[Path]) -> tuple[Path, Path] | None:
+    """Return the note and its vault, wherever in it the user has moved or renamed it."""
+    for folder in dict.fromkeys(folders):
+        for path in _markdown_files(folder):
+            try:
+                with path.open("rb") as file:
+                    head = file.read(_HEAD_BYTES).replace(b"\0", b"")
+            except OSError:
+                continue
+            if any(line.startswith(b"id:") and id.encode() in line for line in head.splitlines()):
+                return folder, path
+    return None
+
+
+def _markdown_files(folder: Path) -> Iterator[Path]:
+    for parent, folders, files in os.walk(folder):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        yield from (Path(parent, name) for name in sorted(files) if name.lower().endswith(".md"))
+
+
+def _new(points: Sequence[Cited], versions: Sequence[str]) -> list[Cited]:
+    """Another wording of the same evidence is not new, so it is the quotes that are compared."""
+    lines = (line.strip() for text in versions for line in text.splitlines())
+    quoted = [unescape_prose(line.lstrip("> ")) for line in lines if line.startswith(">")]
+    known = {key for quote in quoted for key in _keys(quote)}
+    return [point for point in points if not known >= _keys(point.quote)]
+
+
+def _keys(quote: str) -> set[str]:
+    quote = " ".join(quote.split())
+    return {" ".join(words(quote[start:end])) for start, end in sentences(quote)}
+
+
+def _extended(before: str, added: str) -> str:
+    added = "\n" * (1 if before.endswith("\n") else 2) + added
+    return before + (added.replace("\n", "\r\n") if "\r\n" in before else added)
+
+
+def _free_path(shelf: Path, title: str) -> Path:
+    taken = {path.name.casefold() for path in shelf.iterdir()} if shelf.is_dir() else set()
+    stem = file_name(title)
+    names = (f"{stem} ({number}).md" if number > 1 else f"{stem}.md" for number in count(1))
+    return shelf / next(name for name in names if name.casefold() not in taken)
+
+
+def _front_matter(id: str, title: str, model: str) -> str:
+    fields = {
+        "id": id,
+        "title": json.dumps(printable(title), ensure_ascii=False),
+        "date": datetime.date.today(),
+        "tags": '["gatework", "answer"]',
+        "kind": "answer",
+        "model": json.dumps(model, ensure_ascii=False),
+    }
+    return "\n".join(["---", *(f"{key}: {value}" for key, value in fields.items()), "---"])
+
+
+def _blocks(
+    head: list[str], answer: Answer, points: Sequence[Cited], path: Path, vault: Path
+) -> str:
+    language = answer.language
+    cautions = [_EXTRACTS] * answer.is_extracted + [DISPUTED] * answer.is_disputed
+    blocks = [*head, *(f"*{caution.say(language)}*" for caution in cautions)]
+    for point in points:
+        indent = "" if point.extract else "  "
+        lines = [] if point.extract else [f"- {escape_prose(point.claim)}"]
+        for doubt in point.doubts:
+            lines += ["", markdown_doubt_line(escape(doubt), language, indent)]
+        source = _source(point, answer, path, vault, language)
+        lines += [
+            f"{indent}>{line}" for line in (f" {escape_prose(point.quote)}", "", f" — {source}")
+        ]
+        blocks.append("\n".join(lines))
+    return "\n\n".join(blocks) + "\n"
+
+
+def _source(point: Cited, answer: Answer, path: Path, vault: Path, language: Language) -> str:
+    label = escape(point.title.replace("[", "(").replace("]", ")"))
+    link = f"[{label}]({_address(point.link or point.source, path, vault)})"
+    whose = _OWN.say(language, link=link) if point.own else link
+    cited = joined([whose, escape(details(point, answer).say(language))], COMMA).say(language)
+    if not point.note:
+        return cited
+    return _VIA.say(language, cited=cited, note=_address(point.note, path, vault))
+
+
+def _address(location: str, path: Path, vault: Path) -> str:
+    """Inside the vault a link is relative, so that it holds on another machine."""
+    if location.startswith(("http://", "https://")):
+        return quote(location, safe=":/?#@!$&*+,;=%", errors="replace")
+    target = Path(location)
+    if target.is_absolute() and not target.is_relative_to(vault):
+        return target.as_uri()
+    relative = os.path.relpath(vault / target, path.parent)
+    return quote(Path(relative).as_posix(), errors="replace")

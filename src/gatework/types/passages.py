@@ -1,0 +1,56 @@
+"""What a search of the library finds."""
+
+from dataclasses import dataclass
+
+from gatework.types.documents import Origin
+from gatework.types.phrases import Phrase
+from gatework.types.values import derive_id
+
+
+@dataclass(frozen=True)
+class Passage:
+    """Words of a source or of the user, never of a model. `text` stands at `start` in `source`.
+
+    `own` says that the user wrote them, and `voice` that a commenter did. `note` is the path of
+    the note that was made of this source, if there is one. `file` and `part` are its place in the
+    library.
+    """
+
+    text: str
+    start: int
+    source: str
+    title: str
+    place: Phrase
+    date: str = ""
+    link: str = ""
+    own: bool = False
+    voice: Phrase | None = None
+    note: str = ""
+    origin: Origin = "text"
+    file: str = ""
+    part: int = 0
+
+    @property
+    def id(self) -> str:
+        # No path is in it, so that an answer stays cached when a file is moved.
+        return derive_id(self.title, self.date, self.text, length=6)
+
+    # English only: part of a prompt.
+    @property
+    def labelled(self) -> str:
+        """The passage as an agent is shown it, with no path of the user's machine."""
+        whose = "the user's own note" if self.own else self.voice.en if self.voice else ""
+        about = filter(None, (self.title, self.date or "undated", whose, self.place.en))
+        return f"[{self.id}] {' | '.join(about)}\n{self.text}"
+
+
+@dataclass(frozen=True)
+class Found:
+    """The best `passages` and the best single `sentences`, each best first.
+
+    `likely` says whether they look like an answer.
+    """
+
+    passages: list[Passage]
+    sentences: list[Passage]
+    likely: bool

@@ -157,8 +157,12 @@ class _Parser:
     def triggers(self, top: dict[str, Json]) -> Triggers:
         if not isinstance(top.get("triggers"), dict):
             return Triggers(self.words(top, (), "triggers"))
-        body = self.mapping(top["triggers"], ("triggers",), TRIGGER_KEYS)
-        triggers = Triggers(*(self.words(body, ("triggers",), key) for key in TRIGGER_KEYS))
+        body = self.mapping(top["triggers"], ("triggers",), (*TRIGGER_KEYS, "question"))
+        keywords, patterns, examples, kinds = (
+            self.words(body, ("triggers",), key) for key in TRIGGER_KEYS
+        )
+        question = self.get(body, ("triggers",), "question", str) or ""
+        triggers = Triggers(keywords, patterns, examples, kinds, question)
         for index, kind in enumerate(triggers.kinds):
             if kind not in FILE_KINDS and not re.fullmatch(r"\.[a-z0-9]+", kind):
                 known = messages.KNOWN_KINDS.fill(kinds=", ".join(FILE_KINDS))
@@ -168,6 +172,11 @@ class _Parser:
         inputs = top["inputs"] if isinstance(top.get("inputs"), dict) else {}
         for index, pattern in enumerate(triggers.patterns):
             self._pattern(pattern, ("triggers", "patterns", index), inputs)
+        if question and question not in inputs:
+            message = messages.UNKNOWN_QUESTION.fill(
+                name=question, remedy=suggest(question, inputs)
+            )
+            self.fault(("triggers", "question"), "wrong-trigger", message)
         return triggers
 
     def _pattern(self, pattern: str, where: Where, inputs: Collection[str]) -> None:

@@ -66,7 +66,12 @@ def json_schema() -> dict[str, Json]:
         "internal": _says({"type": "boolean"}, "Whether only other code starts it."),
         "needs_model": _says({"type": "boolean"}, "Whether it is refused offline."),
         "triggers": _says(
-            {"anyOf": [words, _keys(dict.fromkeys(TRIGGER_KEYS, words))]},
+            {
+                "anyOf": [
+                    words,
+                    _keys(dict.fromkeys(TRIGGER_KEYS, words) | {"question": {"type": "string"}}),
+                ]
+            },
             "What asks for this workflow.",
         ),
         "inputs": _named(_keys(one_input) | {"type": ["object", "null"]}),

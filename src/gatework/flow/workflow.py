@@ -73,12 +73,16 @@ class Computed:
 
 @dataclass(frozen=True)
 class Triggers:
-    """What asks for a workflow. The named groups of `patterns` fill its inputs."""
+    """What asks for a workflow. The named groups of `patterns` fill its inputs.
+
+    `question` names the input that takes a plain question, if no other workflow is asked for.
+    """
 
     keywords: tuple[str, ...] = ()
     patterns: tuple[str, ...] = ()
     examples: tuple[str, ...] = ()
     kinds: tuple[str, ...] = ()
+    question: str = ""
 
 
 @dataclass(frozen=True)

@@ -2,18 +2,19 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from gatework.effects import Proposals
 from gatework.effects.landed_files import LandedFile, landed_files
 from gatework.library.index import File
-from gatework.library.written_notes import NOTE_ID, Landed
+from gatework.library.written_notes import Landed
 from gatework.sources.failures import NotRead
 from gatework.sources.folders import files_at
 from gatework.sources.media_types import detect_media, is_link
 from gatework.store import Database
+from gatework.text.front_matter import NOTE_ID
 from gatework.types import Phrase
 
 MARKDOWN = (".md", ".markdown")
@@ -94,19 +95,19 @@ class Written:
                 yield proposal.draft.change["folder"]
 
 
-def vaults_of(setting: str, written: Written, start: Path = Path()) -> list[str]:
+def vaults_of(setting: str, landed_in: Iterable[str], start: Path = Path()) -> list[str]:
     """Return the vault, and then every other folder that notes have landed in.
 
     With no `setting`, the vault is `notes` in `start`; if there is none, where notes last landed.
     """
     named = os.path.abspath(os.path.expanduser(setting or start / "notes"))  # noqa: PTH100, PTH111
-    others = [folder for folder in written.vaults() if Path(folder).is_dir()]
+    others = [folder for folder in landed_in if Path(folder).is_dir()]
     is_known = setting or Path(named).is_dir() or not others
     return list(dict.fromkeys([named, *others] if is_known else others))
 
 
 def list_vaults(setting: str, written: Written, home: Path) -> Listing:
-    vaults = vaults_of(setting, written)
+    vaults = vaults_of(setting, written.vaults())
     listing, seen = Listing({}, [], vaults), set[tuple[int, int]]()
     for vault in vaults:
         for path, status in files_at(vault, [home, home / "runs"]):

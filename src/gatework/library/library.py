@@ -83,7 +83,7 @@ class Libraries:
 
     def vaults(self, start: Path = Path()) -> list[str]:
         """Return the vault, and then the other folders that notes have landed in."""
-        return contents.vaults_of(self.vault, Written(self.db), start)
+        return contents.vaults_of(self.vault, Written(self.db).vaults(), start)
 
 
 class Library:
@@ -163,7 +163,7 @@ class Library:
     def _update(self) -> Update:
         shared, written = self._shared, Written(self._shared.db)
         if self._places:
-            vaults = contents.vaults_of(shared.vault, written)
+            vaults = contents.vaults_of(shared.vault, written.vaults())
             listing = contents.list_places(self._places, vaults, shared.home)
         else:
             listing = contents.list_vaults(shared.vault, written, shared.home)

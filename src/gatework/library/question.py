@@ -10,9 +10,10 @@ from gatework.types import Language
 
 # Words that ask, or that name the library itself, are not in the answer.
 _ASKING = re.compile(
-    r"\b(?:(?:my|our) (?:own )?(?:notes?|library|vault|sources|files|documents)|according to"
-    r"|tell me|remind me|please|anything)\b"
-    r"|(?:根据)?(?:我的?(?:笔记|资料库?|知识库|收藏)|笔记库|知识库|资料库)[里中]?|请问|告诉我|说了"
+    r"\b(?:(?:ask |search )?(?:my|our) (?:own )?(?:notes?|library|vault|sources|files|documents)"
+    r"|according to|look up|tell me|remind me|please|anything|mention(?:s|ed)?)\b"
+    r"|(?:根据)?(?:我的?(?:笔记|资料库?|知识库|收藏)|笔记库|知识库|资料库)[里中]?|请问|告诉我"
+    r"|[问查搜找]一下|怎么说|说了|说过|提到|我"
     r"|为什么|什么时候|什么样|什么|哪[一些个里儿种位]*|怎么样|怎[么样]|如何|多少|为何|何时|是否|有没有"
     r"|"
     + "|".join(sorted(word for word in STOP_WORDS if not word.isascii()))
@@ -56,7 +57,7 @@ class Question:
         words: dict[str, float] = {}
         units: dict[str, float] = {}
         for said, weight in ((earlier, _EARLIER), (text, 1.0)):
-            for han, word in _subject(said):
+            for han, word in _subject(said, is_alone=not earlier):
                 own = [stem(word)] if word else []
                 words |= dict.fromkeys(own or pairs_of(han) or [han], weight)
                 units |= dict.fromkeys(own or han, weight)
@@ -70,6 +71,8 @@ class Question:
         return bool(self.expected and self.expected.search(sentence.casefold()))
 
 
-def _subject(text: str) -> list[tuple[str, str]]:
+def _subject(text: str, *, is_alone: bool) -> list[tuple[str, str]]:
     found = runs(_ASKING.sub(" ", folded(text)))
-    return [(han, word) for han, word in found if word not in STOP_WORDS and word != "s"]
+    telling = [(han, word) for han, word in found if word not in STOP_WORDS and word != "s"]
+    # "The Who" and "Go" are subjects too.
+    return found if is_alone and not telling else telling

@@ -1,6 +1,6 @@
 """Scores the sentences of the passages that a question has turned up. All pure.
 
-The weights were fitted by softmax regression on the working half of the benchmark's questions
+The weights were fitted by regression on the working half of the benchmark's questions
 (`benchmarks/ask.py`), and rounded.
 """
 
@@ -21,8 +21,6 @@ _USUAL_TOKENS = 170
 _LONG_SENTENCE_TOKENS = 80
 _HEADING_TOKENS = 30
 _SAYS_SOMETHING = re.compile(r"[.。!！]\W*$|[:：] ?\w")
-_LIKELY_COVERED = 0.42
-_LIKELY_ALIKE = 0.44
 
 
 @dataclass(frozen=True)
@@ -48,8 +46,9 @@ class Scored:
     @property
     def is_likely(self) -> bool:
         """Whether it looks like an answer."""
-        by_meaning = self.is_foreign and self.alike >= _LIKELY_ALIKE
-        return by_meaning or self.covered >= _LIKELY_COVERED
+        if self.is_foreign:
+            return self.alike + self.covered / 6 >= 0.455
+        return self.covered + self.alike / 2 >= 0.71
 
 
 class Weights:
@@ -100,14 +99,8 @@ def rank(
     ]
     # Meaning is the weaker sign, so the other language yields as far as the words were found.
     covered = max((one.covered for one in found if not one.is_foreign), default=0)
-    found = [replace(one, score=one.score - one.is_foreign * _YIELD * covered) for one in found]
+    found = [replace(one, score=one.score - one.is_foreign * 5 * covered) for one in found]
     return sorted(found, key=lambda one: -one.score)
-
-
-import os
-
-W = eval(os.environ.get("W", "1.5,3.6,4.2,4,2"))
-_YIELD = W[3]
 
 
 class _Read:
@@ -150,9 +143,9 @@ def _sentences(
         is_met = question.is_met_by(text)
         excess = max(0, math.log(estimate_tokens(text) / _LONG_SENTENCE_TOKENS))
         score = (
-            W[0] * weights.share(alone)
-            + W[1] * weights.share(own)
-            + W[2] * weights.share(near)
+            weights.share(alone)
+            + 4 * weights.share(own)
+            + 4.3 * weights.share(near)
             + 1.6 * in_passage
         )
         score += 4.6 * match + 6.5 * lead + 2.5 * is_met - 1.1 * excess
@@ -163,7 +156,7 @@ def _sentences(
         if meaning:
             alike, around = meaning.sentences[number], meaning.passage
         if is_foreign:
-            score = max(W[4] + 17 * alike + 10 * around + 1.2 * is_met, 0.67 * score) + 3 * covered
+            score = max(2 + 17 * alike + 10 * around + 1.2 * is_met, 0.67 * score) + 3 * covered
         elif likeness:
             score = 0.67 * score + 7 * (alike + around) + 3 * covered
         yield Scored(row, start, end, score, covered, (alike + around) / 2, is_foreign)

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
+from gatework.text.irregular_forms import BASE_FORMS
 from gatework.text.language import HAN
 
 if TYPE_CHECKING:
@@ -17,9 +18,9 @@ if TYPE_CHECKING:
 
 _RUN = re.compile(f"([{HAN}]+)|([^\\W_{HAN}]+)")
 _HAN = re.compile(f"[{HAN}]")
+_BRITISH = re.compile(r"(?<=\w{4})is(?=(?:e[sdr]?|ing|ations?)$)")
 _BEFORE_CHARS = 50
 _SNIPPET_CHARS = 200
-_MOST_PLACES = 200
 
 
 @dataclass(frozen=True)
@@ -66,19 +67,15 @@ class Query:
 
     def _places(self, text: str) -> list[tuple[int, int, str]]:
         terms = {term for group in self.groups for term in group}
-        # A stem's last letters may not be the word's own, as in "happi".
-        patterns = (
-            term
-            if is_han(term)
-            else f"(?<![^\\W_{HAN}]){re.escape(term[: max(1, len(term) - 2)])}[^\\W_{HAN}]*"
-            for term in sorted(terms, key=lambda term: (-len(term), term))
-        )
         places = []
-        for found in re.finditer(f"(?=({'|'.join(patterns)}))", _simplified(text), re.I):
-            if (term := stem(folded(found[1]))) in terms:
-                places.append((*found.span(1), term))
-                if len(places) == _MOST_PLACES:
-                    break
+        for run in _RUN.finditer(_simplified(text)):
+            (start, end), han = run.span(), run[1]
+            if han:
+                spans = [(at, at + size) for at in range(len(han)) for size in (1, 2)]
+                found = [(start + a, start + b, han[a:b]) for a, b in spans if b <= len(han)]
+            else:
+                found = [(start, end, stem(folded(run[0])))]
+            places += [place for place in found if place[2] in terms]
         return places
 
 
@@ -116,6 +113,7 @@ def folded(text: str) -> str:
 def stem(word: str) -> str:
     import snowballstemmer
 
+    word = _BRITISH.sub("iz", BASE_FORMS.get(word, word))
     # A stemmer must not be shared between threads.
     return str(snowballstemmer.stemmer("english").stemWord(word))
 

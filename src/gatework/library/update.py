@@ -7,19 +7,22 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from gatework.library import written_notes
 from gatework.library.contents import MARKDOWN, Listing, Unread, Written
 from gatework.library.index import File, opened
 from gatework.library.parts import Part
+from gatework.library.written_notes import Landed, parts_of
 from gatework.sources import Reader, files
 from gatework.sources.cache import reader_version
 from gatework.sources.failures import NotRead
 from gatework.text.charset import decode
+from gatework.text.front_matter import note_id
 from gatework.types import Document, Phrase, Refused
 from gatework.types.delays import delayed
 
 # So many are written at a time, and stay if the work is interrupted.
 _FILES_AT_ONCE = 200
+# Each parser is a process, and the writer of the index keeps up with no more of them.
+_PARSERS = 2
 # These may pass by themselves, so such a file is tried again each time.
 _PASSING = ("missing", "unreadable")
 _READING = Phrase(
@@ -42,7 +45,7 @@ class Update:
         known, changed = await asyncio.to_thread(self._follow)
         for done in range(0, len(changed), _FILES_AT_ONCE):
             with delayed(_READING.fill(done=done, total=len(changed)), 0 if done else 2):
-                read = await asyncio.gather(*map(self._read, changed[done:][:_FILES_AT_ONCE]))
+                read = await self._read(changed[done : done + _FILES_AT_ONCE])
                 await asyncio.to_thread(self._write, read)
             known |= {path: file for path, file, _ in read}
         return self.listing.unread + [
@@ -74,17 +77,25 @@ class Update:
     def _has_changed(self, path: str, known: dict[str, File]) -> bool:
         if (file := known.get(path)) is None or file.stamp != self._stamp(path):
             return True
-        landed = self.written.behind(path, file)
-        return file.proposal != (landed.proposal if landed else "")
+        return file != self._placed(path, file)
 
     def _stamp(self, path: str) -> str:
         return f"{self.listing.stamps[path]} {reader_version()}"
 
-    async def _read(self, path: str) -> _Read:
-        file, parts = await asyncio.to_thread(self._read_ours, path)
-        if parts is not None:
+    async def _read(self, paths: Sequence[str]) -> list[_Read]:
+        parsers = asyncio.Semaphore(_PARSERS)
+
+        async def read(path: str, file: File, parts: list[Part] | None) -> _Read:
+            if parts is None:
+                async with parsers:
+                    return await self._read_theirs(path, file)
             gaps = [gap for part in parts for gap in part.document.gaps]
             return path, _with_problems(file, gaps), parts
+
+        ours = await asyncio.to_thread(lambda: [(path, *self._read_ours(path)) for path in paths])
+        return await asyncio.gather(*(read(*one) for one in ours))
+
+    async def _read_theirs(self, path: str, file: File) -> _Read:
         found = await self.reader.read_once(path)
         if document := found.document:
             return path, _with_problems(file, document.gaps), [self._part(document)]
@@ -100,22 +111,24 @@ class Update:
 
     def _read_ours(self, path: str) -> tuple[File, list[Part] | None]:
         """Take the file apart if Gatework wrote it, here or in another home."""
-        file = File(self._stamp(path))
-        landed = self.written.behind(path, file)
-        file = file._replace(proposal=landed.proposal if landed else "")
-        if not (landed or path.lower().endswith(MARKDOWN)):
+        file = self._placed(path, File(self._stamp(path)))
+        if not (file.proposal or path.lower().endswith(MARKDOWN)):
             return file, None
         try:
             data = files.load(Path(path))
+            file = File(file.stamp, note_id(data), hashlib.sha256(data).hexdigest())
+            file, landed = self._placed(path, file), self.written.behind(path, file)
+            if not (landed or file.note):
+                return file, None
             text = decode(data, path)
         except (NotRead, Refused):
             return file, None  # The reader meets the same fault, and names it.
-        note = written_notes.note_id(text)
-        file = File(file.stamp, note, hashlib.sha256(data).hexdigest())
-        if landed := self.written.behind(path, file):
-            parts = written_notes.parts_of(path, text, self.written.landed(landed))
-            return file._replace(proposal=landed.proposal), parts
-        return file, written_notes.parts_of(path, text, written_notes.Landed()) if note else None
+        known = self.written.landed(landed) if landed else Landed()
+        return file, parts_of(path, text, known, is_note=bool(file.note))
+
+    def _placed(self, path: str, file: File) -> File:
+        landed = self.written.behind(path, file)
+        return file._replace(proposal=landed.proposal if landed else "")
 
     def _part(self, document: Document) -> Part:
         path = document.location

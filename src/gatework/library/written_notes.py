@@ -13,8 +13,6 @@ from gatework.text import language_of, split_front_matter
 from gatework.text.markdown import unescape_prose
 from gatework.types import Document
 
-NOTE_ID = r"(?:gw|ask)-[0-9a-f]{12}\b"
-_ID = re.compile(rf"""^id:[ \t]*["']?({NOTE_ID})""", re.M)
 _TITLE = re.compile(r"\s*# (.*)")
 _QUOTE = r"(?:[ \t]*>(?![ \t]*—).*\n)"
 _PLACE = r"(?:[ \t]*>[ \t]*—.*\n)"
@@ -38,12 +36,7 @@ class Landed:
     sources: Sequence[Document] = field(default_factory=tuple)
 
 
-def note_id(text: str) -> str:
-    found = _ID.search(split_front_matter(text)[0] or "")
-    return found[1] if found else ""
-
-
-def parts_of(path: str, text: str, landed: Landed) -> list[Part]:
+def parts_of(path: str, text: str, landed: Landed, *, is_note: bool) -> list[Part]:
     """A line that is no point is the user's, unless it stood in what `landed`."""
     front, body = split_front_matter(text.replace("\r\n", "\n") + "\n")
     heading = _TITLE.match(body)
@@ -59,13 +52,13 @@ def parts_of(path: str, text: str, landed: Landed) -> list[Part]:
         points.append((_plain(found["claim"] or ""), _plain(quote)))
         return "\n"
 
-    if note_id(text) and not written and (cautions := _CAUTIONS.match(body)):
+    if is_note and not written and (cautions := _CAUTIONS.match(body)):
         body = body[cautions.end() :]
     rest = _OURS.sub(take, body).splitlines()
     added = "\n".join(line for line in rest if _words(line) not in written)
     kept = [line for line in rest if _words(line) in written]
     # In a note, what is left of ours is boilerplate, or a point whose quote was taken away.
-    points += [(_plain(line), "") for line in kept if not note_id(text) or line.startswith("- ")]
+    points += [(_plain(line), "") for line in kept if not is_note or line.startswith("- ")]
     origin = landed.sources[0].location if landed.sources else _source_in(front or "")
     note = Document(path, "", title, link=origin)
     parts = [_points(note, points), _own(note, added)]

@@ -9,12 +9,20 @@ from gatework.flow import Workflow
 from gatework.router.fill_inputs import captured, fill
 from gatework.router.grammar import Tokens, Wording, tokens
 from gatework.router.naive_bayes import Counts
-from gatework.router.paths_and_links import Disk, find_places
+from gatework.router.paths_and_links import Disk, Place, find_places
+from gatework.router.plain_questions import (
+    is_plain_question,
+    points_at_material,
+    question_inputs,
+    without_names,
+)
 from gatework.types import Json, Phrase
 
 # A plain keyword is worth 1. The best score must be `_ENOUGH`, and `_AHEAD` of the next.
 _ENOUGH, _AHEAD, _HEARD = 0.9, 0.5, 0.5
 _PART, _FURTHER, _LIKENESS, _FILES, _STRANGE, _UNTAUGHT = 0.5, 0.25, 0.8, 0.2, 0.35, 1.5
+_DESPITE_A_QUESTION = 1.5
+_QUESTION = Phrase("it is a question", "这是一个问题")
 _KEYWORD = Phrase("the words “{it}”", "关键词“{it}”")
 _ALIKE = Phrase("resembles its example requests", "与它的示例请求相似")
 _NAMES = Phrase("names a file or link of the kind {it}", "提到了 {it} 类的文件或链接")
@@ -83,19 +91,48 @@ class Router:
         said = [sum(worth for worth, _ in keyed.get(c.workflow, ())) for c in ranked]
         near = bool(ranked[1:]) and ranked[0].score - ranked[1].score < _AHEAD
         close = fits and (near or max(said[1:], default=0) > said[0] + _PART)
-        chosen = chosen or (ranked[0].workflow if fits and not close else None)
-        if chosen is None:
+        if not chosen and (taker := self._taker(without_names(text, places, disk), disk, ranked)):
+            ranked, close = taker
+            fits = True
+        if (chosen := chosen or (ranked[0].workflow if fits and not close else None)) is None:
             return Decision(None, ranked, close, {}, [])
         one = self.workflows[chosen]
+        if name := one.triggers.question:
+            return Decision(
+                chosen, ranked, close, *question_inputs(one.inputs, name, text, places, disk)
+            )
         groups = captured(one.triggers, text, wording.denies)
         inputs, unused = fill(one.inputs, groups, places, one.triggers.keywords)
         return Decision(chosen, ranked, close, inputs, unused)
+
+    def _taker(
+        self, said: tuple[str, list[Place]], disk: Disk, ranked: list[Candidate]
+    ) -> tuple[list[Candidate], bool] | None:
+        """Put first the workflow that takes a plain question, and say if another is close."""
+        text, places = said
+        takers = [name for name, one in self.workflows.items() if one.triggers.question]
+        if not (takers and is_plain_question(text) and (places or disk.has_library())):
+            return None
+        own = next((one for one in ranked if one.workflow in takers), Candidate(takers[0], 0, ()))
+        rivals = [one for one in ranked if one is not own]
+        # A job's words may well be in a question about something else.
+        is_close = bool(rivals) and rivals[0].score >= max(_DESPITE_A_QUESTION, own.score)
+        if (rivals and points_at_material(text)) or (
+            is_close and not self._takes(rivals[0].workflow)
+        ):
+            return None
+        asked = Candidate(own.workflow, max(own.score, _ENOUGH), (*own.reasons, _QUESTION))
+        return [asked, *rivals], is_close
+
+    def _takes(self, name: str) -> list[str]:
+        inputs = self.workflows[name].inputs.values()
+        return [one.type for one in inputs if one.required and "path" in one.type]
 
     def _weigh(
         self, name: str, evidence: list[_Evidence], alike: float, files: _Kinds, placed: bool
     ) -> Candidate:
         workflow = self.workflows[name]
-        takes = [i.type for i in workflow.inputs.values() if i.required and "path" in i.type]
+        takes = self._takes(name)
         scale = 1 if name in self._taught else _UNTAUGHT
         if takes and not placed and evidence and evidence[0][0] <= 1:
             # It works on files and none is named: the request may be about something else.

@@ -41,10 +41,11 @@ _KINDS = {
 
 @dataclass(frozen=True)
 class Disk:
-    """What may be known of the user's files: the `names` in the working folder, and a test."""
+    """What may be known of the user's files: the `names` in the working folder, and tests."""
 
     names: Collection[str] = ()
     exists: Callable[[str], bool] = lambda _: False
+    has_library: Callable[[], bool] = bool
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import os
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from time import monotonic
 
@@ -85,7 +85,7 @@ class Route:
 
 
 def route(home: Home, request: str, *, workflow: str | None = None, look: bool = True) -> Route:
-    route = _route(home, request, workflow, _disk() if look else Disk())
+    route = _route(home, request, workflow, _disk(home) if look else Disk(has_library=lambda: True))
     if not (route.workflow and look):
         return route
     try:
@@ -106,7 +106,7 @@ async def do(
     override: str = "",
     on_progress: OnProgress | None = None,
 ) -> Run:
-    route = _route(home, request, workflow, _disk())
+    route = _route(home, request, workflow, _disk(home))
     if route.workflow is None:
         raise route.refusal(language_for(home, request))
     if route.problem:
@@ -200,10 +200,24 @@ def _router(home: Path, _stamps: object) -> Router:
     return Router(workflows, requests)
 
 
-def _disk() -> Disk:
+def _disk(home: Home) -> Disk:
     try:
         names = [path.name for path in Path().iterdir()]
     except OSError:
         names = []
     # Unlike Path's, these never raise for an unknown `~name` or an impossible name.
-    return Disk(names, lambda path: os.path.exists(os.path.expanduser(path)))  # noqa: PTH110, PTH111
+    return Disk(
+        names,
+        lambda path: os.path.exists(os.path.expanduser(path)),  # noqa: PTH110, PTH111
+        partial(_has_library, home),
+    )
+
+
+def _has_library(home: Home) -> bool:
+    from gatework.library.contents import Written, vaults_of
+
+    settings = home.settings
+    # A dry run makes no home.
+    is_used = settings.database_url or settings.database.exists()
+    vaults = vaults_of(settings.vault, Written(home.db).vaults() if is_used else ())
+    return any(map(_entries, vaults))

@@ -14,6 +14,7 @@ from urllib.parse import quote
 from gatework import Context, Document, Draft, Language, Phrase, Point, Review, plugin
 from gatework.text import file_name, printable, sentences, words
 from gatework.text.charset import decode
+from gatework.text.front_matter import HEAD_BYTES, note_id
 from gatework.text.markdown import escape, escape_prose, unescape_prose
 from gatework.text.phrases import joined
 from gatework.text.verdicts import markdown_doubt_line
@@ -22,7 +23,6 @@ from .answers import Answer, Cited, Exchange
 from .outputs import COMMA, DISPUTED, details
 
 _FOLDER = Phrase("Answers", "问答")
-_HEAD_BYTES = 4096
 _EXTRACTS = Phrase(
     "These are extracts: the sentences that match best, word for word, chosen with no model.",
     "以下是最匹配的原文摘录，逐字引用，未使用模型。",
@@ -91,11 +91,10 @@ def _find(id: str, folders: Sequence[Path]) -> tuple[Path, Path] | None:
         for path in _markdown_files(folder):
             try:
                 with path.open("rb") as file:
-                    head = file.read(_HEAD_BYTES).replace(b"\0", b"")
+                    if note_id(file.read(HEAD_BYTES)) == id:
+                        return folder, path
             except OSError:
                 continue
-            if any(line.startswith(b"id:") and id.encode() in line for line in head.splitlines()):
-                return folder, path
     return None
 
 

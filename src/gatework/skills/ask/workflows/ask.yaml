@@ -1,6 +1,21 @@
 name: ask
 description: Answer a question from your notes and their sources, and check each sentence.
 title: "{{ inputs.question }}"
+triggers:
+  question: question
+  keywords:
+    - >-
+      my notes|my library|my vault|my sources|my obsidian|knowledge base|i saved|i read|i noted
+      |i wrote down|i clipped|我的笔记|笔记里|笔记中|资料库|知识库里|笔记库里|我存过|我读过|我看过
+      |我记过|我记的|收藏里
+      + ask|say|mention|according|look up|search|find|anything|know|tell me|remind me|问|查|搜|找
+      |提到|怎么说|说过|说了|有没有|关于|根据
+  examples:
+    - what do my notes say about sleep and memory
+    - ask my library why the project was cancelled
+    - look up in my vault when the lease ends
+    - 我的笔记里关于利率是怎么说的
+    - 问一下资料库，这种药的剂量是多少
 inputs:
   question: {type: text, ask: "What do you want to know?"}
   within: {type: paths, default: [], description: Files and folders to search in place of the library.}

@@ -85,7 +85,7 @@ class Route:
 
 
 def route(home: Home, request: str, *, workflow: str | None = None, look: bool = True) -> Route:
-    route = _route(home, request, workflow, _disk(home) if look else Disk(has_library=lambda: True))
+    route = _route(home, request, workflow, _disk(home) if look else _no_disk(home))
     if not (route.workflow and look):
         return route
     try:
@@ -213,11 +213,19 @@ def _disk(home: Home) -> Disk:
     )
 
 
-def _has_library(home: Home) -> bool:
-    from gatework.library.contents import Written, vaults_of
+def _no_disk(home: Home) -> Disk:
+    return Disk(has_library=lambda: bool(home.settings.vault or _landed_in(home)))
 
-    settings = home.settings
+
+def _has_library(home: Home) -> bool:
+    from gatework.library.contents import vaults_of
+
+    return any(map(_entries, vaults_of(home.settings.vault, _landed_in(home))))
+
+
+def _landed_in(home: Home) -> list[str]:
+    from gatework.library.contents import Written
+
     # A dry run makes no home.
-    is_used = settings.database_url or settings.database.exists()
-    vaults = vaults_of(settings.vault, Written(home.db).vaults() if is_used else ())
-    return any(map(_entries, vaults))
+    is_used = home.settings.database_url or home.settings.database.exists()
+    return list(Written(home.db).vaults()) if is_used else []

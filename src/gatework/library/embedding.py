@@ -9,8 +9,8 @@ from gatework.types import GateworkError, Phrase
 if TYPE_CHECKING:
     from gatework.library.sentence_model import SentenceModel
 
-# Trained for retrieval, and three times as fast as paraphrase-multilingual-MiniLM-L12-v2.
-EMBEDDING_MODEL = "ibm-granite/granite-embedding-107m-multilingual"
+# granite-embedding-107m-multilingual is faster, and as good for questions, but not for one word.
+EMBEDDING_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 _FILES = ("config.json", "tokenizer.json", "model.safetensors", "1_Pooling/config.json")
 _UNLOADABLE = Phrase(

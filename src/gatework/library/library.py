@@ -4,7 +4,7 @@ import asyncio
 import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import TypeVar
@@ -60,9 +60,9 @@ class Coverage:
     folders: list[str]
     vault: str
     languages: list[Language]
-    unread: list[Unread] = field(default_factory=list)
-    by_meaning: float = 0.0
-    notice: Phrase = _WORDS_ONLY
+    unread: list[Unread]
+    by_meaning: float
+    notice: Phrase
 
 
 class Libraries:
@@ -158,7 +158,9 @@ class Library:
         sizes = await self._read(Index.sizes)
         files, vaults = len(update.listing.stamps), update.listing.vaults
         folders, languages = list(self._places or vaults), [key for key in sizes if sizes[key]]
-        return Coverage(files, sum(sizes.values()), folders, vaults[0], languages, unread)
+        return Coverage(
+            files, sum(sizes.values()), folders, vaults[0], languages, unread, 0.0, _WORDS_ONLY
+        )
 
     def _update(self) -> Update:
         shared, written = self._shared, Written(self._shared.db)

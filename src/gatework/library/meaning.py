@@ -94,7 +94,7 @@ class Meaning:
             return list(rows), {}
         from gatework.library import vectors
 
-        asked = model.vector(question.text)
+        asked = model.vectors([question.text])[0]
         stamp = index.db.execute(
             "SELECT (SELECT max(id) FROM passages), (SELECT count(*) FROM vectors)"
         ).fetchone()

@@ -2,6 +2,7 @@
 
 import json
 import math
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any, cast
@@ -11,10 +12,11 @@ import numpy as np
 from safetensors import safe_open
 from tokenizers import Tokenizer
 
-from gatework.system.onnx_transformer import Array, Transformer, layer_norm
+from gatework.system.onnx_transformer import Array, Shapes, Transformer, layer_norm
 from gatework.types import GateworkError, Language, Phrase
 
 _MOST_TOKENS = 128
+_TOKENS_AT_ONCE = 192
 # Models differ in how alike they find unrelated texts. These show it, so one scale serves all.
 # English only: the Chinese is beside it, and no person reads either.
 _UNRELATED: dict[Language, list[str]] = {
@@ -65,30 +67,51 @@ class SentenceModel:
         self._positions = positions + self._weights("embeddings.token_type_embeddings.weight")[0]
         self._session = _Bert(self._config, self._weights).session(threads)
 
-    def vector(self, text: str) -> Array:
-        """Return the meaning of `text`, with a length of 1."""
-        ids = self._tokenizer.encode(text.encode(errors="replace").decode()).ids
-        rows = np.concatenate([self._vocabulary[id : id + 1] for id in ids]).astype(np.float32)
+    def vectors(self, texts: Sequence[str]) -> Array:
+        """Return the meaning of each text, with a length of 1."""
+        sendable = (text.encode(errors="replace").decode() for text in texts)
+        groups: list[list[list[int]]] = [[]]
+        for ids in (self._tokenizer.encode(text).ids for text in sendable):
+            if sum(map(len, groups[-1])) + len(ids) > _TOKENS_AT_ONCE:
+                groups.append([])
+            groups[-1].append(ids)
+        pooled = np.array([vector for group in groups for vector in self._pooled(group)])
+        return np.asarray(pooled / np.linalg.norm(pooled, axis=1, keepdims=True))
+
+    def _pooled(self, texts: Sequence[list[int]]) -> list[Array]:
+        """Several go through as one row of tokens, each of which sees only its own text."""
+        sizes = list(map(len, texts))
+        rows = np.concatenate([self._vocabulary[id : id + 1] for ids in texts for id in ids])
+        positions = np.concatenate([self._positions[:size] for size in sizes])
         embedded = layer_norm(
-            rows + self._positions[: len(ids)],
+            rows.astype(np.float32) + positions,
             self._weights,
             "embeddings.LayerNorm",
             self._config["layer_norm_eps"],
         )
-        states = self._session.run(None, {"embedded": embedded})[-1]
-        pooled = states[0] if self._takes_first else states.mean(0)
-        return np.asarray(pooled / np.linalg.norm(pooled))
+        owners = np.repeat(np.arange(len(texts)), sizes)
+        apart = (owners[:, None] != owners).astype(np.int64)
+        states = self._session.run(None, {"embedded": embedded, "apart": apart})[-1]
+        each = np.split(states, np.cumsum(sizes)[:-1])
+        return [one[0] if self._takes_first else one.mean(0) for one in each]
 
     @cached_property
     def unrelated(self) -> dict[Language, Array]:
         """For each language, the mean vector of texts that no question is about."""
-        return {key: np.mean([*map(self.vector, texts)], 0) for key, texts in _UNRELATED.items()}
+        return {key: self.vectors(texts).mean(0) for key, texts in _UNRELATED.items()}
 
     def _weights(self, name: str) -> Array:
         return np.asarray(self._file.get_tensor(name), np.float32)
 
 
 class _Bert(Transformer):
+    def inputs(self) -> Shapes:
+        return {"apart": ("tokens", "tokens")}
+
+    @cached_property
+    def _mask(self) -> str:
+        return self._node("Gather", self._constant(np.array([0, -1e4])), "apart")
+
     def _attention(self, x: str, name: str) -> str:
         node, size = self._node, self._config["hidden_size"] // self._heads
 
@@ -98,7 +121,7 @@ class _Bert(Transformer):
             return node("Transpose", by_head, perm=order)
 
         query, key = split("query", [1, 0, 2], 1 / math.sqrt(size)), split("key", [1, 2, 0])
-        weights = node("Softmax", node("MatMul", query, key), axis=-1)
+        weights = node("Softmax", node("Add", node("MatMul", query, key), self._mask), axis=-1)
         mixed = node("MatMul", weights, split("value", [1, 0, 2]))
         return node(
             "Reshape", node("Transpose", mixed, perm=[1, 0, 2]), self._shape(-1, self._heads * size)

@@ -44,7 +44,7 @@ class Update:
         """Return what could not be read, now or earlier."""
         known, changed = await asyncio.to_thread(self._follow)
         for done in range(0, len(changed), _FILES_AT_ONCE):
-            with delayed(_READING.fill(done=done, total=len(changed)), 0 if done else 2):
+            with delayed(_READING.fill(done=done, total=len(changed)), 0.5 if done else 2):
                 read = await self._read(changed[done : done + _FILES_AT_ONCE])
                 await asyncio.to_thread(self._write, read)
             known |= {path: file for path, file, _ in read}

@@ -21,7 +21,7 @@ _ROWS_AT_ONCE = 8192
 
 def made(model: SentenceModel, text: str) -> tuple[bytes, bytes]:
     """Return the vector of a passage, and those of its sentences."""
-    each = np.array([model.vector(text[start:end]) for start, end in sentences(text) or [(0, 0)]])
+    each = model.vectors([text[start:end] for start, end in sentences(text)] or [""])
     return _packed(each.mean(0)), _packed(each)
 
 

@@ -33,7 +33,7 @@ CREATE INDEX IF NOT EXISTS part_sizes ON parts (size, chinese);
 CREATE TABLE IF NOT EXISTS documents (part INTEGER PRIMARY KEY, title TEXT, details TEXT);
 CREATE TABLE IF NOT EXISTS passages (
     id INTEGER PRIMARY KEY AUTOINCREMENT, part INTEGER, start INTEGER, quote_at INTEGER,
-    language TEXT, digest INTEGER, text TEXT
+    body_at INTEGER, language TEXT, digest INTEGER, text TEXT
 );
 CREATE INDEX IF NOT EXISTS passages_by_digest ON passages (digest, language);
 CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(title, text, content='', tokenize='ascii');
@@ -70,6 +70,7 @@ class Row(NamedTuple):
     part: int
     start: int
     quote_at: int | None
+    body_at: int
     language: Language
     digest: int
     text: str
@@ -200,10 +201,19 @@ class Index:
         texts = [text[piece.start : piece.end] for piece in part.pieces]
         languages = list(map(language_of, texts))
         self.db.executemany(
-            "INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
             [
-                (first + n, first, piece.start, piece.quote_at, languages[n], _digest(one), one)
-                for n, (piece, one) in enumerate(zip(part.pieces, texts, strict=True))
+                (
+                    first + n,
+                    first,
+                    at.start,
+                    at.quote_at,
+                    at.body_at,
+                    languages[n],
+                    _digest(one),
+                    one,
+                )
+                for n, (at, one) in enumerate(zip(part.pieces, texts, strict=True))
             ],
         )
         self.db.executemany(

@@ -41,9 +41,9 @@ _SOME = Phrase(
 _FAILED = Phrase("Searched by meaning: {share:.0%}. {cause}", "语义搜索覆盖：{share:.0%}。{cause}")
 _WORDS_ONLY = Phrase(
     "Searched by meaning: 0%, so words do not find the other language. "
-    "That needs the `verify` extra and the setting `embedding_model`; see `gatework doctor`.",
+    "That needs the `verify` extra (see `gatework doctor`), with `embedding_model` not off.",
     "语义搜索覆盖：0%，因此无法用一种语言找到另一种语言的内容。"
-    "这需要 `verify` 扩展和 `embedding_model` 设置，详见 `gatework doctor`。",
+    "这需要安装 `verify` 扩展（见 `gatework doctor`），且 `embedding_model` 没有设为 off。",
 )
 
 

@@ -14,11 +14,14 @@ Kind: TypeAlias = Literal["note", "own", "file", "source", "quotes"]
 
 @dataclass(frozen=True)
 class Piece:
-    """A passage's span. In a note's point, the quote begins `quote_at` characters in."""
+    """A passage's span. Its headings end `body_at` characters in, and in a note's point, the
+    quote begins at `quote_at`.
+    """
 
     start: int
     end: int
     quote_at: int | None = None
+    body_at: int = 0
 
 
 @dataclass(frozen=True)
@@ -29,4 +32,11 @@ class Part:
 
     @classmethod
     def of(cls, kind: Kind, document: Document) -> "Part":
-        return cls(kind, document, [Piece(*span) for span in cut(document)])
+        headings = {m.offset: len(m.label) for m in document.marks if m.kind == "heading"}
+        pieces = []
+        for start, end in cut(document):
+            body = start
+            while body in headings:
+                body += headings[body] + len("\n\n")
+            pieces.append(Piece(start, end, body_at=body - start))
+        return cls(kind, document, pieces)

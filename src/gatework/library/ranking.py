@@ -5,7 +5,6 @@ The weights were fitted by regression on the working half of the benchmark's que
 """
 
 import math
-import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
@@ -13,14 +12,12 @@ from dataclasses import dataclass, replace
 from gatework.library.index import Row
 from gatework.library.question import Question
 from gatework.library.terms import is_han, tokens
-from gatework.text import estimate_tokens, sentences
+from gatework.text import estimate_tokens, language_of, sentences
 
 # Without these, a word that a small library lacks would outweigh all that it has.
 _IMAGINED_PASSAGES = 30
 _USUAL_TOKENS = 170
 _LONG_SENTENCE_TOKENS = 80
-_HEADING_TOKENS = 30
-_SAYS_SOMETHING = re.compile(r"[.。!！]\W*$|[:：] ?\w")
 
 
 @dataclass(frozen=True)
@@ -46,9 +43,8 @@ class Scored:
     @property
     def is_likely(self) -> bool:
         """Whether it looks like an answer."""
-        if self.is_foreign:
-            return self.alike + self.covered / 6 >= 0.455
-        return self.covered + self.alike / 2 >= 0.71
+        by_meaning = self.is_foreign and self.alike + self.covered / 6 >= 0.44
+        return by_meaning or self.covered + self.alike / 2 >= 0.71
 
 
 class Weights:
@@ -98,9 +94,12 @@ def rank(
         for scored in _sentences(question, weights, one, match / best, likeness)
     ]
     # Meaning is the weaker sign, so the other language yields as far as the words were found.
-    covered = max((one.covered for one in found if not one.is_foreign), default=0)
-    found = [replace(one, score=one.score - one.is_foreign * 5 * covered) for one in found]
-    return sorted(found, key=lambda one: -one.score)
+    covered = max((one.covered for one, _ in found if not one.is_foreign), default=0)
+    settled = [
+        replace(one, score=max(one.score, by_meaning - 5 * covered)) if one.is_foreign else one
+        for one, by_meaning in found
+    ]
+    return sorted(settled, key=lambda one: -one.score)
 
 
 class _Read:
@@ -111,16 +110,8 @@ class _Read:
         self.sentences = list(map(set, held))
         self.title = set(tokens(row.title))
         self.counts = Counter(term for one in (*held, self.title) for term in one)
-        self.headings = 0
-        while self.headings < len(self.spans) - 1 and self._is_heading(*self.spans[self.headings]):
-            self.headings += 1
+        self.headings = min(sum(start < row.body_at for start, _ in self.spans), len(held) - 1)
         self.topic = self.title.union(*self.sentences[: self.headings])
-
-    def _is_heading(self, start: int, end: int) -> bool:
-        text = self.row.text
-        is_alone = text.startswith("\n\n", end) and (not start or text.endswith("\n\n", 0, start))
-        is_short = estimate_tokens(text[start:end]) <= _HEADING_TOKENS
-        return is_alone and is_short and not _SAYS_SOMETHING.search(text, start, end)
 
 
 def _sentences(
@@ -129,10 +120,10 @@ def _sentences(
     read: _Read,
     match: float,
     likeness: Mapping[int, Likeness],
-) -> Iterator[Scored]:
+) -> Iterator[tuple[Scored, float]]:
+    """Yield each sentence with the score that its meaning alone would give it."""
     row, meaning = read.row, likeness.get(read.row.id)
     in_passage = weights.share(read.counts.keys())
-    is_foreign = bool(meaning) and row.language != question.language
     for number, (start, end) in [*enumerate(read.spans)][read.headings :]:
         text, alone = row.text[start:end], read.sentences[number]
         own = alone | read.topic
@@ -155,11 +146,13 @@ def _sentences(
         alike = around = 0.35 + 0.45 * covered
         if meaning:
             alike, around = meaning.sentences[number], meaning.passage
-        if is_foreign:
-            score = max(2 + 17 * alike + 10 * around + 1.2 * is_met, 0.67 * score) + 3 * covered
-        elif likeness:
-            score = 0.67 * score + 7 * (alike + around) + 3 * covered
-        yield Scored(row, start, end, score, covered, (alike + around) / 2, is_foreign)
+        if likeness:
+            score = 2.2 + 0.67 * score + 5 * (alike + around) + 3 * covered
+        # A note may have its point in one language, and its quote in the other.
+        language = language_of(text) if row.kind == "note" else row.language
+        is_foreign = bool(meaning) and language != question.language
+        scored = Scored(row, start, end, score, covered, (alike + around) / 2, is_foreign)
+        yield scored, 2 + 17 * alike + 10 * around + 1.2 * is_met + 3 * covered
 
 
 def _named(title: Set[str], sentence: Set[str]) -> float:

@@ -15,7 +15,7 @@ from gatework.types import Language
 
 Match: TypeAlias = Literal["all", "some", "meaning"]
 
-_ALIKE = 0.4
+_ALIKE = 0.33
 
 
 @dataclass(frozen=True)
@@ -97,8 +97,8 @@ class WordSearch:
     def _hit(self, row: Row, start: int, match: Match) -> Hit:
         document, is_note = self._index.document(row.part), row.kind in ("note", "own")
         # The title is shown already.
-        if not start and row.text.startswith(f"{row.title}\n\n") and row.text.strip() != row.title:
-            start = len(row.title) + 2
+        if not start and row.body_at == len(f"{row.title}\n\n") < len(row.text):
+            start = row.body_at
         snippet, marks, at = self._query.snippet(row.text[start:])
         is_laid_out = row.kind != "note" and not (row.kind == "own" and row.number)
         return Hit(

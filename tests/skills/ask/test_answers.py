@@ -55,6 +55,13 @@ class TestWithNoModel:
 
         assert [point["quote"] for point in points] == ["Warming it melts the crystals."]
 
+    def test_a_short_line_of_a_diary_is_one(self, opened, save):
+        path = save(text="parking spot B14\n\ndentist on 3 March\n\nbuy oat milk\n")
+
+        points = opened().ask("Which is my parking spot?", within=path).outputs["points"]
+
+        assert points[0]["quote"] == "parking spot B14"
+
     def test_an_empty_library_says_what_to_do(self, opened, serve, vault):
         server = serve(agents([]))
         run = opened(server).ask(QUESTION)

@@ -82,8 +82,8 @@ _BRIEFED = Phrase(
 _NO_JUDGE = Phrase("none, so no model judges claims", "无，因此没有模型核查论断")
 _SAME_JUDGE = Phrase("the same model, in a conversation of its own", "同一模型，使用独立的对话")
 _NO_VERIFY = Phrase(
-    "not installed, so paraphrases are confirmed only by a judge",
-    "未安装，因此改写过的论断只能由核查模型确认",
+    "not installed, so paraphrases are confirmed only by a judge, and nothing is found by meaning",
+    "未安装，因此改写过的论断只能由核查模型确认，也无法按语义搜索",
 )
 _VERIFY_OFF = Phrase(
     "installed, but the setting `entailment_model` is off", "已安装，但 entailment_model 设为 off"

@@ -1,4 +1,4 @@
-"""Search over approved notes and their sources."""
+"""Search over the library."""
 
 from collections.abc import Iterable, Iterator
 

@@ -30,7 +30,7 @@ from gatework.runtime.brief_files import Batch
 from gatework.runtime.home import Home
 from gatework.runtime.runner import OnProgress
 from gatework.runtime.settings import Settings
-from gatework.runtime.start.input_types import require_any
+from gatework.runtime.start.input_types import Places, require_any
 from gatework.runtime.waits import open_waits
 from gatework.types import (
     Extraction,
@@ -42,9 +42,6 @@ from gatework.types import (
     speaking,
     spoken_language,
 )
-
-if TYPE_CHECKING:
-    from gatework.api.search import Places
 
 
 @speaks_its_setting

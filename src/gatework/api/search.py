@@ -1,11 +1,8 @@
 """Searches the library, and brings its index up to date."""
 
-from collections.abc import Sequence
-from pathlib import Path
-
 from gatework.library import Coverage, Hit, Library
 from gatework.runtime.home import Home
-from gatework.runtime.start.input_types import converted
+from gatework.runtime.start.input_types import Places, converted
 from gatework.types import Phrase, Refused
 
 _MOST_CHARS = 200
@@ -14,8 +11,6 @@ _TOO_LONG = Phrase(
     "A search has at most {most} characters. Give a few words.",
     "搜索内容最多 {most} 个字符。请只输入几个词。",
 )
-
-Places = str | Path | Sequence[str | Path]
 
 
 async def search(

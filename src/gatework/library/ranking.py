@@ -5,6 +5,7 @@ The weights were fitted by regression on the working half of the benchmark's que
 """
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
@@ -18,6 +19,7 @@ from gatework.text import estimate_tokens, language_of, sentences
 _IMAGINED_PASSAGES = 30
 _USUAL_TOKENS = 170
 _LONG_SENTENCE_TOKENS = 80
+_PRONOUN = re.compile(r"(?:He|She|It|His|Her|Its|They|Their|This|These)\b|[他她它其该这]")
 
 
 @dataclass(frozen=True)
@@ -113,6 +115,11 @@ class _Read:
         self.headings = min(sum(start < row.body_at for start, _ in self.spans), len(held) - 1)
         self.topic = self.title.union(*self.sentences[: self.headings])
 
+    def refers_back(self, number: int) -> bool:
+        return number < len(self.spans) and bool(
+            _PRONOUN.match(self.row.text, self.spans[number][0])
+        )
+
 
 def _sentences(
     question: Question,
@@ -133,14 +140,14 @@ def _sentences(
         near = own | read.sentences[number - 1] if number else own
         is_met = question.is_met_by(text)
         excess = max(0, math.log(estimate_tokens(text) / _LONG_SENTENCE_TOKENS))
-        score = (
-            weights.share(alone)
-            + 4 * weights.share(own)
-            + 4.3 * weights.share(near)
-            + 1.6 * in_passage
-        )
-        score += 4.6 * match + 6.5 * lead + 2.5 * is_met - 1.1 * excess
+        score = weights.share(alone) + 4 * weights.share(own) + 4.3 * weights.share(near)
+        score += 1.6 * in_passage + 4.6 * match + 6.5 * lead + 2.5 * is_met - 1.1 * excess
         score -= 2 * text.endswith(("?", "？"))
+        # A sentence that opens with a pronoun is about the same thing as the one before it.
+        if read.refers_back(number):
+            score += 2 * (weights.share(near) - weights.share(own))
+        if read.refers_back(number + 1):
+            score += 2.5 * weights.share(read.sentences[number + 1])
         covered = (weights.new_share(near) + weights.new_share(read.counts.keys())) / 2
         # A passage that has no vectors yet is taken to be as alike as its words suggest.
         alike = around = 0.35 + 0.45 * covered

@@ -5,7 +5,7 @@ import json
 import math
 import os
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from gatework import sources
@@ -15,6 +15,8 @@ from gatework.runtime.start.stages import NONE
 from gatework.system.files import absolute
 from gatework.system.sandbox_messages import MAY_NOT_WRITE
 from gatework.types import Json, Phrase, Refused
+
+Places = str | Path | Sequence[str | Path]
 
 # Searched for, not matched: share text from a phone has words around its link.
 _LINK = re.compile(r"[A-Za-z]{2,}://")

@@ -5,6 +5,7 @@ notes are copies of real ones, so a search matches a great many of them. Name a 
 home for the next time; each time approves a few of its notes.
 """
 
+import hashlib
 import json
 import os
 import sqlite3
@@ -64,9 +65,10 @@ def multiply(db: sqlite3.Connection, run: str, vault: Path) -> None:
     for number in range(APPROVED):
         original, id = proposals[number % len(proposals)], f"{number:010x}"
         path = vault / f"{id}.md"
-        path.write_bytes(Path(json.loads(original["receipt"])["path"]).read_bytes())
-        receipt = json.dumps({"path": str(path)})
-        copy("proposals", [original], id=id, run=f"{number:08x}", receipt=receipt)
+        subject, note = f"gw-00{id}", Path(json.loads(original["receipt"])["path"]).read_bytes()
+        path.write_bytes(note := note.replace(original["subject"].encode(), subject.encode()))
+        receipt = json.dumps({"path": str(path), "sha256": hashlib.sha256(note).hexdigest()})
+        copy("proposals", [original], id=id, run=f"{number:08x}", receipt=receipt, subject=subject)
         copy("reviews", rows("reviews", "proposal", original["id"]), proposal=id)
         copy("decisions", rows("decisions", "proposal", original["id"]), id=id, proposal=id)
 

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from gatework.effects import Proposals
@@ -109,19 +110,18 @@ def vaults_of(setting: str, landed_in: Iterable[str], start: Path = Path()) -> l
 def list_vaults(setting: str, written: Written, home: Path) -> Listing:
     vaults = vaults_of(setting, written.vaults())
     listing, seen = Listing({}, [], vaults), set[tuple[int, int]]()
-    for vault in vaults:
-        for path, status in files_at(vault, [home, home / "runs"]):
+    elsewhere = (path for path in written.searchable() if path not in listing.stamps)
+    for place in chain(vaults, elsewhere):
+        for path, status in files_at(place, [home, home / "runs"]):
             if not isinstance(status, NotRead):
-                if path.lower().endswith(MARKDOWN):
+                if path == place or path.lower().endswith(MARKDOWN):
                     _take(listing, path, status, seen)
             elif status.code not in ("missing", "empty"):
                 listing.unread.append(Unread(path, status.reason))
-    if not listing.stamps:
-        lost = [one for one in dict.fromkeys(written.vaults()) if not Path(one).is_dir()]
-        listing.unread.extend(Unread(one, _NO_VAULT) for one in lost)
-    for path in written.searchable():
-        if path not in listing.stamps and Path(path).is_file():
-            _take(listing, path, Path(path).stat(), seen)
+    # A folder that was once tried and thrown away is not worth a word each time.
+    lost = [one for one in dict.fromkeys(written.vaults()) if not Path(one).is_dir()]
+    missed = [one for one in lost if one == vaults[0] or not listing.stamps]
+    listing.unread.extend(Unread(one, _NO_VAULT) for one in missed)
     return listing
 
 

@@ -23,8 +23,8 @@ from gatework.types.delays import delayed
 _FILES_AT_ONCE = 200
 # Each parser is a process, and the writer of the index keeps up with no more of them.
 _PARSERS = 2
-# These may pass by themselves, so such a file is tried again each time.
-_PASSING = ("missing", "unreadable")
+# Any other fault, such as a lock on the file, may pass by itself, and is tried again each time.
+_LASTING = ("empty", "unsupported", "broken", "encrypted", "too_large", "timeout", "needs_ocr")
 _READING = Phrase(
     "Indexing the library: {done:,} of {total:,} new or changed files. What is done is kept.",
     "正在为资料库建立索引：{total:,} 个新增或改动的文件，已完成 {done:,} 个。已完成的部分会保留。",
@@ -99,15 +99,12 @@ class Update:
         found = await self.reader.read_once(path)
         if document := found.document:
             return path, _with_problems(file, document.gaps), [self._part(document)]
-        if found.code in _PASSING:
+        if found.code not in _LASTING:
             file = file._replace(stamp="")
         # An empty note hides nothing.
-        is_blank = found.code == "empty" and path.lower().endswith(MARKDOWN)
-        return (
-            path,
-            _with_problems(file, [] if is_blank or not found.reason else [found.reason]),
-            [],
-        )
+        is_blank = found.code == "empty" and self.listing.is_in_vault(path)
+        problems = [found.reason] if found.reason and not is_blank else []
+        return path, _with_problems(file, problems), []
 
     def _read_ours(self, path: str) -> tuple[File, list[Part] | None]:
         """Take the file apart if Gatework wrote it, here or in another home."""

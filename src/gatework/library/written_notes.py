@@ -20,7 +20,7 @@ _PLACE = r"(?:[ \t]*>[ \t]*—.*\n)"
 _REMARK = r"(?:[ \t]*\n[ \t]+\*\*[^*\n]+\*\*.*\n)"
 _OURS = re.compile(
     rf"^[-*+] +(?P<claim>.+)\n(?:{_REMARK}*(?:[ \t]*\n)?(?=[ \t]+>)(?P<shown>{_QUOTE}+){_PLACE}?"
-    rf"|{_REMARK}+)|^(?P<extract>{_QUOTE}+){_PLACE}",
+    rf"|{_REMARK}+)|^(?P<extract>{_QUOTE}+)(?P<place>{_PLACE})?",
     re.M,
 )
 _CAUTIONS = re.compile(r"(?:\s*?^(?:\*[^*\s].*\*|_.*_|> \[!warning\].*(?:\n>.*)*)[ \t]*$)*", re.M)
@@ -46,7 +46,8 @@ def parts_of(path: str, text: str, landed: Landed, *, is_note: bool) -> list[Par
     points: list[tuple[str, str]] = []
 
     def take(found: re.Match[str]) -> str:
-        if written and written.isdisjoint(map(_words, found[0].splitlines())):
+        is_new = written and written.isdisjoint(map(_words, found[0].splitlines()))
+        if is_new or (found["extract"] and not found["place"]):
             return found[0]
         quote = found["shown"] or found["extract"] or ""
         points.append((_plain(found["claim"] or ""), _plain(quote)))

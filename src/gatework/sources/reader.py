@@ -145,7 +145,8 @@ class Reader:
         document = cache.find(self._db, sha256, hint)
         if document is None:
             document = pool.parse(data, hint)
-            if keep:
+            # Recognising it again would take minutes.
+            if keep or document.origin != "text":
                 cache.keep(self._db, sha256, hint, document)
         return replace(document, sha256=sha256)
 

@@ -1,5 +1,6 @@
 import asyncio
 import os
+import subprocess
 import sys
 import time
 from contextlib import suppress
@@ -142,3 +143,25 @@ async def test_a_long_log_is_read_on_both_sides_of_its_cut(tmp_path, encoding, p
 
     head, tail = ran.output.split("bytes are left out.]")
     assert line in head and tail.lstrip().startswith(line)
+
+
+def test_a_program_in_the_background_outlives_its_starter_and_holds_no_pipe(tmp_path):
+    go, done = tmp_path / "go", tmp_path / "done"
+    waiter = python(
+        "import os\n"
+        "for _ in range(1200):\n"
+        "    if os.path.exists(sys.argv[1]): os.mkdir(sys.argv[2]); break\n"
+        "    time.sleep(0.05)"
+    )
+    starter = python(
+        "import os\nfrom gatework.system.processes import start_in_background\n"
+        "start_in_background(sys.argv[1:], os.environ)"
+    )
+
+    subprocess.run([*starter, *waiter, go, done], capture_output=True, check=True, timeout=50)
+    go.mkdir()
+
+    deadline = time.monotonic() + 30
+    while not done.exists() and time.monotonic() < deadline:
+        time.sleep(0.05)
+    assert done.exists()

@@ -87,7 +87,7 @@ def bare_page() -> float:
     app = FastAPI()
     app.get("/")(lambda: HTMLResponse("<p>Hello</p>"))
     server = uvicorn.Server(uvicorn.Config(app, log_level="error"))
-    with listen(0, "en") as listener, httpx2.Client(trust_env=False) as client:
+    with listen(0) as listener, httpx2.Client(trust_env=False) as client:
         thread = threading.Thread(target=server.run, args=[[listener]])
         thread.start()
         times = timed(partial(client.get, f"http://127.0.0.1:{listener.getsockname()[1]}"))

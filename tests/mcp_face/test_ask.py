@@ -37,3 +37,19 @@ async def test_it_answers_from_the_vaults_that_it_was_given_and_no_other(opened,
         assert ANSWER in str(await host("get_briefs", run=later["run"], agent="librarian"))
         refusal = await host.refusal("ask", question=QUESTION, key="three", within=[str(secret)])
         assert "outside the folders" in refusal
+
+
+async def test_the_whole_library_is_asked_and_shown_only_where_it_is_given(
+    vault, tmp_path, monkeypatch
+):
+    vault.mkdir(), (tmp_path / "other").mkdir()
+    (vault / "buses.md").write_text(ARTICLE, encoding="utf-8")
+    monkeypatch.setenv("GATEWORK_VAULT", str(vault))
+
+    async with serving(vault, "--model", "offline") as host:
+        run = await host("ask", question=QUESTION, key="one")
+    async with serving(tmp_path / "other") as host:
+        assert "outside the folders" in await host.refusal("show_run", run=run["run"])
+        assert "outside the folders" in await host.refusal("ask", question=QUESTION, key="two")
+
+    assert run["outputs"]["found"] and not list((tmp_path / "home").glob("library/in-*"))

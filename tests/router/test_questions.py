@@ -24,6 +24,8 @@ def router(tmp_path_factory):
         ("is it true that bread stales faster in the fridge?", "ask", None),
         ("what do my notes say about sleep?", "ask", "ask"),
         ("查一下我的笔记，房租是多少", "ask", "ask"),
+        ("帮我查一下房租多少", "ask", None),
+        ("老王还钱了没", "ask", None),
         ("what's the weather tomorrow?", None, None),
         ("can you book me a flight?", None, None),
         ("what changed between a.md and b.md?", "compare", "compare"),
@@ -49,6 +51,22 @@ def test_places_are_where_to_look_and_names_stay_in_the_question(router):
         "within": ["~/papers"],
         "save": "true",
     }
+
+
+@pytest.mark.parametrize(
+    ("words", "question", "within"),
+    [
+        ("docs 里赵芳的分机是多少？", "赵芳的分机是多少？", ["docs"]),
+        ("what is the hotel limit in docs?", "what is the hotel limit ?", ["docs"]),
+        ("who writes the docs?", "who writes the docs?", None),
+    ],
+)
+def test_a_folders_plain_name_counts_where_it_is_said_to_be_one(router, words, question, within):
+    disk = Disk(["docs"], lambda path: path == "docs", lambda: True)
+
+    inputs = router.route(words, disk).inputs
+
+    assert (inputs["question"], inputs.get("within")) == (question, within)
 
 
 def test_do_answers_a_question_once_the_vault_has_a_note(opened, vault):

@@ -44,6 +44,9 @@ def with_right_quote(case: Case, entailment: Entailment | None) -> Case:
     better, is_unlike = None, False
     if language_of(claim) == language_of(own):
         held = share_held(claim, own)
+        # A row leaves most of its words to the table's head, and other rows are worded alike.
+        if held >= _CHANCE_SHARE and _is_in_table(quote):
+            return case
         best = quote if held == 1 else _by_wording(case, quote)
         # A quote that says most of it may not borrow the rest, such as a name, from its neighbour.
         if held >= _RESTATED_SHARE and quote.text in best.text:
@@ -66,6 +69,11 @@ def with_right_quote(case: Case, entailment: Entailment | None) -> Case:
     if better := _by_figures(claim, quote) or better:
         return replace(case, evidence=better)
     return replace(case, unrelated=Objection(_UNLIKE, "firm")) if is_unlike else case
+
+
+def _is_in_table(quote: Evidence) -> bool:
+    tables = (block for block in quote.document.blocks if block.kind == "table")
+    return any(table.start <= quote.start < table.end for table in tables)
 
 
 def _by_wording(case: Case, quote: Evidence) -> Evidence:

@@ -30,7 +30,9 @@ CREATE TABLE IF NOT EXISTS parts (
 );
 CREATE INDEX IF NOT EXISTS parts_by_path ON parts (path, number);
 CREATE INDEX IF NOT EXISTS part_sizes ON parts (size, chinese);
-CREATE TABLE IF NOT EXISTS documents (part INTEGER PRIMARY KEY, title TEXT, details TEXT);
+CREATE TABLE IF NOT EXISTS documents (
+    part INTEGER PRIMARY KEY, title TEXT, names TEXT, details TEXT
+);
 CREATE TABLE IF NOT EXISTS passages (
     id INTEGER PRIMARY KEY AUTOINCREMENT, part INTEGER, start INTEGER, quote_at INTEGER,
     body_at INTEGER, language TEXT, digest INTEGER, text TEXT
@@ -64,7 +66,7 @@ class File(NamedTuple):
 
 
 class Row(NamedTuple):
-    """A passage, with what is known of its part."""
+    """A passage, with what is known of its part. `names` are searched like its `title`."""
 
     id: int
     part: int
@@ -75,6 +77,7 @@ class Row(NamedTuple):
     digest: int
     text: str
     title: str
+    names: str
     kind: Kind
     number: int
     path: str
@@ -115,7 +118,8 @@ class Index:
     def remove(self, path: str) -> None:
         run = self.db.execute
         for part, size, title in run(
-            "SELECT id, size, title FROM parts JOIN documents ON part = id WHERE path = ?",
+            "SELECT id, size, title || ' ' || names FROM parts JOIN documents ON part = id"
+            " WHERE path = ?",
             (_key(path),),
         ).fetchall():
             span = (part, part + size - 1)
@@ -187,7 +191,7 @@ class Index:
 
     def _rows(self, where: str, *parameters: int) -> list[Row]:
         rows = self.db.execute(
-            "SELECT passages.*, title, kind, number, path FROM passages"
+            "SELECT passages.*, title, names, kind, number, path FROM passages"
             " CROSS JOIN parts ON parts.id = passages.part"
             f" CROSS JOIN documents ON documents.part = parts.id WHERE {where}",
             parameters,
@@ -218,14 +222,15 @@ class Index:
         )
         self.db.executemany(
             "INSERT INTO words (rowid, title, text) VALUES (?, ?, ?)",
-            _words(title, enumerate(texts, first)),
+            _words(f"{title} {part.names}", enumerate(texts, first)),
         )
         run(
             "INSERT INTO parts VALUES (?, ?, ?, ?, ?, ?)",
             (first, _key(path), number, part.kind, len(texts), languages.count("zh")),
         )
         details = json.dumps(asdict(replace(part.document, text="")))
-        run("INSERT INTO documents VALUES (?, ?, ?)", (first, _storable(title), details))
+        named = map(_storable, (title, part.names))
+        run("INSERT INTO documents VALUES (?, ?, ?, ?)", (first, *named, details))
 
 
 def _words(title: str, passages: Iterable[tuple[int, str]]) -> list[tuple[int, str, str]]:

@@ -26,17 +26,20 @@ class Piece:
 
 @dataclass(frozen=True)
 class Part:
+    """`names` are searched like its title."""
+
     kind: Kind
     document: Document
     pieces: list[Piece]
+    names: str = ""
 
     @classmethod
-    def of(cls, kind: Kind, document: Document) -> "Part":
-        headings = {m.offset: len(m.label) for m in document.marks if m.kind == "heading"}
+    def of(cls, kind: Kind, document: Document, names: str = "") -> "Part":
+        headings = {m.offset: m.label for m in document.marks if m.kind == "heading"}
         pieces = []
         for start, end in cut(document):
             body = start
-            while body in headings:
-                body += headings[body] + len("\n\n")
+            while body in headings and document.text.startswith(headings[body], body):
+                body += len(headings[body]) + len("\n\n")
             pieces.append(Piece(start, end, body_at=body - start))
-        return cls(kind, document, pieces)
+        return cls(kind, document, pieces, names)

@@ -13,7 +13,7 @@ _ASKING = re.compile(
     r"\b(?:(?:ask |search )?(?:my|our) (?:own )?(?:notes?|library|vault|sources|files|documents)"
     r"|according to|look up|tell me|remind me|please|anything|mention(?:s|ed)?)\b"
     r"|(?:根据)?(?:我的?(?:笔记|资料库?|知识库|收藏)|笔记库|知识库|资料库)[里中]?|请问|告诉我"
-    r"|[问查搜找]一下|怎么说|说了|说过|提到|我"
+    r"|[问查搜找]一下|怎么说|说了|说过|提到|我|写了|做了"
     r"|为什么|什么时候|什么样|什么|哪[一些个里儿种位]*|怎么样|怎[么样]|如何|多少|为何|何时|是否|有没有"
     r"|"
     + "|".join(sorted(word for word in STOP_WORDS if not word.isascii()))
@@ -65,6 +65,10 @@ class Question:
         expected = _AMOUNT if _ASKS_AMOUNT.search(asked) else None
         expected = _DATE if _ASKS_WHEN.search(asked) else expected
         return cls(f"{earlier} {text}".strip(), language_asked_in(text), words, units, expected)
+
+    @property
+    def asks_when(self) -> bool:
+        return self.expected is _DATE
 
     def is_met_by(self, sentence: str) -> bool:
         """Whether a date or an amount is asked for, and the sentence has one."""

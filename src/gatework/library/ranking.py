@@ -14,6 +14,7 @@ from gatework.library.index import Row
 from gatework.library.question import Question
 from gatework.library.terms import is_han, tokens
 from gatework.text import estimate_tokens, language_of, sentences
+from gatework.text.normal_form import standing
 
 # Without these, a word that a small library lacks would outweigh all that it has.
 _IMAGINED_PASSAGES = 30
@@ -32,7 +33,10 @@ class Likeness:
 
 @dataclass(frozen=True)
 class Scored:
-    """A sentence at `start:end` in its `row`. `covered` is its share of the question's words."""
+    """A sentence at `start:end` in its `row`. `covered` is its share of the question's words.
+
+    It `tells` if it has more than those words, and the date or amount that was asked for.
+    """
 
     row: Row
     start: int
@@ -41,6 +45,7 @@ class Scored:
     covered: float
     alike: float
     is_foreign: bool
+    tells: bool
 
     @property
     def is_likely(self) -> bool:
@@ -110,10 +115,10 @@ class _Read:
         self.spans = sentences(row.text)
         held = [tokens(row.text[start:end]) for start, end in self.spans]
         self.sentences = list(map(set, held))
-        self.title = set(tokens(row.title))
-        self.counts = Counter(term for one in (*held, self.title) for term in one)
+        self.title, names = set(tokens(row.title)), set(tokens(row.names))
+        self.counts = Counter(term for one in (*held, self.title | names) for term in one)
         self.headings = min(sum(start < row.body_at for start, _ in self.spans), len(held) - 1)
-        self.topic = self.title.union(*self.sentences[: self.headings])
+        self.topic = self.title.union(names, *self.sentences[: self.headings])
 
     def refers_back(self, number: int) -> bool:
         return number < len(self.spans) and bool(
@@ -138,11 +143,14 @@ def _sentences(
         is_lead = row.start == 0 and number == read.headings and row.kind != "note"
         lead = weights.share(read.title) * _named(read.title, alone) if is_lead else 0
         near = own | read.sentences[number - 1] if number else own
-        is_met = question.is_met_by(text)
+        is_met = question.is_met_by(text) or (question.asks_when and question.is_met_by(row.names))
         excess = max(0, math.log(estimate_tokens(text) / _LONG_SENTENCE_TOKENS))
         score = weights.share(alone) + 4 * weights.share(own) + 4.3 * weights.share(near)
         score += 1.6 * in_passage + 4.6 * match + 6.5 * lead + 2.5 * is_met - 1.1 * excess
-        score -= 2 * text.endswith(("?", "？"))
+        # A question, a lead-in, struck words and a mere echo of the words asked tell nothing.
+        score -= 2 * text.endswith(("?", "？", ":", "："))
+        is_echo = alone <= question.words.keys() | question.units.keys()
+        score -= 6 * (is_echo or not standing(text).text.strip(" -.。"))
         # A sentence that opens with a pronoun is about the same thing as the one before it.
         if read.refers_back(number):
             score += 2 * (weights.share(near) - weights.share(own))
@@ -158,7 +166,8 @@ def _sentences(
         # A note may have its point in one language, and its quote in the other.
         language = language_of(text) if row.kind == "note" else row.language
         is_foreign = bool(meaning) and language != question.language
-        scored = Scored(row, start, end, score, covered, (alike + around) / 2, is_foreign)
+        tells = not is_echo and (is_met or not question.expected)
+        scored = Scored(row, start, end, score, covered, (alike + around) / 2, is_foreign, tells)
         yield scored, 2 + 17 * alike + 10 * around + 1.2 * is_met + 3 * covered
 
 

@@ -10,6 +10,7 @@ from gatework.library.meaning import Meaning
 from gatework.library.question import Question
 from gatework.library.ranking import Scored, Weights, rank
 from gatework.text import sentences
+from gatework.text.questions import columns_at
 from gatework.types import Document, Found, Passage, Phrase
 
 _CANDIDATES = 24
@@ -17,6 +18,7 @@ _SENTENCES = 3
 _MOST_TERMS = 60
 # Ranking costs time for each passage that has any term, and the commonest terms say least.
 _MOST_MATCHES = 15_000
+_BULLET = re.compile(r"(?:-|\d{1,3}\.) (?=\S)")
 _IN_A_NOTE = Phrase("as quoted in your note", "据你的笔记所引")
 _ADDED = Phrase("added to the note", "笔记中补写的内容")
 
@@ -34,7 +36,7 @@ def ranked(index: Index, question: Question, meaning: Meaning | None) -> list[Sc
 
 def find(index: Index, question: Question, meaning: Meaning | None, limit: int) -> Found:
     evidence, scored = _Evidence(index), ranked(index, question, meaning)
-    best = next((one for one in scored if evidence.behind(one)), None)
+    best = list(islice((one for one in scored if evidence.behind(one)), _SENTENCES))
 
     def spans() -> Iterator[tuple[Row, int, int]]:
         return filter(None, map(evidence.behind, scored))
@@ -42,8 +44,8 @@ def find(index: Index, question: Question, meaning: Meaning | None, limit: int) 
     whole = ((row, 0, len(row.text.rstrip())) for row, _, _ in spans())
     return Found(
         passages=list(islice(evidence.distinct(whole), limit)),
-        sentences=list(islice(evidence.distinct(spans()), _SENTENCES)),
-        likely=bool(best and best.is_likely),
+        sentences=list(islice(evidence.distinct(map(_without_bullet, spans())), _SENTENCES)),
+        likely=any(one.tells for one in best) and best[0].is_likely,
     )
 
 
@@ -94,6 +96,12 @@ class _Evidence:
                 yield _passage(row, start, end, document)
 
 
+def _without_bullet(span: tuple[Row, int, int]) -> tuple[Row, int, int]:
+    row, start, end = span
+    bullet = _BULLET.match(row.text, start, end)
+    return row, bullet.end() if bullet else start, end
+
+
 def _passage(row: Row, start: int, end: int, document: Document) -> Passage:
     at, is_in_note = row.start + start, row.number > 0 or row.kind in ("source", "quotes")
     place = Phrase(document.place(at, "en"), document.place(at, "zh"))
@@ -111,6 +119,7 @@ def _passage(row: Row, start: int, end: int, document: Document) -> Passage:
         voice=document.other_voice(at, row.start + end),
         note=row.path if row.kind in ("source", "quotes") else "",
         origin=document.origin,
+        columns=columns_at(document, at),
         file=row.path,
         part=row.number,
     )

@@ -3,13 +3,15 @@
 import asyncio
 import hashlib
 import json
+import re
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from gatework.library.contents import MARKDOWN, Listing, Unread, Written
 from gatework.library.index import File, opened
-from gatework.library.parts import Part
+from gatework.library.parts import Kind, Part
+from gatework.library.plain_files import completed, other_names
 from gatework.library.written_notes import Landed, parts_of
 from gatework.sources import Reader, files
 from gatework.sources.cache import reader_version
@@ -25,6 +27,7 @@ _FILES_AT_ONCE = 200
 _PARSERS = 2
 # Any other fault, such as a lock on the file, may pass by itself, and is tried again each time.
 _LASTING = ("empty", "unsupported", "broken", "encrypted", "too_large", "timeout", "needs_ocr")
+_FRONT_MATTER = re.compile(rb"[\xef\xbb\xbf\xff\xfe\0\s]*-\0?-")
 _READING = Phrase(
     "Indexing the library: {done:,} of {total:,} new or changed files. What is done is kept.",
     "正在为资料库建立索引：{total:,} 个新增或改动的文件，已完成 {done:,} 个。已完成的部分会保留。",
@@ -85,19 +88,21 @@ class Update:
     async def _read(self, paths: Sequence[str]) -> list[_Read]:
         parsers = asyncio.Semaphore(_PARSERS)
 
-        async def read(path: str, file: File, parts: list[Part] | None) -> _Read:
-            if parts is None:
+        async def read(path: str, file: File, found: list[Part] | str) -> _Read:
+            if isinstance(found, str):
                 async with parsers:
-                    return await self._read_theirs(path, file)
-            gaps = [gap for part in parts for gap in part.document.gaps]
-            return path, _with_problems(file, gaps), parts
+                    return await self._read_theirs(path, file, found)
+            gaps = [gap for part in found for gap in part.document.gaps]
+            return path, _with_problems(file, gaps), found
 
         ours = await asyncio.to_thread(lambda: [(path, *self._read_ours(path)) for path in paths])
         return await asyncio.gather(*(read(*one) for one in ours))
 
-    async def _read_theirs(self, path: str, file: File) -> _Read:
+    async def _read_theirs(self, path: str, file: File, head: str) -> _Read:
         found = await self.reader.read_once(path)
-        if document := found.document:
+        # A note may be all properties.
+        bare = Document(path, "", Path(path).stem) if found.code == "empty" else None
+        if (read := found.document or bare) and (document := completed(read, head)).text:
             return path, _with_problems(file, document.gaps), [self._part(document)]
         if found.code not in _LASTING:
             file = file._replace(stamp="")
@@ -106,20 +111,20 @@ class Update:
         problems = [found.reason] if found.reason and not is_blank else []
         return path, _with_problems(file, problems), []
 
-    def _read_ours(self, path: str) -> tuple[File, list[Part] | None]:
-        """Take the file apart if Gatework wrote it, here or in another home."""
+    def _read_ours(self, path: str) -> tuple[File, list[Part] | str]:
+        """Take the file apart if Gatework wrote it. Otherwise return its text, if it has a head."""
         file = self._placed(path, File(self._stamp(path)))
         if not (file.proposal or path.lower().endswith(MARKDOWN)):
-            return file, None
+            return file, ""
         try:
             data = files.load(Path(path))
             file = File(file.stamp, note_id(data), hashlib.sha256(data).hexdigest())
             file, landed = self._placed(path, file), self.written.behind(path, file)
             if not (landed or file.note):
-                return file, None
+                return file, decode(data, path) if _FRONT_MATTER.match(data) else ""
             text = decode(data, path)
         except (NotRead, Refused):
-            return file, None  # The reader meets the same fault, and names it.
+            return file, ""  # The reader meets the same fault, and names it.
         known = self.written.landed(landed) if landed else Landed()
         return file, parts_of(path, text, known, is_note=bool(file.note))
 
@@ -131,7 +136,8 @@ class Update:
         path = document.location
         # A clipping names the page that it came from.
         is_own = path.lower().endswith(MARKDOWN) and not document.link
-        return Part.of("own" if is_own and self.listing.is_in_vault(path) else "file", document)
+        kind: Kind = "own" if is_own and self.listing.is_in_vault(path) else "file"
+        return Part.of(kind, document, other_names(document))
 
     def _write(self, read: Sequence[_Read]) -> None:
         with opened(self.file) as index:

@@ -70,7 +70,7 @@ class WordSearch:
             text = self._text_of(one.row.id)
             if text in best or text in self._repeats:
                 continue
-            if self._query.is_in(f"{one.row.title} {one.row.text}"):
+            if self._query.is_in(f"{one.row.title} {one.row.names} {one.row.text}"):
                 best[text] = one.row, 0, "some"
             elif one.is_foreign and one.alike >= _ALIKE:
                 best[text] = one.row, one.start, "meaning"

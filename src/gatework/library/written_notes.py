@@ -4,12 +4,13 @@ The rest is Gatework's own boilerplate, and is left out.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from gatework.library.parts import Part, Piece
-from gatework.text import language_of, split_front_matter
+from gatework.library.plain_files import dated
+from gatework.text import language_of, sentences, split_front_matter
 from gatework.text.markdown import unescape_prose
 from gatework.types import Document
 
@@ -50,8 +51,9 @@ def parts_of(path: str, text: str, landed: Landed, *, is_note: bool) -> list[Par
         if is_new or (found["extract"] and not found["place"]):
             return found[0]
         quote = found["shown"] or found["extract"] or ""
-        points.append((_plain(found["claim"] or ""), _plain(quote)))
-        return "\n"
+        claim, addition = _as_written(found["claim"] or "", written)
+        points.append((_plain(claim), _plain(quote)))
+        return f"\n{addition}\n\n"
 
     if is_note and not written and (cautions := _CAUTIONS.match(body)):
         body = body[cautions.end() :]
@@ -64,13 +66,20 @@ def parts_of(path: str, text: str, landed: Landed, *, is_note: bool) -> list[Par
     note = Document(path, "", title, link=origin)
     parts = [_points(note, points), _own(note, added)]
     # A note of a note would bring a model's wording back as a source.
-    parts += [Part.of("source", one) for one in landed.sources if "gatework" not in one.tags]
+    parts += [Part.of("source", dated(one)) for one in landed.sources if "gatework" not in one.tags]
     if origin and not landed.sources:
         quotes = "\n\n".join(quote for _, quote in points if quote)
         about = _read(f"---\n{front}\n---\n")
         known = replace(about, location=origin, title=title, language=language_of(quotes))
         parts.append(Part.of("quotes", replace(known, text=quotes)))
     return [part for part in parts if part.pieces]
+
+
+def _as_written(claim: str, written: Set[str]) -> tuple[str, str]:
+    """Part a point from the sentences that the user has put after it. One reworded stays ours."""
+    ends = (end for _, end in reversed(sentences(claim)))
+    end = next((end for end in ends if _words(claim[:end]) in written), len(claim))
+    return claim[:end], claim[end:].strip()
 
 
 def _points(note: Document, points: Sequence[tuple[str, str]]) -> Part:
@@ -98,9 +107,9 @@ def _read(markdown: str) -> Document:
 
 
 def _source_in(front: str) -> str:
-    from gatework.sources.formats.markdown import field_of
+    from gatework.sources.formats.markdown import properties
 
-    return field_of(front, "source")
+    return properties(front).get("source", [""])[0]
 
 
 def _plain(markdown: str) -> str:
@@ -109,4 +118,6 @@ def _plain(markdown: str) -> str:
 
 def _words(line: str) -> str:
     """An editor may change a line's bullet, spaces or escapes without the user's doing."""
-    return re.sub(r"[\W_]+", "", line)
+    words = re.sub(r"[\W_]+", "", line)
+    # An answer may quote a line of the user's, which is still theirs.
+    return f">{words}" if words and line.lstrip().startswith(">") else words

@@ -274,11 +274,14 @@ class Tools:
         return self._pages.later(next_page)
 
     def _with_library(self, inputs: dict[str, Json]) -> dict[str, Json]:
-        """Name the vaults, so that they are admitted like any other folder."""
-        vaults = self._home.services.libraries().vaults(*self._folders.given[:1])
+        """Unless all vaults may be read, name those that may."""
+        libraries = self._home.services.libraries()
+        vaults = libraries.vaults(*self._folders.given[:1])
         if inputs.get("save") and not inputs.get("to"):
             inputs = inputs | {"to": vaults[0]}
-        if inputs.get("within"):
+        # The whole library has its index and vectors already.
+        is_whole = vaults == libraries.vaults() and all(map(self._folders.admits, vaults))
+        if inputs.get("within") or is_whole:
             return inputs
         there = [vault for vault in vaults if Path(vault).is_dir()]
         # If none may be read, the refusal of the first says how to give it.
@@ -289,7 +292,10 @@ class Tools:
         started = started_with(self._home, run)
         if started is None:
             raise Refused(_NOT_OURS.fill(run=run))
-        await asyncio.to_thread(self._folders.inputs, started.workflow, started.inputs)
+        inputs = started.inputs
+        if started.workflow.name in _ASKING and not inputs["within"]:
+            inputs = inputs | {"within": self._home.services.libraries().vaults()}
+        await asyncio.to_thread(self._folders.inputs, started.workflow, inputs)
         return await self._gatework.show(started.run)
 
 

@@ -16,6 +16,7 @@ _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\xad\u200b\u200e\u200f\u2060\ufe
 _LOOKALIKE = re.compile("[\ufb00-\ufb06\u2e80-\u2fdf]")
 _MAX_HEADING_CHARS = 200
 _MAX_GAPS = 10
+_MAX_DEPTH = 6
 
 
 def clean(text: str) -> str:
@@ -59,9 +60,10 @@ class DocumentBuilder:
         if 0 < len(label) <= _MAX_HEADING_CHARS:
             self._marks.append(Mark(start, "heading", label))
 
-    def item(self, text: str) -> None:
-        """Add a list item, on the line after the item before it."""
-        self._add(_lines(text.split("\n")), "\n" if self._in_list else "\n\n", in_list=True)
+    def item(self, text: str, depth: int = 0) -> None:
+        """Add a list item, on the line after the item before it. One inside another is indented."""
+        glue = "\n" + "  " * min(depth, _MAX_DEPTH) if self._in_list else "\n\n"
+        self._add(_lines(text.split("\n")), glue, in_list=True)
 
     def code(self, text: str) -> None:
         lines = _INVISIBLE.sub("", text).replace("\xa0", " ").splitlines()

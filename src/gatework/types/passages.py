@@ -1,6 +1,7 @@
 """What a search of the library finds."""
 
 from dataclasses import dataclass
+from pathlib import PurePath
 
 from gatework.types.documents import Origin
 from gatework.types.phrases import Phrase
@@ -12,7 +13,8 @@ class Passage:
     """Words of a source or of the user, never of a model. `text` stands at `start` in `source`.
 
     `own` says that the user wrote them, and `voice` that a commenter did. `note` is the path of
-    the note that was made of this source, if there is one. `file` and `part` are its place in the
+    the note that was made of this source, if there is one. `columns` heads the table that
+    it stands in. `file` and `part` are its place in the
     library.
     """
 
@@ -27,6 +29,7 @@ class Passage:
     voice: Phrase | None = None
     note: str = ""
     origin: Origin = "text"
+    columns: str = ""
     file: str = ""
     part: int = 0
 
@@ -35,13 +38,21 @@ class Passage:
         # No path is in it, so that an answer stays cached when a file is moved.
         return derive_id(self.title, self.date, self.text, length=6)
 
+    @property
+    def name(self) -> str:
+        """The name of the source's file, where that is not its title."""
+        name = "" if "://" in self.source else PurePath(self.source).stem
+        return "" if name == self.title else name
+
     # English only: part of a prompt.
     @property
     def labelled(self) -> str:
         """The passage as an agent is shown it, with no path of the user's machine."""
         whose = "the user's own note" if self.own else self.voice.en if self.voice else ""
-        about = filter(None, (self.title, self.date or "undated", whose, self.place.en))
-        return f"[{self.id}] {' | '.join(about)}\n{self.text}"
+        named = self.name and f"file “{self.name}”"
+        about = filter(None, (self.title, named, self.date or "undated", whose, self.place.en))
+        columns = self.columns and f"(The table's columns: {self.columns})\n"
+        return f"[{self.id}] {' | '.join(about)}\n{columns}{self.text}"
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """`ask`, with a model and without."""
 
 import json
+import re
 
 import pytest
 
@@ -246,7 +247,24 @@ class TestNotesAsEvidence:
     def test_a_source_that_has_changed_since_its_note_is_said_to_have(self, opened, note, save):
         save(text=ARTICLE.replace("30%", "3%"))
 
-        assert "The original has changed" in said(opened().ask(QUESTION))
+        gatework = opened()
+        assert "The original has changed" in said(gatework.ask(QUESTION))
+
+        gatework.approve_all(gatework.notes(note.parents[2] / "saved").id)
+        points = gatework.ask(QUESTION).outputs["points"][:2]
+        assert {("30%" in p["quote"], bool(p["caution"])) for p in points} == {
+            (True, True),
+            (False, False),
+        }
+
+    def test_a_sentence_put_after_a_point_is_the_users(self, opened, note):
+        added = "My neighbour Gwen rides it every Friday."
+        text = note.read_text(encoding="utf-8").replace(self.WORDING, f"{self.WORDING} {added}")
+        note.write_text(text, encoding="utf-8")
+
+        points = opened().ask("When does Gwen ride the owl service?").outputs["points"]
+
+        assert [point["quote"] for point in points if point["own"]] == [added]
 
     def test_a_kept_point_that_was_refused_is_no_evidence(self, opened, serve, save):
         gatework = opened(serve(extra=[notes.INVENTION]))
@@ -257,6 +275,101 @@ class TestNotesAsEvidence:
 
         assert points and all(point["quote"] in ARTICLE for point in points)
         assert opened().search("unconfirmed") == []
+
+
+class TestAVaultAsPeopleKeepIt:
+    @pytest.fixture(autouse=True)
+    def notes_of_ones_own(self, vault):
+        vault.mkdir()
+        for name, text in {
+            "2026-03-02": "## Log\n- Ran 8 km",
+            "2026-03-09": "## Log\n- Ran 12 km\n- Saw the physio about my knee",
+            "Priya": '---\nbirthday: 1988-07-23\ncompany: "[[Northwind]]"\n---\n',
+            "Car": "Skoda Octavia\nTyre pressure: 2.3 bar\nMOT due 11 October",
+            "House": "# Water\n\nThe stopcock is under the sink. ^stopcock\n\nStopcock",
+            "Bikes": "| Bike | Kg |\n|---|---|\n| Tern | 12.5 |\n| Brompton | 11.3 |",
+            "周会": "# 周会\n\n时间：2026年6月3日\n参会：李明、赵芳\n\n星河项目推迟到七月上线。",
+            "清单": "- 护照\n- 转换插头",
+            "物业": "~~物业费由我交。~~\n\n物业费改由房东交。",
+            "Tasks": "- Tom\n  - get quotes\n- Joanna\n  - write the assessment",
+        }.items():
+            (vault / f"{name}.md").write_text(text, encoding="utf-8")
+
+    @pytest.mark.parametrize(
+        ("question", "quote", "more"),
+        [
+            ("How many km on 9 March?", "Ran 12 km", {"title": "2026-03-09"}),
+            ("When is Priya's birthday?", "birthday: 1988-07-23", {"own": True}),
+            ("What is the car's tyre pressure?", "Tyre pressure: 2.3 bar", {}),
+            ("Where is the stopcock?", "The stopcock is under the sink.", {}),
+            ("星河项目何时上线", "星河项目推迟到七月上线。", {"date": "2026-06-03"}),
+            ("物业费谁交", "物业费改由房东交。", {}),
+            ("How heavy is the Brompton?", "Brompton | 11.3", {"columns": "Bike | Kg"}),
+        ],
+    )
+    def test_the_line_that_answers_comes_first(self, opened, question, quote, more):
+        first = opened().ask(question).outputs["points"][0]
+
+        assert first["quote"] == quote and more.items() <= first.items()
+
+    def test_a_files_name_and_properties_are_searched(self, opened):
+        for words, title in (
+            ("2026-03-09", "2026-03-09"),
+            ("house", "Water"),
+            ("northwind", "Priya"),
+        ):
+            assert [(hit.title, hit.match) for hit in opened().search(words)] == [(title, "all")]
+
+    def test_the_words_asked_are_not_an_answer(self, opened):
+        assert not opened().ask("我的护照号码是多少").outputs["found"]
+
+    def test_a_line_that_recurs_is_cited_where_it_was_found(self, opened, serve, vault):
+        days = "## Monday\n\nFed the walrus.\n\n## Friday\n\nFed the walrus.\n"
+        (vault / "Zoo.md").write_text(f"# Zoo\n\n{days}", encoding="utf-8")
+
+        def librarian(request):
+            [friday] = re.findall(r"\[(\w+)\].*\nFriday", request.field("passages"))
+            return {
+                "sentences": [sentence("You fed the walrus.", "Fed the walrus.", passage=friday)]
+            }
+
+        [point] = opened(serve(agents(librarian))).ask("Was the walrus fed?").outputs["points"]
+
+        assert point["place"] == "“Friday”, paragraph 5"
+
+    def test_a_rows_quote_is_not_swapped_for_a_row_of_another_table(self, opened, serve, vault):
+        bought = "|品名|品牌|价格|\n|-|-|-|\n|空调|格力|9600|"
+        covered = "|品名|年限|\n|-|-|\n|冰箱|3|\n|空调|6|"
+        (vault / "账单.md").write_text(f"{bought}\n\n## 家电保修\n\n{covered}", encoding="utf-8")
+
+        run = opened(serve(agents([sentence("空调保修6年。", "空调 | 6")]))).ask("空调保修几年")
+
+        assert [(p["quote"], p["columns"]) for p in run.outputs["points"]] == [
+            ("空调 | 6", "品名 | 年限")
+        ]
+
+    def test_a_long_silence_ends_a_subtitles_sentence(self, opened, save):
+        cues = {"00:01": "大家好今天讲家庭理财", "03:10": "应急金要留够六个月的生活费"}
+        timed = (f"00:{at},000 --> 00:{at},900\n{words}\n\n" for at, words in cues.items())
+
+        run = opened().ask("应急金要留多少", within=save("讲座.srt", "".join(timed)))
+
+        assert [run.outputs["points"][0][key] for key in ("quote", "place")] == [
+            cues["03:10"],
+            "3:10 处",
+        ]
+
+    def test_a_daily_note_says_when(self, opened, serve):
+        seen = sentence("You saw the physio on 9 March 2026.", "Saw the physio about my knee")
+        wrong = sentence("You saw the physio on 9 July 2026.", "Saw the physio about my knee")
+        server = serve(agents([seen, wrong]))
+
+        run = opened(server).ask("When did I see the physio, and who is to get quotes?")
+
+        assert [(p["claim"], p["date"]) for p in run.outputs["points"]] == [
+            (seen["claim"], "2026-03-09")
+        ]
+        assert "- Tom\n  - get quotes\n- Joanna" in server.requests[0].field("passages")
 
 
 class TestInAHost:

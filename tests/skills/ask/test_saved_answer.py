@@ -82,6 +82,16 @@ def test_an_edit_made_while_the_addition_waits_is_kept(gatework, saved, grow):
     assert text.index("A late edit.") < text.index(AUDIT)
 
 
+def test_an_answer_does_not_quote_itself(gatework, saved, written):
+    mine = "I counted 14 riders on the night buses."
+    saved.write_text(f"{saved.read_text(encoding='utf-8')}\n{mine}\n", encoding="utf-8")
+    written.append(sentence(mine, mine))
+
+    run = gatework.ask(QUESTION, save=True)
+
+    assert run.outputs["points"][1]["own"] and run.waits == []
+
+
 def test_a_point_that_the_user_deleted_does_not_come_back(gatework, saved):
     saved.write_text(saved.read_text(encoding="utf-8").partition("- Rider")[0], encoding="utf-8")
 

@@ -26,6 +26,7 @@ class Cited(Verdict):
 
     `own` says that the source is the user's own note, and `extract` that the sentence is the
     source's, word for word. `voice` names a commenter. `note` is the note made of the source.
+    `columns` heads the quote's table. `caution` says if the source has changed since its note.
     """
 
     title: str = ""
@@ -34,6 +35,8 @@ class Cited(Verdict):
     own: bool = False
     voice: str = ""
     note: str = ""
+    columns: str = ""
+    caution: str = ""
     extract: bool = False
     disputed: bool = False
 
@@ -61,6 +64,7 @@ def cited(
     verdict: Verdict,
     passage: Passage,
     language: Language,
+    caution: Phrase | None,
     *,
     extract: bool = False,
     disputed: bool = False,
@@ -73,6 +77,8 @@ def cited(
         own=passage.own,
         voice=passage.voice.say(language) if passage.voice else "",
         note=passage.note,
+        columns=passage.columns,
+        caution=caution.say(language) if caution else "",
         extract=extract,
         disputed=disputed,
     )

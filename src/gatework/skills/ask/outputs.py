@@ -11,8 +11,8 @@ from gatework.text.verdicts import VERDICTS, doubt_lines
 from .answers import Answer, Cited, Row
 
 _EXTRACTS = Phrase(
-    "No model was used. These sentences match best, and look like an answer:",
-    "未使用模型。以下是最匹配的原文句子，看起来回答了这个问题：",
+    "No model was used. These sentences match best, and may hold the answer:",
+    "未使用模型。以下是最匹配的原文句子，答案可能就在其中：",
 )
 DISPUTED = Phrase("The sources disagree.", "各来源的说法不一致。")
 _CLOSEST = Phrase(
@@ -21,8 +21,8 @@ _CLOSEST = Phrase(
 )
 _SILENT = Phrase("The library does not say.", "资料库中没有相关内容。")
 _NO_WORDS = Phrase(
-    "Nothing in the library has these words. Ask in other words, or with a model.",
-    "资料库中没有这些字词。请换个说法，或使用模型来提问。",
+    "No source, and no note of your own, has these words. Ask in other words, or with a model.",
+    "来源和你自己的笔记中都没有这些字词。请换个说法，或使用模型来提问。",
 )
 _NONE_HELD = Phrase(
     "No sentence of the answer passed its check, so there is no answer to show.",
@@ -47,6 +47,8 @@ _RECOGNISED = {
     "speech": Phrase("read from speech", "由语音识别"),
 }
 COMMA = Phrase(", ", "，")
+_COLUMNS = Phrase("   Columns: {columns}", "   表头：{columns}")
+_IN_DISPUTE = Phrase("disputed", "有分歧")
 _IN_NOTE = Phrase("   Note: {note}", "   笔记：{note}")
 _UNREAD = Phrase("Not searched: {source}: {reason}", "未搜索：{source}：{reason}")
 _MORE_UNREAD = Phrase(
@@ -68,8 +70,10 @@ class Asked:
 
 def details(point: Cited, answer: Answer) -> Phrase:
     """Say when and where its source says it. In a dispute, the lack of a date is said too."""
-    date = point.date or (_UNDATED if answer.is_disputed and point.disputed else "")
-    return joined([date, point.voice, point.place, _RECOGNISED.get(point.origin, "")], COMMA)
+    is_disputed = answer.is_disputed and point.disputed
+    date = point.date or (_UNDATED if is_disputed else "")
+    marks = [_RECOGNISED.get(point.origin, ""), _IN_DISPUTE if is_disputed else ""]
+    return joined([date if date != point.title else "", point.voice, point.place, *marks], COMMA)
 
 
 @plugin("ask.list_unread")
@@ -141,6 +145,8 @@ def _answer(answer: Answer, *, offline: bool) -> Iterator[Phrase]:
         yield _same(f"{number}. {point.claim}")
         if not point.extract:
             yield _QUOTE.fill(quote=" ".join(point.quote.split()))
+        if point.columns:
+            yield _COLUMNS.fill(columns=point.columns)
         for doubt in zip(*(doubt_lines(point.doubts, one) for one in ("en", "zh")), strict=True):
             yield Phrase(*(f"   {line}" for line in doubt))
         whose = (_OWN if point.own else _TITLE).fill(title=point.title)
@@ -148,6 +154,8 @@ def _answer(answer: Answer, *, offline: bool) -> Iterator[Phrase]:
         yield _same(f"   {point.source}")
         if point.note:
             yield _IN_NOTE.fill(note=point.note)
+        if point.caution:
+            yield _same(f"   ! {point.caution}")
     if answer.refused:
         yield from (_BLANK, _REFUSED)
     for one in answer.refused:

@@ -62,6 +62,7 @@ async def propose(
     if found := await asyncio.to_thread(_find, id, folders):
         folder, path = found
         before = decode(path.read_bytes(), path)
+        points = [point for point in points if point.source != str(path)]
         # What the user has deleted from the note is not new.
         points = _new(points, [before, *(one.draft.change["text"] for one in landed)])
         if not points:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from datetime import date
 
 from gatework import (
     LANGUAGE_NAMES,
@@ -20,7 +21,8 @@ from gatework import (
     plugin,
 )
 from gatework.text import words
-from gatework.text.questions import fitting, language_asked_in
+from gatework.text.dates import spelled_out
+from gatework.text.questions import columns_at, fitting, language_asked_in
 
 from .answers import Answer, Cited, Exchange, Row, cited
 
@@ -39,7 +41,6 @@ _GONE = Phrase(
     "Its source has left the library since the search. Ask again.",
     "搜索之后，它的来源已不在资料库中。请重新提问。",
 )
-_ABOUT = Phrase("{source}: {caution}", "{source}：{caution}")
 _CUT_SHORT = Phrase(
     "The search was stopped at its limit, so the library may say more.",
     "搜索已达到上限，资料库中可能还有更多内容。",
@@ -128,18 +129,16 @@ async def check(
     library, asked_in = ctx.library(within), language_asked_in(question)
     language = ctx.language or asked_in
     if ctx.offline:
-        points = [_extract(str(n), one, language) for n, one in enumerate(found.sentences, 1)]
-        cautions = await _cautions(library, found.sentences)
-        return Answer(found.likely, points, cautions=cautions, language=asked_in)
+        numbered = enumerate(found.sentences, 1)
+        points = [await _extract(library, str(n), one, language) for n, one in numbered]
+        return Answer(found.likely, points, language=asked_in)
 
     async def judge(numbered: tuple[int, Sentence]) -> Cited:
         return await _judged(ctx, library, str(numbered[0]), numbered[1], language)
 
     judged = await ctx.map(judge, enumerate(written.sentences, 1))
     points = [one for one in judged if one.verdict == "supported"]
-    both = zip(written.sentences, judged, strict=True)
-    used = [one.passage for one, verdict in both if one.passage and verdict in points]
-    cautions = [*await _cautions(library, used), *[_CUT_SHORT] * written.cut_short]
+    cautions = [_CUT_SHORT] * written.cut_short
     cautions += filter(None, [ctx.entailment_unavailable if judged else None])
     refused = [one for one in judged if one not in points]
     return Answer(bool(points), points, refused, cautions, asked_in)
@@ -189,25 +188,55 @@ async def _judged(
         language=language,
         source_tokens=_SOURCE_TOKENS,
     )
+    verdict = _where_cited(verdict, passage, document, language)
     if verdict.start is not None and verdict.start >= len(document.text):
         verdict = replace(verdict, start=None, end=None, place="")
     elif passage.place != Phrase(*(document.place(passage.start, one) for one in LANGUAGE_NAMES)):
         # The library knows better than the text where a note's quotes and additions are.
         verdict = replace(verdict, place=passage.place.say(language))
-    voice = document.other_voice(verdict.start or 0, verdict.end or 0)
-    return cited(verdict, replace(passage, voice=voice), language, disputed=sentence.disputed)
+    start, end = verdict.start or 0, verdict.end or 0
+    at = replace(
+        passage, voice=document.other_voice(start, end), columns=columns_at(document, start)
+    )
+    return cited(verdict, at, language, await library.caution(passage), disputed=sentence.disputed)
 
 
 # English only: part of a prompt.
 def _with_label(document: Document, passage: Passage) -> Document:
     """The judge must know what the writer was told of the source. Put last, it moves nothing."""
     title = "" if document.text.startswith(document.title) else document.title
-    about = {"Title": title, "Date": document.date, "Written by": "you, the reader" * passage.own}
+    about = {
+        "Title": title,
+        "File name": passage.name,
+        "Date": _spelled(document.date),
+        "Written by": "you, the reader" * passage.own,
+        "Columns of the table": passage.columns,
+    }
     lines = "\n".join(f"{name}: {value}" for name, value in about.items() if value)
     return replace(document, text=f"{document.text}\n\n{lines}") if lines else document
 
 
-def _extract(id: str, passage: Passage, language: Language) -> Cited:
+def _where_cited(
+    verdict: Verdict, passage: Passage, document: Document, language: Language
+) -> Verdict:
+    """A diary has the same line on many days. The verifier finds the first, not the one cited."""
+    start = passage.start + passage.text.find(verdict.quote)
+    if not (
+        verdict.quote and start >= passage.start and document.text.startswith(verdict.quote, start)
+    ):
+        return verdict
+    place = document.place(start, language)
+    return replace(verdict, start=start, end=start + len(verdict.quote), place=place)
+
+
+def _spelled(day: str) -> str:
+    try:
+        return f"{day} ({spelled_out(date.fromisoformat(day))})"
+    except ValueError:
+        return day
+
+
+async def _extract(library: Library, id: str, passage: Passage, language: Language) -> Cited:
     verdict = Verdict(
         *(id, passage.text, "supported", 1.0, passage.text, _EXTRACT.say(language)),
         source=passage.source,
@@ -217,12 +246,4 @@ def _extract(id: str, passage: Passage, language: Language) -> Cited:
         layers=("rules",),
         origin=passage.origin,
     )
-    return cited(verdict, passage, language, extract=True)
-
-
-async def _cautions(library: Library, passages: list[Passage]) -> list[Phrase]:
-    return [
-        _ABOUT.fill(source=source, caution=caution)
-        for source, passage in {one.source: one for one in passages}.items()
-        if (caution := await library.caution(passage))
-    ]
+    return cited(verdict, passage, language, await library.caution(passage), extract=True)

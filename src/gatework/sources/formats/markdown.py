@@ -24,7 +24,8 @@ _UNSHOWN = re.compile(
 _MARKUP = re.compile(
     r"^[\s>]*(?:```|~~~).*|^[\s>]*\[[^\]^][^\]]*\]:\s*\S*(?:[/#.]\S*).*|^(?:[\s>*+-]|\d+[.)](?!\d))+"
     r"|<[^<>]*(?:hidden|display|face=|font-family).*|!\[.*|\]\(.*|\]\[[^\[\]]*|\[\[[^\[\]|]*\||\[![\w-]+\]|\{:[^{}]*"
-    r"|<[^<>]*>?|^[^<>]*>|&#?\w+;|\\[()\[\]]|\\(?:display|text)style|%.*",
+    r"|<[^<>]*>?|^[^<>]*>|&#?\w+;|\\[()\[\]]|\\(?:display|text)style|%.*"
+    r"|(?<!\S)\^[\w-]+\s*$",
     re.MULTILINE,
 )
 
@@ -47,8 +48,10 @@ def read(data: bytes) -> Document:
     )
 
 
-def field_of(front_matter: str, key: str) -> str:
-    return next(iter(_values(_split(f"---\n{front_matter}\n---\n")[0], key)), "")
+def properties(front_matter: str) -> dict[str, Sequence[str]]:
+    """Return the texts that each field has, by its name in lower case."""
+    fields = _split(f"---\n{front_matter}\n---\n")[0]
+    return {key: values for key in fields if (values := _values(fields, key))}
 
 
 def _words(body: str) -> Iterator[str]:

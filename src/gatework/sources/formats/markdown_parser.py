@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import cache
 from html import escape
+from itertools import pairwise
 from typing import Any
 
 from markdown_it import MarkdownIt
@@ -12,11 +13,13 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from mdit_py_plugins.footnote import footnote_plugin
 
-from gatework.sources import inline_notation
+from gatework.sources import inline_notation, line_wraps
 from gatework.sources.markup.elements import FORMULA
+from gatework.text.stopwords import STOP_WORDS
 
 # Deeper than this, a list's or a quotation's own marks are kept as text.
 _MAX_BLOCK_LEVEL = 60
+_SHORT_COLUMNS = 56
 # Pandoc's rule, which leaves "$5 and $6" alone.
 _DOLLARS = re.compile(r"\$\$((?:[^$]|\\\$){1,5000}?)\$\$|\$(?=\S)([^$`\n]{1,2000})(?<=\S)\$(?!\d)")
 # How chat models write TeX. Clippers escape ordinary brackets in the same way.
@@ -29,6 +32,7 @@ _CALLOUT = re.compile(r"^\[!([\w-]+)\][+-]?[ \t]*(.*)")
 # What CommonMark leaves as text. That includes **bold** which touches Chinese punctuation.
 _LEFTOVERS = (
     (re.compile(r"!\[\[[^\[\]\n]*\]\]|%%[^%]*%%"), ""),
+    (re.compile(r"(?:^|(?<=\S) )\^(?=\d*[a-zA-Z])[\w-]{4,}$", re.ASCII), ""),  # A block's id.
     (re.compile(r"\{: [^{}\n]*\}"), ""),  # Kramdown's attributes.
     (re.compile(r"\[\[(?:[^\[\]|\n]*\|)?([^\[\]\n]*)\]\]"), r"\1"),
     (re.compile(r"(\*\*|==)(?=\S)([^*=\n]+)(?<=\S)\1"), r"\2"),
@@ -49,6 +53,8 @@ def to_html(text: str) -> str:
     for token in (child for parent in tokens for child in parent.children or ()):
         if token.type == "html_inline" and not _HTML_TAG.match(token.content):
             token.type = "text"  # As in List<String>.
+    for parent in tokens:
+        _keep_short_lines(parent.children or ())
     return str(parser.renderer.render(tokens, parser.options, env))
 
 
@@ -117,6 +123,21 @@ def _times(state: StateInline, silent: bool) -> bool:
         state.push("html_inline", "", 0).content = f"<span>{found[0]}</span>"
     state.pos = found.end()
     return True
+
+
+def _keep_short_lines(tokens: Sequence[Token]) -> None:
+    """In a note, each fact may have a line of its own. Wrapped prose has long lines, or runs on."""
+    breaks = [at for at, token in enumerate(tokens) if token.type == "softbreak"]
+    lines = [
+        "".join(token.content for token in tokens[start + 1 : end])
+        for start, end in pairwise([-1, *breaks, len(tokens)])
+    ]
+    for at, line, following in zip(breaks, lines, lines[1:], strict=False):
+        runs_on = following[:1].islower() or line.endswith((",", "，", "、", "-"))
+        runs_on = runs_on or line.rpartition(" ")[2] in STOP_WORDS
+        is_wrapped = line_wraps.ends_sentence(lines[-1]) and not line_wraps.ends_sentence(line)
+        if line_wraps.width(line) < _SHORT_COLUMNS and not (runs_on or is_wrapped):
+            tokens[at].type = "hardbreak"
 
 
 def _name_callouts(tokens: list[Token]) -> None:

@@ -18,6 +18,7 @@ _MARKUP = re.compile(
 )
 _NEW_SPEAKER = re.compile(r">>|[-–] ")
 _PAUSE_SECONDS = 2
+_SILENCE_SECONDS = 15
 _ROLL_SECONDS = 0.1
 _PARAGRAPH_COLUMNS = 400
 
@@ -31,7 +32,11 @@ def read(data: bytes) -> Document:
     for start, end, words in _spoken(text):
         out.page(place_labels.clock(start))
         paused = start - ended >= _PAUSE_SECONDS
-        if not before or _breaks(before, words, paused, columns):
+        if (
+            not before
+            or start - ended >= _SILENCE_SECONDS
+            or _breaks(before, words, paused, columns)
+        ):
             out.paragraph(words)
             columns = 0
         else:

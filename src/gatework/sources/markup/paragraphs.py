@@ -81,7 +81,8 @@ class _Walk:
         lines = [line_wraps.join(piece.split("\n")) for piece in pending.split(BREAK)]
         text = "\n".join(map(clean, lines)).strip()
         if text and self._numbers:
-            self._out.item(text if line_wraps.starts_item(text) else self._marker + text)
+            marked = text if line_wraps.starts_item(text) else self._marker + text
+            self._out.item(marked, len(self._numbers) - 1)
             self._marker = ""
         else:
             for paragraph in text.split("\n\n"):

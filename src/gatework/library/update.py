@@ -80,7 +80,7 @@ class Update:
     def _has_changed(self, path: str, known: dict[str, File]) -> bool:
         if (file := known.get(path)) is None or file.stamp != self._stamp(path):
             return True
-        return file != self._placed(path, file)
+        return file.proposal != self._proposal(path, file)
 
     def _stamp(self, path: str) -> str:
         return f"{self.listing.stamps[path]} {reader_version()}"
@@ -113,13 +113,15 @@ class Update:
 
     def _read_ours(self, path: str) -> tuple[File, list[Part] | str]:
         """Take the file apart if Gatework wrote it. Otherwise return its text, if it has a head."""
-        file = self._placed(path, File(self._stamp(path)))
+        file = File(self._stamp(path))
+        file = file._replace(proposal=self._proposal(path, file))
         if not (file.proposal or path.lower().endswith(MARKDOWN)):
             return file, ""
         try:
             data = files.load(Path(path))
             file = File(file.stamp, note_id(data), hashlib.sha256(data).hexdigest())
-            file, landed = self._placed(path, file), self.written.behind(path, file)
+            landed = self.written.behind(path, file)
+            file = file._replace(proposal=self._proposal(path, file))
             if not (landed or file.note):
                 return file, decode(data, path) if _FRONT_MATTER.match(data) else ""
             text = decode(data, path)
@@ -128,9 +130,9 @@ class Update:
         known = self.written.landed(landed) if landed else Landed()
         return file, parts_of(path, text, known, is_note=bool(file.note))
 
-    def _placed(self, path: str, file: File) -> File:
+    def _proposal(self, path: str, file: File) -> str:
         landed = self.written.behind(path, file)
-        return file._replace(proposal=landed.proposal if landed else "")
+        return landed.proposal if landed else ""
 
     def _part(self, document: Document) -> Part:
         path = document.location

@@ -3,6 +3,7 @@
 import glob
 import os
 import stat
+import sys
 from collections.abc import Iterator, Sequence, Set
 from pathlib import Path
 from typing import TypeAlias
@@ -38,7 +39,7 @@ def files_at(location: str, exclude: Sequence[Path] = ()) -> list[Listed]:
         entry
         for match in matches
         if not any(
-            _passed_over(str(step), step.name, excluded)
+            _passed_over(step, excluded)
             for step in (match, *match.parents)
             if fixed in step.parents
         )
@@ -47,7 +48,7 @@ def files_at(location: str, exclude: Sequence[Path] = ()) -> list[Listed]:
     return found or [(path, failures.NO_MATCH())]
 
 
-def identity_of(path: str | Path) -> str:
+def identity_of(path: str | os.PathLike[str]) -> str:
     return os.path.normcase(os.path.realpath(path))
 
 
@@ -59,21 +60,21 @@ def _walk(path: str, excluded: Set[str], entered: set[str]) -> Iterator[Listed]:
         elif (identity := identity_of(path)) not in entered:
             entered.add(identity)
             for child in sorted(os.scandir(path), key=lambda c: (c.name.casefold(), c.name)):
-                if not _passed_over(child.path, child.name, excluded):
+                if not _passed_over(child, excluded):
                     yield from _walk(child.path, excluded, entered)
     except OSError as error:
         yield path, failures.from_os_error(error)
 
 
-def _passed_over(path: str, name: str, excluded: Set[str]) -> bool:
-    if name.startswith((".", "~$")) or name.lower() in _CLUTTER:
+def _passed_over(entry: os.DirEntry[str] | Path, excluded: Set[str]) -> bool:
+    if entry.name.startswith((".", "~$")) or entry.name.lower() in _CLUTTER:
         return True
     try:
-        status = os.lstat(path)
-        if getattr(status, "st_file_attributes", 0) & stat.FILE_ATTRIBUTE_HIDDEN:
-            return True
-        is_folder = not stat.S_ISREG(status.st_mode) and Path(path).is_dir()
-        return is_folder and (identity_of(path) in excluded or _holds_assets(Path(path)))
+        if sys.platform == "win32":
+            status = entry.stat(follow_symlinks=False)
+            if status.st_file_attributes & stat.FILE_ATTRIBUTE_HIDDEN:
+                return True
+        return entry.is_dir() and (identity_of(entry) in excluded or _holds_assets(Path(entry)))
     except OSError:
         return False  # The walk meets the same error, and reports it.
 

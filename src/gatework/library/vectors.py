@@ -68,7 +68,9 @@ def likeness(
         floor = float(model.unrelated[row.language] @ question)
         vectors = np.frombuffer(b"".join(packed), np.int8).reshape(-1, len(question))
         whole, *each = ((_cosines(vectors, question) - floor) / (1 - floor)).tolist()
-        found[row.id] = Likeness(whole, each)
+        # Vectors outlive an upgrade, which may part the sentences differently.
+        count = len(sentences(row.text))
+        found[row.id] = Likeness(whole, each if len(each) == count else [whole] * count)
     return found
 
 

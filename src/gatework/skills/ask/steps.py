@@ -1,60 +1,37 @@
-"""From a question to an answer: search, write, and check each sentence against its own source."""
+"""From a question to an answer: search, write and check."""
 
 import re
 from dataclasses import dataclass, field, replace
-from datetime import date
 
 from gatework import (
     LANGUAGE_NAMES,
-    Claim,
     Context,
     Coverage,
     Document,
     Found,
     GateworkError,
     Language,
-    Library,
     Passage,
     Phrase,
     Refused,
-    Verdict,
     plugin,
 )
 from gatework.text import words
-from gatework.text.dates import spelled_out
-from gatework.text.questions import columns_at, fitting, language_asked_in
+from gatework.text.questions import fitting, language_asked_in
 
-from .answers import Answer, Cited, Exchange, Row, cited
+from .answers import Answer, Cited, Exchange, Row
+from .citations import WRITER, Sentence, checked, extract
 
-WRITER = "librarian"
 _MOST_CHARS = 2000
-# Enough for an article. Of a book, the judge reads what bears on the sentence.
-_SOURCE_TOKENS = 6000
 _NO_QUESTION = Phrase("The question has no words. Ask one.", "问题是空的。请输入一个问题。")
 _TOO_LONG = Phrase(
     "A question has at most {most} characters. To check a long text, use `gatework verify`.",
     "问题最多 {most} 个字符。要核查长文本，请使用 `gatework verify`。",
 )
-_EXTRACT = Phrase("An extract, word for word.", "原文摘录，逐字引用。")
-_UNSEEN = Phrase("Its quote is in no passage that was found.", "它的引文不在任何已找到的段落中。")
-_GONE = Phrase(
-    "Its source has left the library since the search. Ask again.",
-    "搜索之后，它的来源已不在资料库中。请重新提问。",
-)
 _CUT_SHORT = Phrase(
     "The search was stopped at its limit, so the library may say more.",
     "搜索已达到上限，资料库中可能还有更多内容。",
 )
-
-
-@dataclass(frozen=True)
-class Sentence:
-    """`passage` is the one that it says it rests on, if it was shown such a one."""
-
-    claim: str
-    quote: str
-    passage: Passage | None
-    disputed: bool = False
 
 
 @dataclass(frozen=True)
@@ -130,11 +107,11 @@ async def check(
     language = ctx.language or asked_in
     if ctx.offline:
         numbered = enumerate(found.sentences, 1)
-        points = [await _extract(library, str(n), one, language) for n, one in numbered]
+        points = [await extract(library, str(n), one, language) for n, one in numbered]
         return Answer(found.likely, points, language=asked_in)
 
     async def judge(numbered: tuple[int, Sentence]) -> Cited:
-        return await _judged(ctx, library, str(numbered[0]), numbered[1], language)
+        return await checked(ctx, library, str(numbered[0]), numbered[1], language)
 
     judged = await ctx.map(judge, enumerate(written.sentences, 1))
     points = [one for one in judged if one.verdict == "supported"]
@@ -171,79 +148,3 @@ def _passage(sentence: dict[str, str], seen: list[Passage]) -> Passage | None:
 
     best = max(seen, key=fit, default=None)
     return best if best and any(fit(best)) else None
-
-
-async def _judged(
-    ctx: Context, library: Library, id: str, sentence: Sentence, language: Language
-) -> Cited:
-    passage = sentence.passage
-    document = await library.document(passage) if passage else None
-    if passage is None or document is None:
-        reason = (_GONE if passage else _UNSEEN).say(language)
-        return Cited(id, sentence.claim, "unconfirmed", 0.0, "", reason, layers=("rules",))
-    [verdict] = await ctx.verify(
-        [Claim(sentence.claim, sentence.quote, id, written_by=WRITER)],
-        [_with_label(document, passage)],
-        require_quote=True,
-        language=language,
-        source_tokens=_SOURCE_TOKENS,
-    )
-    verdict = _where_cited(verdict, passage, document, language)
-    if verdict.start is not None and verdict.start >= len(document.text):
-        verdict = replace(verdict, start=None, end=None, place="")
-    elif passage.place != Phrase(*(document.place(passage.start, one) for one in LANGUAGE_NAMES)):
-        # The library knows better than the text where a note's quotes and additions are.
-        verdict = replace(verdict, place=passage.place.say(language))
-    start, end = verdict.start or 0, verdict.end or 0
-    at = replace(
-        passage, voice=document.other_voice(start, end), columns=columns_at(document, start)
-    )
-    return cited(verdict, at, language, await library.caution(passage), disputed=sentence.disputed)
-
-
-# English only: part of a prompt.
-def _with_label(document: Document, passage: Passage) -> Document:
-    """The judge must know what the writer was told of the source. Put last, it moves nothing."""
-    title = "" if document.text.startswith(document.title) else document.title
-    about = {
-        "Title": title,
-        "File name": passage.name,
-        "Date": _spelled(document.date),
-        "Written by": "you, the reader" * passage.own,
-        "Columns of the table": passage.columns,
-    }
-    lines = "\n".join(f"{name}: {value}" for name, value in about.items() if value)
-    return replace(document, text=f"{document.text}\n\n{lines}") if lines else document
-
-
-def _where_cited(
-    verdict: Verdict, passage: Passage, document: Document, language: Language
-) -> Verdict:
-    """A diary has the same line on many days. The verifier finds the first, not the one cited."""
-    start = passage.start + passage.text.find(verdict.quote)
-    if not (
-        verdict.quote and start >= passage.start and document.text.startswith(verdict.quote, start)
-    ):
-        return verdict
-    place = document.place(start, language)
-    return replace(verdict, start=start, end=start + len(verdict.quote), place=place)
-
-
-def _spelled(day: str) -> str:
-    try:
-        return f"{day} ({spelled_out(date.fromisoformat(day))})"
-    except ValueError:
-        return day
-
-
-async def _extract(library: Library, id: str, passage: Passage, language: Language) -> Cited:
-    verdict = Verdict(
-        *(id, passage.text, "supported", 1.0, passage.text, _EXTRACT.say(language)),
-        source=passage.source,
-        start=passage.start,
-        end=passage.start + len(passage.text),
-        place=passage.place.say(language),
-        layers=("rules",),
-        origin=passage.origin,
-    )
-    return cited(verdict, passage, language, await library.caution(passage), extract=True)

@@ -53,6 +53,7 @@ if TYPE_CHECKING:
     from gatework.sources import Collection, Fetched, Selection
     from gatework.types import (
         LANGUAGE_NAMES,
+        SPEAKERS,
         Block,
         Claim,
         Disagreement,
@@ -86,6 +87,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "LANGUAGE_NAMES",
+    "SPEAKERS",
     "Answer",
     "Answered",
     "AsyncGatework",

@@ -17,6 +17,7 @@ from gatework.cli.language import choose_language
 from gatework.cli.output import Output
 from gatework.cli.parser import Command, Group
 from gatework.cli.progress import delays_as_lines
+from gatework.runtime.senders import sent_by
 from gatework.system.files import SYSTEM_ERROR
 from gatework.text.charset import decode
 from gatework.types import (
@@ -202,7 +203,7 @@ def _as_command(command: Callable[..., None], before: Mapping[str, Any]) -> Any:
         flags = Flags(**{f.name: given.pop(f.name) or before[f.name] for f in fields(Flags)})
         with speaking(choose_language(flags.lang, flags.home)), closing(Session(flags)) as session:
             try:
-                with delays_as_lines():
+                with delays_as_lines(), sent_by("person" if session.terminal else "program"):
                     command(session, **given)
             except (typer.Exit, typer.Abort):
                 raise

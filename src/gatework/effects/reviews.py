@@ -58,7 +58,8 @@ class Heading:
     @classmethod
     def of(cls, draft: Draft) -> "Heading":
         review = draft.review or Review()
-        counts = Counter[str](p.verdict for p in review.points if not (p.opinion or p.extract))
+        verified = (p for p in review.points if not (p.opinion or p.extract or p.speaker))
+        counts = Counter[str](point.verdict for point in verified)
         label = review.categories.get(review.category)
         return cls(
             *(draft.kind, review.title or draft.title, review.category, label, dict(counts)),

@@ -20,6 +20,7 @@ from gatework.flow.workflow import (
     Step,
     Triggers,
     Workflow,
+    job_id,
     path_of,
     slot_of,
 )
@@ -48,6 +49,7 @@ __all__ = [
     "evaluate",
     "inputs_read",
     "is_template",
+    "job_id",
     "json_schema",
     "link",
     "mermaid",

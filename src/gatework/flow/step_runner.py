@@ -59,7 +59,8 @@ class StepCall:
     many more times the step may raise `SentBack`, and `redone` the steps which that would redo.
     `owner` and `proposes` are what the workflow grants the step. It `takes_edits` if the step
     that it goes back to reads `edited`. `upstream` returns what a function has to say about each
-    step that this one rests on; call it in the event loop's thread.
+    step that this one rests on; call it in the event loop's thread. `job` is the key of the step
+    that called its workflow as a job, if one did.
     """
 
     run: str
@@ -76,6 +77,7 @@ class StepCall:
     upstream: Callable[[Examine[Any]], list[Any]] = field(
         default=lambda examine: [], compare=False, repr=False
     )
+    job: str = ""
 
 
 class History(Protocol):
@@ -129,6 +131,8 @@ async def _perform(run: str, cell: Cell, history: History, run_step: RunStep) ->
     try:
         call = StepCall(run, key, cell.slot, step.uses or "", {}, cell.attempt, rounds_left)
         call = replace(call, upstream=partial(history.upstream, cell))
+        if job := cell.job:
+            call = replace(call, job=job.key)
         if cell.fan and step.repeat:
             return _after_round(cell, step.repeat, scope)
         if cell.fan and step.called:

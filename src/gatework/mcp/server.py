@@ -15,6 +15,7 @@ from gatework.mcp.folders import HOW_TO_GIVE, Folders
 from gatework.mcp.pages import Pages
 from gatework.mcp.tool_results import as_text
 from gatework.mcp.tools import Tools
+from gatework.runtime.senders import sent_by
 from gatework.types import GateworkError, Json, say
 
 # Codex keeps 10,000 tokens of a result, at four bytes each, and Claude Code 50,000 characters.
@@ -84,7 +85,8 @@ def _sending(
     @functools.wraps(tool)
     async def call(**arguments: Json) -> Json:
         try:
-            result = _sendable(await tool(**arguments))
+            with sent_by("agent"):
+                result = _sendable(await tool(**arguments))
         except (GateworkError, OSError) as error:
             first = pages.first({"error": _sendable(say(error))}, min(room, _ERROR_BYTES))
             raise ToolError(as_text(first if "next_page" in first else first["error"])) from error

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 from gatework import sources
 from gatework.effects import Proposal
 from gatework.effects.gone_folders import require_folder
-from gatework.flow import evaluate
+from gatework.flow import evaluate, job_id
 from gatework.plugins import page_check, proposals, questions, source_access, verifier
 from gatework.plugins.ledger import Ledger
+from gatework.plugins.own_words import RelayedWords, own_words
 from gatework.plugins.policy.grants import refuse_agent, refuse_kind
 from gatework.plugins.policy.placement import has_local_tools
 from gatework.plugins.questions import Item, Result
@@ -107,6 +108,11 @@ class Context:
     @property
     def run_id(self) -> str:
         return self._step.call.run
+
+    @property
+    def job_id(self) -> str:
+        """The run's id; or, in a workflow that is called as a step, an id of that one call."""
+        return job_id(self.run_id, self._step.call.job)
 
     @property
     def home(self) -> Path:
@@ -303,6 +309,14 @@ class Context:
             source_tokens=source_tokens,
             require_quote=require_quote,
         )
+
+    def own_words(self, words: str | Document, title: Phrase | str = "") -> Document:
+        """Make a source of what the user said, or of a file of their notes.
+
+        Its `speaker` is `relayed` if an agent passed those words on, and otherwise `user`.
+        """
+        relayed = RelayedWords(self._step.services.db, self.run_id)
+        return own_words(words, phrase_of(title), relayed, self.language)
 
     async def disagreements(
         self, statements: Sequence[str], related: Sequence[Related]

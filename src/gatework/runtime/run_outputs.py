@@ -158,6 +158,7 @@ class Views:
         proposals = Proposals(self._db)
         run = {
             "id": record.id,
+            "job": record.id,
             "folder": str(self._folder_of(record)),
             "status": record.status,
             "error": record.error,

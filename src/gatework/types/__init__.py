@@ -2,6 +2,7 @@
 
 from gatework.types.claims import Claim, Verdict, VerdictName
 from gatework.types.documents import (
+    SPEAKERS,
     Block,
     Document,
     Extraction,
@@ -10,6 +11,7 @@ from gatework.types.documents import (
     Media,
     Origin,
     Source,
+    Speaker,
 )
 from gatework.types.drafts import Draft
 from gatework.types.errors import GateworkError, Halt, Problem, Refused
@@ -38,6 +40,7 @@ __all__ = [
     "NEW_LINE",
     "SEMICOLON",
     "SPACE",
+    "SPEAKERS",
     "Block",
     "Claim",
     "Disagreement",
@@ -70,6 +73,7 @@ __all__ = [
     "Review",
     "SentBack",
     "Source",
+    "Speaker",
     "Verdict",
     "VerdictName",
     "Wait",

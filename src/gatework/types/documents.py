@@ -9,6 +9,12 @@ Media: TypeAlias = Literal["article", "document", "video", "audio", "image", "un
 Origin: TypeAlias = Literal["text", "ocr", "speech"]
 MarkKind: TypeAlias = Literal["page", "slide", "sheet", "time", "heading"]
 BlockKind: TypeAlias = Literal["code", "table", "description", "captions", "comment", "answer"]
+Speaker: TypeAlias = Literal["", "user", "relayed"]
+
+SPEAKERS: dict[Speaker, Phrase] = {
+    "user": Phrase("Your own words", "你自己的话"),
+    "relayed": Phrase("Your own words, relayed by an agent", "你自己的话，由智能体转达"),
+}
 
 _PLACES: dict[MarkKind, Phrase] = {
     "page": Phrase("page {label}", "第 {label} 页"),
@@ -93,6 +99,7 @@ class Document:
 
     `sha256` is the hash of the file that was read, if it was a file. `gaps` says what of the
     source is not in `text`, and why. `blocks` are its code, tables and other voices.
+    With a `speaker`, these are the `user`'s own words, or those that an agent `relayed` as theirs.
     """
 
     location: str
@@ -111,6 +118,7 @@ class Document:
     gaps: tuple[Phrase, ...] = ()
     blocks: tuple[Block, ...] = ()
     highlights: tuple[Highlight, ...] = ()
+    speaker: Speaker = ""
 
     def place(self, offset: int, language: Language = "en") -> str:
         """Say where `offset` is, so that a person can find it in the original."""

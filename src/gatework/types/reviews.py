@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, Self, TypeAlias
 
 from gatework.types.claims import Verdict, VerdictName
-from gatework.types.documents import Document
+from gatework.types.documents import Document, Speaker
 from gatework.types.phrases import Phrase
 from gatework.types.values import Json
 
@@ -17,7 +17,8 @@ class Point:
     """One statement, with its quote at `start:end` in the text of the source numbered `source`.
 
     A `refused` point is not part of the change; `option` is the key by which it may be kept.
-    An `opinion` and an `extract` (the source's own words) were not verified.
+    An `opinion` and an `extract` (the source's own words) were not verified. Nor is a point with a
+    `speaker`: it rests on the user's own words, and its verdict says only that it keeps to them.
     """
 
     id: str
@@ -34,17 +35,20 @@ class Point:
     opinion: bool = False
     extract: bool = False
     doubts: tuple[str, ...] = ()
+    speaker: Speaker = ""
 
     @classmethod
     def of(cls, verdict: Verdict, sources: Sequence[Document], option: str | None = None) -> Self:
         """It is refused if it is not supported, or if it is only an `option`."""
         at = next((n for n, one in enumerate(sources) if one.location == verdict.source), 0)
+        speakers = {one.location: one.speaker for one in sources}
         return cls(
             *(verdict.id, verdict.claim, verdict.verdict, verdict.reason, verdict.quote),
             *(at, verdict.start, verdict.end, verdict.place),
             refused=verdict.verdict != "supported" or option is not None,
             option=option,
             doubts=verdict.doubts,
+            speaker=speakers.get(verdict.source, "") if verdict.verdict == "supported" else "",
         )
 
 

@@ -14,6 +14,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from gatework.api import AsyncGatework
 from gatework.api.admin.tokens import CAPTURE, Holder, session_of, token_holder
 from gatework.api.client import home_of
+from gatework.runtime.senders import sent_by
 from gatework.system.current_user import current_user
 from gatework.types import GateworkError, Phrase, say, speaking
 from gatework.web import previews, roles
@@ -111,7 +112,9 @@ class Guard:
         most, too_large = _limit_of(path)
         with speaking(language_of(request)):
             answer = await self._turn_away(request) or self._app
-            await answer(scope, _limited(request, receive, most, too_large), send_guarded)
+            in_browser = getattr(request.state, "face", "") == "console"
+            with sent_by("person" if in_browser else "program"):
+                await answer(scope, _limited(request, receive, most, too_large), send_guarded)
 
     async def _turn_away(self, request: Request) -> Response | None:
         host, path = request.headers.get("host", ""), request.scope["path"]

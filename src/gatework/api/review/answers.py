@@ -8,6 +8,7 @@ from gatework.api.review import messages
 from gatework.api.runs.control import go_on
 from gatework.api.runs.run import Run
 from gatework.runtime.home import Home
+from gatework.runtime.senders import keep_if_relayed
 from gatework.runtime.start.input_types import converted
 from gatework.runtime.waits import same_question
 from gatework.types import SPACE, Json, Phrase, Refused, Wait, joined, say
@@ -86,6 +87,8 @@ def _settle(home: Home, wait: Wait, text: str, waits: Sequence[Wait]) -> None:
         if answer is None:
             raise Refused(_REQUIRED.fill(name=name), code="bad-answer")
     with home.db.transaction():
+        if wait.kind == "question" and not choices:
+            keep_if_relayed(home, wait.run, [text])
         for twin in waits:
             if same_question(twin) == same_question(wait):
                 home.waits.settle(twin.id, answer)

@@ -16,6 +16,7 @@ from gatework.effects.restore import latest_version
 from gatework.effects.reviews import doubted
 from gatework.runtime.home import Home
 from gatework.runtime.runner import offload_if_large, publish
+from gatework.runtime.senders import keep_if_relayed
 from gatework.runtime.waits import open_waits
 from gatework.system import processes
 from gatework.system.current_user import current_user
@@ -98,6 +99,7 @@ async def reject(
             if why.strip() and record and not record.wait.detail["redos_left"]:
                 raise Refused(messages.NO_REDO.fill(id=proposal.id))
             home.proposals.decide(proposal, "rejected", by or _program(), why.strip())
+            keep_if_relayed(home, proposal.run, [why])
             home.waits.settle(proposal.id, None)
             proposals.append(proposal)
     return await go_on(home, [one.run for one in proposals], wait)
@@ -118,6 +120,7 @@ async def edit(
             raise _too_late(proposal, "edited")
         made = checked(edit, proposals.reviews.get(proposal.id))
         proposals.reviews.keep_edit(proposal.id, made)
+        keep_if_relayed(home, proposal.run, [made.text, *(point.claim for point in made.points)])
         proposals.decide(proposal, "rejected", by or _program(), say(messages.EDITED))
         home.waits.settle(proposal.id, None)
     return await go_on(home, [proposal.run], wait)

@@ -14,6 +14,7 @@ from gatework.plugins.registry.skills import translated_for
 from gatework.plugins.run_settings import RunSettings
 from gatework.runtime.home import Home
 from gatework.runtime.run_outputs import new_folder, topic_of
+from gatework.runtime.senders import keep_if_relayed
 from gatework.runtime.settings import Settings
 from gatework.runtime.start import agent_cards, gate, input_values, stages
 from gatework.runtime.start.alert_sources import read_alerts
@@ -145,6 +146,8 @@ class Starter:
                 id=secrets.token_hex(4),
             )
             self._keep(record.id, prepared)
+            given = prepared.start.request.given.values()
+            keep_if_relayed(self._home, record.id, (one for one in given if isinstance(one, str)))
         return self._home.runs.get(record.id) or record
 
     def go_on(self, record: RunRecord, start: Start) -> None:

@@ -12,7 +12,7 @@ from gatework.api.review.queue import Queue
 from gatework.api.runs.run_list import run_list
 from gatework.runtime.cautions import failed_redo_lines, source_lines
 from gatework.text.verdicts import DOUBTS, VERDICTS
-from gatework.types import Phrase, Refused
+from gatework.types import SPEAKERS, Phrase, Refused
 from gatework.web.pages.review_excerpts import Fold, unfold
 from gatework.web.pages.review_item import ReviewItem, effect_label, item_of
 from gatework.web.render import render
@@ -25,6 +25,7 @@ _RUNS = 30
 _COUNTED = Phrase("{name} ({n})", "{name}（{n}）")
 _WORDS: dict[str, Any] = {
     "verdicts": VERDICTS,
+    "speakers": SPEAKERS,
     "doubt": DOUBTS["label"],
     "with_doubts": DOUBTS["supported"],
     "source_lines": source_lines,

@@ -1,6 +1,7 @@
 """What to write about, from which sources, and for which platforms."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -71,7 +72,9 @@ class Material:
 
 
 @plugin("content.pick")
-async def pick(ctx: Context, pick: str, sources: list[str]) -> dict[str, Any] | None:
+async def pick(
+    ctx: Context, pick: str, sources: list[str], notes: Sequence[str] = (), angle: str = ""
+) -> dict[str, Any] | None:
     """Find the digest's item that the user picked. Ask for one if there is nothing else."""
     if not pick and sources:
         return None
@@ -93,7 +96,14 @@ async def pick(ctx: Context, pick: str, sources: list[str]) -> dict[str, Any] | 
 
 @plugin("content.gather_material")
 async def gather_material(
-    ctx: Context, picked: Picked | None, sources: list[str], topic: str, voice: str, outbox: Path
+    ctx: Context,
+    picked: Picked | None,
+    sources: list[str],
+    topic: str,
+    voice: str,
+    outbox: Path,
+    notes: Sequence[str] = (),
+    angle: str = "",
 ) -> Material:
     """Read the sources and the voice file."""
     collected = await ctx.collect(sources, exclude=[outbox])

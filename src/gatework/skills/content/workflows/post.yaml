@@ -24,20 +24,27 @@ inputs:
   sources: {type: paths, default: null, description: "Files, folders or links to write from."}
   pick: {default: "", description: "An item of a digest: 3, 2026-12-24#3, or words of its title."}
   topic: {default: "", description: "What the post is about. By default, the source's title."}
-  angle: {default: "", description: What you want to say about it.}
+  angle: {default: "", description: "What you want to say, in your own words."}
   platforms: {default: "", description: "Such as x,linkedin. By default, the setting post_to."}
   at: {default: "", description: "When to publish, such as 2027-01-05T09:00+08:00."}
   to: {type: folder, setting: skills.content.outbox, default: outbox, description: The outbox.}
   voice: {type: path, setting: skills.content.voice, default: null, description: A file on how you write.}
+  notes: {type: paths, default: null, description: "Files of your own notes, which count as your words."}
 steps:
   picked:
     uses: content.pick
-    with: {pick: "{{ inputs.pick }}", sources: "{{ inputs.sources or [] }}"}
+    with:
+      pick: "{{ inputs.pick }}"
+      sources: "{{ inputs.sources or [] }}"
+      notes: "{{ inputs.notes or [] }}"
+      angle: "{{ inputs.angle }}"
   material:
     uses: content.gather_material
     with:
       picked: "{{ picked }}"
       sources: "{{ inputs.sources or [] }}"
+      notes: "{{ inputs.notes or [] }}"
+      angle: "{{ inputs.angle }}"
       topic: "{{ inputs.topic }}"
       voice: "{{ inputs.voice or '' }}"
       outbox: "{{ inputs.to }}"

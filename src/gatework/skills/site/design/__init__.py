@@ -3,14 +3,16 @@
 from ..rule_based.design_values import DECISIONS, Design, Direction
 from ..rule_based.style_tokens import FONTS
 from .preview import comparison
-from .question import decide
+from .question import DesignAnswer, ask_design, decide
 from .rules import directions, recommend
 
 __all__ = [
     "DECISIONS",
     "FONTS",
     "Design",
+    "DesignAnswer",
     "Direction",
+    "ask_design",
     "comparison",
     "decide",
     "directions",

@@ -1,7 +1,7 @@
 """The second stop: one question that settles the design and the plan."""
 
 import asyncio
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 from typing import Any, cast
@@ -83,6 +83,25 @@ async def _show(ctx: Context, profile: Profile, files: dict[str, str], name: str
     pictures = await asyncio.to_thread(_pictures, profile)
     site = await ctx.workspaces.write(await ctx.workspaces.open(None), {**files, **pictures})
     return str(await ctx.workspaces.show(site, name) / "index.html")
+
+
+@dataclass(frozen=True)
+class DesignAnswer:
+    """`design` is None if the user went back. `fact_wishes` are theirs, and not yet carried out."""
+
+    design: Design | None
+    fact_wishes: tuple[str, ...] = ()
+
+
+async def ask_design(
+    ctx: Context,
+    profile: Profile,
+    defaults: bool = False,
+    builders: str = "one",
+    where: str = "",
+    before: Design | None = None,
+) -> DesignAnswer:
+    return DesignAnswer(await decide(ctx, profile, defaults, builders, where, before))
 
 
 async def decide(

@@ -31,12 +31,22 @@ class Direction:
 
 @dataclass(frozen=True)
 class Design:
-    """A direction for each decision. `wishes` are the user's own words."""
+    """A direction for each decision. `wishes` are the user's own words.
+
+    `first_screen` is the `html` and `css` of the screen on which the user saw these choices, if
+    they asked to see any. Its words are taken out, so it stays harmless when the facts change.
+    """
 
     choices: dict[str, Direction]
     wishes: list[str] = field(default_factory=list)
     builders: Builders = "one"
     language: Language = "en"
+    first_screen: dict[str, str] = field(default_factory=dict)
 
     def choose(self, decision: str, direction: Direction) -> "Design":
-        return replace(self, choices=self.choices | {decision: direction})
+        outdated = decision == "structure" and direction != self.choices[decision]
+        return replace(
+            self,
+            choices=self.choices | {decision: direction},
+            first_screen={} if outdated else self.first_screen,
+        )

@@ -4,6 +4,7 @@ from .by_rules import read_by_rules
 from .doubts import Doubt
 from .steps import ResumeFacts, confirm, read
 from .views import facts_markdown, public_view
+from .wishes import wishes_in
 
 __all__ = [
     "Doubt",
@@ -13,4 +14,5 @@ __all__ = [
     "public_view",
     "read",
     "read_by_rules",
+    "wishes_in",
 ]

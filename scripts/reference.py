@@ -1,4 +1,4 @@
-"""Writes docs/reference.md from the commands and the Python API. A test fails when it is stale."""
+"""Writes docs/reference.md from the commands, workflows and Python API. A test keeps it current."""
 
 import inspect
 from collections.abc import Iterator
@@ -9,9 +9,15 @@ from typer.main import get_command
 
 from gatework import AsyncGatework
 from gatework.cli import build_app, help
+from gatework.flow import parse_workflow
+from gatework.plugins.registry.skills import BUILT_IN
 
 PAGE = Path(__file__).parents[1] / "docs" / "reference.md"
 _EVERYWHERE = "Everywhere"
+_JOBS = (
+    "Start one with `gatework run NAME`, or [call it as a step](workflows.md#calling-a-workflow). "
+    "Only a step gets `views`."
+)
 _HEAD = """\
 # Reference
 
@@ -31,6 +37,7 @@ def page() -> str:
         parts.append(f"## {heading}")
         for name, _ in rows:
             parts += _commands(f"gatework {name}", root.commands[name])
+    parts += ["## Workflows", _JOBS, *_workflows()]
     parts += ["## Python", "The public methods of `Gatework` and `AsyncGatework`:"]
     return "\n\n".join([*parts, _list(list(_methods()))]) + "\n"
 
@@ -44,6 +51,16 @@ def _commands(name: str, command: Any) -> Iterator[str]:
         headed = help.sections(command)
         if rows := [*headed.get("Arguments", ()), *headed.get("Flags", ())]:
             yield _list(rows)
+
+
+def _workflows() -> Iterator[str]:
+    for file in sorted(BUILT_IN.glob("[!_]*/workflows/*.yaml"), key=lambda file: file.stem):
+        workflow = parse_workflow(file.read_text(encoding="utf-8"), str(file))
+        if not workflow.internal:
+            yield f"### `{workflow.name}`"
+            inputs = ", ".join(f"`{name}`" for name in workflow.inputs) or "nothing"
+            yield f"{workflow.description} It takes {inputs}, and gives:"
+            yield _list(list(workflow.gives.items()))
 
 
 def _methods() -> Iterator[tuple[str, str]]:

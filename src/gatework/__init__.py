@@ -81,6 +81,7 @@ if TYPE_CHECKING:
         Review,
         SentBack,
         Source,
+        Speaker,
         Verdict,
         Wait,
     )
@@ -153,6 +154,7 @@ __all__ = [
     "SkillInfo",
     "Source",
     "Span",
+    "Speaker",
     "Stage",
     "Task",
     "ToolRecord",

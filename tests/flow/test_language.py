@@ -29,7 +29,6 @@ steps:
 outputs:
   product: "{{ times }}"
   again: {uses: core.value, with: {value: "{{ times }}"}}
-  where: "{{ run.folder }}"
 """
 COUNT = """
   goal: {uses: core.value, with: {value: 3}}
@@ -206,8 +205,8 @@ MISSHAPEN = [
         ("{workflow: nowhere}", "no workflow or file 'nowhere'"),
         ("{workflow: t.yaml}", "t -> t"),
         (
-            f"{{workflow: child.yaml, with: {{n: 1}}}}\n  b: {{{V}, when: '{{{{ a.where }}}}'}}",
-            "'run'",
+            f"{{workflow: child.yaml, with: {{n: 1}}}}\n  b: {{{V}, when: '{{{{ a.produkt }}}}'}}",
+            "Did you mean 'product'?",
         ),
     ],
 )

@@ -1,5 +1,6 @@
 import asyncio
 from contextlib import closing, suppress
+from unittest.mock import Mock
 
 import pytest
 
@@ -97,7 +98,7 @@ async def test_a_step_that_catches_the_halt_is_still_stopped(db):
     with closing(Meter(account, 1)) as meter, pytest.raises(Halt, match="calls=0"):
         async with meter.step():
             with suppress(Halt):
-                await Metered(None, ModelChoice("host")).answer(Request("", (), {}, 1))
+                await Metered(Mock(), ModelChoice("host")).answer(Request("", (), {}, 1))
 
 
 @pytest.mark.parametrize(

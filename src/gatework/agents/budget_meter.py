@@ -8,10 +8,11 @@ Invariants:
 """
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
+from functools import partial
 from time import monotonic
 
 from gatework.agents import history
@@ -21,6 +22,7 @@ from gatework.agents.prices import listing_of
 from gatework.agents.providers import ModelChoice
 from gatework.types import Halt, Phrase, Refused
 
+_Send = Callable[[], Awaitable[Response]]
 # The working time that a killed process can leave uncounted.
 _TICK_SECONDS = 1
 
@@ -30,18 +32,32 @@ _REACHED = Phrase(
     "本次运行已用完预算 {unit}={limit}。"
     "已完成的工作会保留；如需继续，请调高总额：`gatework resume {run} --budget {unit}=N`。",
 )
+_REACHED_BY_PART = Phrase(
+    "The workflow {name}, which this run calls, has reached its own budget of {unit}={limit}. "
+    "Finished work is kept; to go on, give the whole run a total in its place: "
+    "`gatework resume {run} --budget {unit}=N`.",
+    "本次运行调用的工作流 {name} 已用完它自己的预算 {unit}={limit}。已完成的工作会保留；"
+    "如需继续，请改为给整个运行设一个总额：`gatework resume {run} --budget {unit}=N`。",
+)
 
 
 class Meter:
-    """Serves one stretch of work on a run. Its clock starts with the first step."""
+    """Serves one stretch of work on a run. Its clock starts with the first step.
 
-    def __init__(self, account: Account, concurrency: int) -> None:
+    That of a called workflow has its `name`, and the run that it is `part_of`.
+    """
+
+    def __init__(
+        self, account: Account, concurrency: int, *, part_of: str = "", name: str = ""
+    ) -> None:
         self._account = account
+        self._run, self._name = part_of or account.run, name
         self._slots = asyncio.Semaphore(concurrency)
         self._limits: dict[str, float] = {}
         self._flying: list[tuple[str, int, int]] = []
         self._landed = asyncio.Event()
         self._clock: asyncio.Task[None] | None = None
+        self._stopped: BudgetReached | None = None
         self._counted = 0.0
         self._deadline: float | None = None
 
@@ -57,7 +73,10 @@ class Meter:
             self._begin()
         if self._deadline is not None and asyncio.get_running_loop().time() >= self._deadline:
             raise self._reached("seconds")
-        step, timeout = _Step(self), asyncio.timeout_at(self._deadline)
+        step, timeout = (
+            _Step(self, _STEP.get() if self._name else None),
+            asyncio.timeout_at(self._deadline),
+        )
         token = _STEP.set(step)
         try:
             async with timeout:
@@ -72,9 +91,7 @@ class Meter:
             if step.halt:
                 raise step.halt
 
-    async def call(
-        self, backend: Backend, model: ModelChoice, request: Request, on_text: OnText | None
-    ) -> Response:
+    async def call(self, model: ModelChoice, request: Request, send: _Send) -> Response:
         try:
             check_priced(self._limits, [model])
         except Refused as error:
@@ -83,14 +100,13 @@ class Meter:
         most = (listing, history.tokens_read(request), request.output_tokens)
         # Calls that only queue for the model must not be charged, as they may never be made.
         async with self._slots:
-            while unit := self._charge(listing):
+            while halt := self._stopped or self._charge(listing):
                 if not self._flying:
-                    raise self._reached(unit)
-                self._landed.clear()
-                await self._landed.wait()
+                    raise halt
+                await self._next_landing()
             self._flying.append(most)
             try:
-                response = await backend.answer(request, on_text)
+                response = await send()
             except asyncio.CancelledError:
                 raise
             except BaseException:
@@ -102,12 +118,23 @@ class Meter:
             self._account.add(listing, 0, *history.tokens_used(request, response))
             return response
 
-    def _charge(self, listing: str) -> str:
-        """Put a call on the account, or name the unit that is spent. Workers take turns at it."""
+    async def stop(self, halt: "BudgetReached") -> None:
+        """Let no further call begin, and wait for those in flight."""
+        self._stopped = self._stopped or halt
+        while self._flying:
+            await self._next_landing()
+
+    async def _next_landing(self) -> None:
+        self._landed.clear()
+        await self._landed.wait()
+
+    def _charge(self, listing: str) -> "BudgetReached | None":
+        """Put a call on the account, unless a unit is spent. Workers take turns at it."""
         with self._account.turn():
-            if not (unit := self._exhausted()):
-                self._account.add(listing, 1)
-        return unit
+            if unit := self._exhausted():
+                return self._reached(unit)
+            self._account.add(listing, 1)
+        return None
 
     def _exhausted(self) -> str:
         for unit in ("calls", "tokens", "dollars"):
@@ -119,7 +146,8 @@ class Meter:
 
     def _reached(self, unit: str) -> "BudgetReached":
         limit = f"{self._limits[unit]:f}".rstrip("0").rstrip(".")
-        return BudgetReached(_REACHED.fill(unit=unit, limit=limit, run=self._account.run))
+        words = _REACHED_BY_PART if self._name else _REACHED
+        return BudgetReached(words.fill(unit=unit, limit=limit, run=self._run, name=self._name))
 
     def _begin(self) -> None:
         self._limits, self._counted = self._account.limits(), monotonic()
@@ -144,8 +172,24 @@ class BudgetReached(Halt):
 
 @dataclass
 class _Step:
+    """`outer` is the same step on the meter of the workflow that called this one."""
+
     meter: Meter
+    outer: "_Step | None"
     halt: BudgetReached | None = None
+
+    async def call(self, model: ModelChoice, request: Request, send: _Send) -> Response:
+        if outer := self.outer:
+            send = partial(outer.call, model, request, send)
+        try:
+            return await self.meter.call(model, request, send)
+        except BudgetReached as halt:
+            self.halt = halt
+            # The halt ends the whole run, and with it the calls of other workflows.
+            while outer:
+                await outer.meter.stop(halt)
+                outer = outer.outer
+            raise
 
 
 _STEP: ContextVar[_Step | None] = ContextVar("step", default=None)
@@ -159,13 +203,9 @@ class Metered:
     model: ModelChoice
 
     async def answer(self, request: Request, on_text: OnText | None = None) -> Response:
-        if (step := _STEP.get()) is None:
-            return await self.backend.answer(request, on_text)
-        try:
-            return await step.meter.call(self.backend, self.model, request, on_text)
-        except BudgetReached as halt:
-            step.halt = halt
-            raise
+        send = partial(self.backend.answer, request, on_text)
+        step = _STEP.get()
+        return await (step.call(self.model, request, send) if step else send())
 
     async def aclose(self) -> None:
         await self.backend.aclose()

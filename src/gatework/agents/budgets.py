@@ -38,14 +38,16 @@ _NO_PRICE = Phrase(
 
 def changed(limits: Mapping[str, float], budget: Budget | None) -> dict[str, float]:
     """Return `limits`, with those that `budget` names replaced or lifted."""
-    given: dict[str, Json]
-    if isinstance(budget, str):
-        pairs = (pair.partition("=") for pair in budget.replace("，", ",").split(","))
-        given = {unit.strip(): amount.strip() for unit, _, amount in pairs}
-    else:
-        given = dict(budget or {})
-    merged = {**limits, **{unit: _amount(unit, amount) for unit, amount in given.items()}}
+    merged = {**limits, **{unit: _amount(unit, amount) for unit, amount in given(budget).items()}}
     return {unit: amount for unit, amount in merged.items() if amount is not None}
+
+
+def given(budget: Budget | None) -> dict[str, Json]:
+    """Return the units that `budget` names, each with its amount as written."""
+    if not isinstance(budget, str):
+        return dict(budget or {})
+    pairs = (pair.partition("=") for pair in budget.replace("，", ",").split(","))
+    return {unit.strip(): amount.strip() for unit, _, amount in pairs}
 
 
 def written(limits: Mapping[str, float]) -> str:

@@ -5,6 +5,7 @@ from gatework.flow.checks import Signature, check
 from gatework.flow.diagram import mermaid
 from gatework.flow.engine import LocalEngine
 from gatework.flow.expressions import evaluate, inputs_read, is_template
+from gatework.flow.jobs import Call, Jobs, given_keys, job_id
 from gatework.flow.journal import Failure, StepRecord
 from gatework.flow.parse import parse_workflow
 from gatework.flow.progress import Progress
@@ -20,17 +21,18 @@ from gatework.flow.workflow import (
     Step,
     Triggers,
     Workflow,
-    job_id,
     path_of,
     slot_of,
 )
 
 __all__ = [
+    "Call",
     "Computed",
     "Ended",
     "Failure",
     "Input",
     "InvalidWorkflow",
+    "Jobs",
     "LocalEngine",
     "Progress",
     "RunRecord",
@@ -47,6 +49,7 @@ __all__ = [
     "Workflow",
     "check",
     "evaluate",
+    "given_keys",
     "inputs_read",
     "is_template",
     "job_id",

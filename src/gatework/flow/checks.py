@@ -8,7 +8,8 @@ from weakref import WeakSet
 from gatework.flow import checks_messages as messages
 from gatework.flow.expression_types import BadExpression, Reference
 from gatework.flow.expressions import references, templates_in
-from gatework.flow.graph import Graph, given_outputs, graph_of
+from gatework.flow.graph import Graph, graph_of
+from gatework.flow.jobs import given_keys
 from gatework.flow.workflow import (
     Computed,
     InvalidWorkflow,
@@ -60,6 +61,7 @@ def check(workflow: Workflow, signatures: Mapping[str, Signature] | None) -> lis
     for section, entries in (("outputs", workflow.outputs), ("views", workflow.views)):
         for name, computed in entries.items():
             checker.computed(computed, (section, name), workflow.steps, names)
+    checker.descriptions()
     problems = sorted(checker.problems, key=lambda problem: problem.line)
     for called in dict.fromkeys(workflow.calls().values()):
         problems += check(called, signatures)
@@ -84,6 +86,12 @@ class _Checker:
     def _fault(self, where: Where, code: str, message: Phrase) -> None:
         line = line_of(self._workflow.lines, where)
         self.problems.append(Problem(self._workflow.file, line, code, say(message)))
+
+    def descriptions(self) -> None:
+        keys = given_keys(self._workflow)
+        for name in self._workflow.gives.keys() - keys:
+            message = messages.NOT_AN_OUTPUT.fill(name=name, remedy=suggest(name, keys))
+            self._fault(("gives", name), "bad-reference", message)
 
     def graph(self, graph: Graph, outer: dict[str, Step], names: set[str]) -> None:
         steps = outer | {name: node.step for name, node in graph.nodes.items()}
@@ -126,7 +134,11 @@ class _Checker:
             self._fault((*step.where, "workflow"), "unknown-workflow", message)
             return
         inputs = step.called.inputs
-        required = (name for name, one in inputs.items() if one.required and one.default is None)
+        required = (
+            name
+            for name, one in inputs.items()
+            if one.required and one.default is None and not (one.setting or one.infer)
+        )
         signature = Signature(frozenset(inputs), frozenset(required))
         self._arguments(step.called.name, signature, step.arguments, step.where)
         for name, value in step.arguments.items():
@@ -232,13 +244,11 @@ class _Checker:
         if step.repeat:
             keys = {*step.steps, *_OF_REPEAT}
         elif step.called:
-            keys = given_outputs(step.called)
+            keys = given_keys(step.called)
         elif step.uses and self._signatures is not None:
             signature = self._signatures.get(step.uses)
             keys = signature.results if signature else None
         if keys is not None and key not in keys:
             remedy = suggest(key, keys)
-            if step.called and key in step.called.outputs:
-                remedy = messages.READS_RUN.fill(workflow=step.called.name)
             message = messages.UNKNOWN_RESULT.fill(name=step.name, key=key, remedy=remedy)
             self._fault(where, "bad-reference", message)

@@ -73,7 +73,7 @@ UNKNOWN_RESULT = Phrase(
     "The result of {name!r} has no key {key!r}. {remedy}",
     "{name!r} 的结果中没有键 {key!r}。{remedy}",
 )
-READS_RUN = Phrase(
-    "That output reads 'run', so only a run of {workflow} has it.",
-    "该输出用到了 'run'，所以只有单独运行 {workflow} 时才有。",
+NOT_AN_OUTPUT = Phrase(
+    "'gives' describes {name!r}, which is no output. {remedy}",
+    "'gives' 描述了 {name!r}，但它不是输出。{remedy}",
 )

@@ -8,6 +8,7 @@ import asyncio
 from collections.abc import Awaitable, Callable, Iterable
 from time import monotonic, time
 
+from gatework.flow.jobs import Jobs
 from gatework.flow.progress import Progress, Reporter
 from gatework.flow.recorder import Recorder
 from gatework.flow.runs import Runs
@@ -20,10 +21,13 @@ _WATCH_SECONDS = 0.1
 
 
 class LocalEngine:
-    def __init__(self, db: Database, run_step: RunStep, runs: Runs | None = None) -> None:
+    def __init__(
+        self, db: Database, run_step: RunStep, runs: Runs | None = None, jobs: Jobs | None = None
+    ) -> None:
         self._db = db
         self._runs = runs or Runs(db)
         self._run_step = run_step
+        self._jobs = jobs
 
     async def execute(
         self,
@@ -43,7 +47,7 @@ class LocalEngine:
             with self._db.lock(f"run-{run_id}") as held:
                 if not held:
                     return executed
-                execution = _Execution(self._db, run_id, self._run_step, on_progress)
+                execution = _Execution(self._db, run_id, self._run_step, self._jobs, on_progress)
                 await execution.run(retry_failed=retry_failed and not executed)
                 runs.keep(execution.journal)
                 executed, status = True, runs.status(run_id)
@@ -63,11 +67,13 @@ class _Execution:
         db: Database,
         run: str,
         run_step: RunStep,
+        jobs: Jobs | None,
         on_progress: Callable[[Progress], None] | None,
     ) -> None:
         self._db = db
         self._run = run
         self._run_step = run_step
+        self._jobs = jobs
         self._runs = Runs(db)
         self._waits = Waits(db)
         self.journal = self._runs.journal(run)
@@ -139,7 +145,7 @@ class _Execution:
             await asyncio.sleep(pause)
         started = time()
         try:
-            outcome = await perform(self._run, cell, self.journal, self._run_step)
+            outcome = await perform(self._run, cell, self.journal, self._run_step, self._jobs)
             self._outcomes.append(outcome)
         except Halt as halt:
             self._halt = self._halt or halt

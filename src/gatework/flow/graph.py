@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from gatework.flow.expression_types import BadExpression, Reference
 from gatework.flow.expressions import references, templates_in
-from gatework.flow.workflow import Computed, Step, Workflow
+from gatework.flow.workflow import Step, Workflow
 from gatework.types import Json
 
 
@@ -68,15 +68,6 @@ class Graph:
 @lru_cache(maxsize=32)
 def graph_of(workflow: Workflow) -> Graph:
     return build_graph(workflow.steps)
-
-
-def given_outputs(workflow: Workflow) -> dict[str, Computed]:
-    """Return the outputs that a caller gets: all but those that describe a whole `run`."""
-    return {
-        name: output
-        for name, output in workflow.outputs.items()
-        if all(found.name != "run" for found in _references(output.value))
-    }
 
 
 def build_graph(steps: Mapping[str, Step], outer: Set[str] = frozenset()) -> Graph:

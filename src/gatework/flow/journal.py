@@ -6,11 +6,13 @@ Rows are only appended, so no round overwrites another. In memory a value is the
 
 import json
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import TypeVar
 
 from gatework.flow.graph import graph_of
+from gatework.flow.jobs import Call, calls_around
 from gatework.flow.scheduler import Decision, Event, EventKind, Scheduler
 from gatework.flow.state import Cell, Frame
 from gatework.flow.step_runner import Outcome, failure
@@ -190,7 +192,7 @@ class Journal:
         frame, reads = cell.frame, cell.node.reads
         last = cell.fan.frames[-1] if cell.fan else None
         if last and cell.node.step.called:
-            return {"inputs": self._load(self._items[cell.key][0]), **self._frame(last, True)}
+            return self._called_scope(cell, last, True)
         scope = self._surroundings(last or frame, reads)
         if last:
             done = (name for name, inner in last.cells.items() if inner.state == "done")
@@ -231,6 +233,17 @@ class Journal:
     def results(self, *, active: bool) -> dict[str, Json]:
         """Return the top-level scope so far. Unless the run is `active`, no step is running."""
         return {"inputs": self._inputs, **self._frame(self.scheduler.top, active)}
+
+    def calls(self, *, active: bool) -> Iterator[tuple[Call, str, dict[str, Json]]]:
+        """Yield each call of a workflow with views that has begun, its state and its scope."""
+        for cell in self.scheduler.top.walk():
+            called = cell.node.step.called
+            if called and called.views and cell.fan and cell.fan.frames:
+                scope = self._called_scope(cell, cell.fan.frames[-1], active)
+                yield calls_around(cell)[-1], cell.state, scope
+
+    def _called_scope(self, cell: Cell, frame: Frame, active: bool) -> dict[str, Json]:
+        return {"inputs": self._load(self._items[cell.key][0]), **self._frame(frame, active)}
 
     def running(self) -> list[str]:
         """Return the keys of the steps that have begun and neither wait nor have ended."""

@@ -36,6 +36,7 @@ TOP_KEYS = (
     "inputs",
     "steps",
     "outputs",
+    "gives",
     "views",
     "budget",
 )
@@ -96,6 +97,7 @@ def parse_workflow(text: str, file: str) -> Workflow:
         text=text,
         file=file,
         lines=lines,
+        gives=parser.gives(top),
     )
     if parser.problems:
         raise InvalidWorkflow(sorted(parser.problems, key=lambda problem: problem.line))
@@ -335,6 +337,10 @@ class _Parser:
             for key in BUDGET_KEYS
             if key in body
         }
+
+    def gives(self, top: dict[str, Json]) -> dict[str, str]:
+        given = self.get(top, (), "gives", dict)
+        return {name: self.get(given, ("gives",), name, str) for name in given}
 
     def computed(self, top: dict[str, Json], section: str) -> dict[str, Computed]:
         entries = self.get(top, (), section, dict).items()

@@ -7,6 +7,7 @@ from typing import Literal, TypeAlias
 
 from gatework.flow.called_workflows import calls_of, restore
 from gatework.flow.checks import refuse_unsound
+from gatework.flow.jobs import Call
 from gatework.flow.journal import Failure, Journal, StepRecord, step_records
 from gatework.flow.waits import ASK, MOVE, Waits
 from gatework.flow.workflow import Workflow
@@ -168,6 +169,10 @@ class Runs:
     def results(self, id: str) -> dict[str, Json]:
         """Return `inputs`, each top-level step's result or None, and their `states`."""
         return self._replayed(id).results(active=self.status(id) == "running")
+
+    def calls(self, id: str) -> Iterator[tuple[Call, str, dict[str, Json]]]:
+        """Yield each called workflow that has views, with its step's state and its results."""
+        return self._replayed(id).calls(active=self.status(id) == "running")
 
     def failures(self, id: str) -> builtins.list[Failure]:
         return self._replayed(id).failures()

@@ -80,6 +80,7 @@ def json_schema() -> dict[str, Json]:
         "inputs": _named(_keys(one_input) | {"type": ["object", "null"]}),
         "steps": steps,
         "outputs": _says(computed, "The run's results."),
+        "gives": _says(_named(text), "What each output holds, for those who call this workflow."),
         "views": _says(computed, "The files in the run's folder."),
         "budget": _says(_keys(budget), "The most that a run may spend."),
     }

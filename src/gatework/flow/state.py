@@ -51,12 +51,6 @@ class Cell:
         return self.frame.slot + self.node.step.name
 
     @property
-    def job(self) -> "Cell | None":
-        """The innermost call of a workflow that this lies within. An `internal` one is no job."""
-        calls = (fan.cell for _, fan in self.frame.items())
-        return next((cell for cell in calls if cell.node.step.is_job), None)
-
-    @property
     def rounds_left(self) -> int:
         return self.node.step.max_sent_back - self.sent_back
 

@@ -9,7 +9,7 @@ from typing import Any, Protocol, TypeAlias
 
 from gatework.flow.expression_types import BadExpression
 from gatework.flow.expressions import evaluate
-from gatework.flow.graph import given_outputs
+from gatework.flow.jobs import VIEWS, Call, Jobs, calls_around
 from gatework.flow.scheduler import EventKind
 from gatework.flow.state import Cell
 from gatework.flow.upstream import Examine
@@ -59,8 +59,8 @@ class StepCall:
     many more times the step may raise `SentBack`, and `redone` the steps which that would redo.
     `owner` and `proposes` are what the workflow grants the step. It `takes_edits` if the step
     that it goes back to reads `edited`. `upstream` returns what a function has to say about each
-    step that this one rests on; call it in the event loop's thread. `job` is the key of the step
-    that called its workflow as a job, if one did.
+    step that this one rests on; call it in the event loop's thread. `within` has the calls of
+    workflows that it is part of, the outermost first.
     """
 
     run: str
@@ -77,7 +77,12 @@ class StepCall:
     upstream: Callable[[Examine[Any]], list[Any]] = field(
         default=lambda examine: [], compare=False, repr=False
     )
-    job: str = ""
+    within: tuple[Call, ...] = ()
+
+    @property
+    def job(self) -> str:
+        """The key of the step that called its workflow as a job, if one did."""
+        return self.within[-1].job if self.within else ""
 
 
 class History(Protocol):
@@ -109,11 +114,13 @@ def failure(key: str, error: BaseException) -> Outcome:
     return Outcome("failed", key, {"code": code, "message": message})
 
 
-async def perform(run: str, cell: Cell, history: History, run_step: RunStep) -> Outcome:
+async def perform(
+    run: str, cell: Cell, history: History, run_step: RunStep, jobs: Jobs | None = None
+) -> Outcome:
     """Return how the step ended. Only `Halt` and cancellation are raised."""
     key = cell.key
     try:
-        return await _perform(run, cell, history, run_step)
+        return await _perform(run, cell, history, run_step, jobs)
     except Halt:
         raise
     except asyncio.CancelledError:
@@ -125,22 +132,22 @@ async def perform(run: str, cell: Cell, history: History, run_step: RunStep) -> 
         return failure(key, error)
 
 
-async def _perform(run: str, cell: Cell, history: History, run_step: RunStep) -> Outcome:
+async def _perform(
+    run: str, cell: Cell, history: History, run_step: RunStep, jobs: Jobs | None
+) -> Outcome:
     key, step, rounds_left = cell.key, cell.node.step, cell.rounds_left
     scope = history.scope(cell)
     try:
         call = StepCall(run, key, cell.slot, step.uses or "", {}, cell.attempt, rounds_left)
-        call = replace(call, upstream=partial(history.upstream, cell))
-        if job := cell.job:
-            call = replace(call, job=job.key)
+        call = replace(call, upstream=partial(history.upstream, cell), within=calls_around(cell))
         if cell.fan and step.repeat:
             return _after_round(cell, step.repeat, scope)
         if cell.fan and step.called:
-            return Outcome("done", key, await _outputs(step.called, call, scope, run_step))
+            return Outcome("done", key, await _outputs(call, scope, run_step, jobs))
         if not evaluate(step.when, scope):
             return Outcome("skipped", key)
         if step.uses is None:
-            return Outcome("expanded", key, _expand(step, scope))
+            return Outcome("expanded", key, _expand(step, scope, jobs))
         redone = cell.frame.graph.redone(step.back_to) if step.back_to and rounds_left else ()
         call = replace(call, arguments=evaluate(step.arguments, scope), redone=redone)
         call = replace(call, owner=step.owner, proposes=step.proposes)
@@ -194,10 +201,14 @@ def _after_round(cell: Cell, repeat: Repeat, scope: Mapping[str, Json]) -> Outco
 
 
 async def _outputs(
-    called: Workflow, call: StepCall, scope: Mapping[str, Json], run_step: RunStep
+    call: StepCall, scope: Mapping[str, Json], run_step: RunStep, jobs: Jobs | None
 ) -> Json:
-    outputs = {}
-    for name, output in given_outputs(called).items():
+    own, outputs = call.within[-1], {}
+    if jobs:
+        scope = {**scope, "run": jobs.run(own)}
+    if jobs and own.workflow.views:
+        outputs[VIEWS] = jobs.save_views(own, scope)
+    for name, output in own.workflow.outputs.items():
         value = evaluate(output.value, scope, partial=True)
         if output.uses:
             value = await run_step(replace(call, uses=output.uses, arguments=value))
@@ -217,11 +228,13 @@ def _inputs(called: Workflow, given: Mapping[str, Json]) -> Json:
     return inputs
 
 
-def _expand(step: Step, scope: Mapping[str, Json]) -> Json:
+def _expand(step: Step, scope: Mapping[str, Json], jobs: Jobs | None) -> Json:
     if step.repeat:
         return {"items": [1], "limit": None}
     if step.called:
-        return {"items": [_inputs(step.called, evaluate(step.arguments, scope))], "limit": None}
+        given = evaluate(step.arguments, scope)
+        given = jobs.inputs(step.called, given) if jobs else given
+        return {"items": [_inputs(step.called, given)], "limit": None}
     items, limit = evaluate(step.each, scope), evaluate(step.limit, scope)
     if not isinstance(items, list):
         raise BadExpression(_BAD_EACH.fill(step=step.name, value=items))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from difflib import get_close_matches
 from typing import Literal, TypeAlias
 
-from gatework.types import Json, Phrase, Problem, Refused, derive_id, phrase_of
+from gatework.types import Json, Phrase, Problem, Refused, phrase_of
 
 InputType: TypeAlias = Literal[
     "text", "number", "integer", "boolean", "path", "paths", "folder", "json"
@@ -141,10 +141,6 @@ class Step:
         """`any` or `all` if the step needs several, since only then is there a difference."""
         return (self.join or "any") if len(set(self.needs)) > 1 else ""
 
-    @property
-    def is_job(self) -> bool:
-        return self.called is not None and not self.called.internal
-
     def templates(self) -> dict[str, Json]:
         """Return the parts that may hold expressions, by their key in the file."""
         return {"when": self.when, "each": self.each, "limit": self.limit, "with": self.arguments}
@@ -167,6 +163,7 @@ class Workflow:
     text: str
     file: str
     lines: Mapping[Where, int]
+    gives: dict[str, str] = field(default_factory=dict)
 
     def plugins(self) -> set[str]:
         """Return every plugin that a step, an output or a view uses."""
@@ -195,11 +192,6 @@ class Workflow:
 def slot_of(key: str) -> str:
     """Return a step's key without its rounds: `study[3].distil` for `study[3].distil@2`."""
     return re.sub(r"@\d+", "", key)
-
-
-def job_id(run: str, call: str) -> str:
-    """Return the id of the job that the step with the key `call` began, or else the run's own."""
-    return f"{run}.{derive_id(call, length=8)}" if call else run
 
 
 def path_of(key: str) -> str:

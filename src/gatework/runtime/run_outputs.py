@@ -1,6 +1,7 @@
 """A run's outputs, and the files in its folder. Both are pure functions of the record."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Mapping
 from dataclasses import asdict
 from datetime import date
 from hashlib import sha256
@@ -8,13 +9,15 @@ from itertools import count
 from pathlib import Path
 
 from gatework.effects import Proposals
-from gatework.flow import Computed, RunRecord, Runs, Workflow, evaluate
+from gatework.flow import Call, Computed, RunRecord, Runs, Workflow, evaluate, job_id
 from gatework.plugins.registry.plugins import Registry
 from gatework.plugins.run_settings import RunSettings
 from gatework.store import Database, Values, write_atomically
 from gatework.text.file_names import file_name
 from gatework.types import GateworkError, Json, Phrase, Refused, say
 
+_CALLS = "steps"
+_ENDED = ("done", "failed")
 _NOT_SAVED = Phrase(
     "The run's files could not be saved: {cause}. Mend that, then `gatework resume {run}`.",
     "无法保存运行的文件：{cause}。请处理后运行 `gatework resume {run}`。",
@@ -106,6 +109,9 @@ class Views:
             files = _files(workflow, scope, registry)
             for name, content in files.items():
                 _save(folder / name, content)
+            for call, state, inner in self._runs.calls(record.id) if workflow.calls() else ():
+                run = self.run_of(record, call, state if state in _ENDED else record.status)
+                self.save_call(record, call, inner | {"run": run}, registry)
         except Exception as error:
             message = _NOT_SAVED.fill(cause=str(error).rstrip(".。"), run=record.id)
             if record.status == "done":
@@ -118,6 +124,22 @@ class Views:
                     " ON CONFLICT (run) DO UPDATE SET digests = excluded.digests",
                     (record.id, self._values.dump(_digests(files))),
                 )
+
+    def save_call(
+        self, record: RunRecord, call: Call, scope: Mapping[str, Json], registry: Registry
+    ) -> dict[str, str]:
+        """Save the views of a called workflow in a folder of its own, and return their texts."""
+        files, folder = _files(call.workflow, scope, registry), self._folder_for(record, call)
+        for name, content in files.items():
+            _save(folder / name, content)
+        return {name: content.decode() for name, content in files.items() if content is not None}
+
+    def _folder_for(self, record: RunRecord, call: Call | None) -> Path:
+        folder = self._folder_of(record)
+        if call is None:
+            return folder
+        name = re.sub(r"\[(\d+)\]", lambda item: f"-{int(item[1]) + 1}", call.slot)
+        return folder / _CALLS / name
 
     def report(self, record: RunRecord, registry: Registry) -> bytes:
         """Return the view that the output `report` names, if it is still as saved."""
@@ -154,14 +176,18 @@ class Views:
         )
 
     def _scope(self, record: RunRecord) -> dict[str, Json]:
+        return self._runs.results(record.id) | {"run": self.run_of(record, None, record.status)}
+
+    def run_of(self, record: RunRecord, call: Call | None, status: str) -> dict[str, Json]:
+        """Return `run` as outputs and views see it. Those of a `call` see only its own part."""
         settings = RunSettings.from_json(record.settings)
         proposals = Proposals(self._db)
-        run = {
+        return {
             "id": record.id,
-            "job": record.id,
-            "folder": str(self._folder_of(record)),
-            "status": record.status,
-            "error": record.error,
+            "job": job_id(record.id, call.job if call else ""),
+            "folder": str(self._folder_for(record, call)),
+            "status": status,
+            "error": record.error if status == "failed" or call is None else "",
             "created": record.created,
             "model": settings.model.label,
             "judge": settings.judge.model.label,
@@ -171,13 +197,13 @@ class Views:
                 asdict(proposal)
                 | {"decisions": [asdict(one) for one in proposals.decisions(proposal.id)]}
                 for proposal in proposals.of_run(record.id)
+                if call is None or call.holds(proposal.step)
             ],
         }
-        return self._runs.results(record.id) | {"run": run}
 
 
 def _compute(
-    declared: dict[str, Computed], scope: dict[str, Json], registry: Registry
+    declared: dict[str, Computed], scope: Mapping[str, Json], registry: Registry
 ) -> dict[str, Json]:
     results = {}
     for name, computed in declared.items():
@@ -195,7 +221,7 @@ def _moved(value: Json, old: str, new: str) -> Json:
 
 
 def _files(
-    workflow: Workflow, scope: dict[str, Json], registry: Registry
+    workflow: Workflow, scope: Mapping[str, Json], registry: Registry
 ) -> dict[str, bytes | None]:
     """A view is text, or file names with texts. None means that there is no such file."""
     files = {}

@@ -7,13 +7,14 @@ from contextlib import closing
 from functools import partial
 from typing import TypeVar
 
-from gatework.agents import Account, Meter
 from gatework.flow import LocalEngine, Progress, RunRecord, RunStep, StepCall
 from gatework.flow.cluster import Placement, follow
 from gatework.plugins.run_settings import RunSettings
 from gatework.plugins.step_remarks import StepRemarks
 from gatework.runtime.brief_files import hand_out
+from gatework.runtime.called_jobs import CalledJobs
 from gatework.runtime.home import Home
+from gatework.runtime.run_meters import Meters
 from gatework.runtime.start.starter import Starter
 from gatework.runtime.waits import placed_waits
 from gatework.types import GateworkError, Json, Language, Phrase, Waiting, say, speaking
@@ -67,7 +68,9 @@ async def _drive(
             return False
         meter, run_step = metered(home, record)
         with closing(meter):
-            return await LocalEngine(home.db, run_step, home.runs).execute(
+            return await LocalEngine(
+                home.db, run_step, home.runs, CalledJobs(home, record)
+            ).execute(
                 run,
                 retry_failed=retry_failed,
                 on_progress=on_progress,
@@ -88,19 +91,19 @@ def go_on_starting(home: Home, run: str) -> None:
             Starter(home).go_on(record, start)
 
 
-def metered(home: Home, record: RunRecord) -> tuple[Meter, RunStep]:
+def metered(home: Home, record: RunRecord) -> tuple[Meters, RunStep]:
     """Return what runs the steps of a run, and its meter, which the caller closes."""
     from gatework.plugins.context import Context
     from gatework.plugins.running_step import RunningStep
 
     settings, registry = RunSettings.from_json(record.settings), home.registry_of(record)
-    services, meter = home.services, Meter(Account(home.db, record.id), home.settings.concurrency)
+    services, meter = home.services, Meters(home.db, record.id, home.settings.concurrency)
     remarks = StepRemarks(home.db)
 
     async def run_step(call: StepCall) -> Json:
         step = RunningStep(services, registry, settings, call)
         try:
-            async with meter.step():
+            async with meter.step(call):
                 result = await registry.plugin(call.uses).run(Context(step), call.arguments)
         except Waiting:
             remarks.keep(call, step.remarks)

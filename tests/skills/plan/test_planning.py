@@ -200,3 +200,12 @@ def test_a_chinese_goal_is_shown_in_chinese(plan):
 def test_offline_is_one_refusal_with_the_remedy(cli, opened):
     assert "gatework setup" in cli("plan", GOAL, status=2).stderr
     assert opened().runs() == []
+
+
+def test_the_planner_is_told_what_each_output_holds(plan):
+    _, _, [request] = plan({"workflow": SHOUT})
+
+    [digest] = (one for one in request.field("workflows").splitlines() if one.startswith("digest:"))
+    assert '"digest":"The digest\'s name, such as 2026-03-31, not its text.' in digest
+    assert '"text":"The whole digest, as Markdown."' in digest
+    assert "assistant: " in request.field("agents")

@@ -8,13 +8,14 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gatework.agents import Meter
 from gatework.api.trace import telemetry
 from gatework.flow import RunStep, Step
 from gatework.plugins.policy.placement import is_local
 from gatework.plugins.run_settings import RunSettings
 from gatework.runtime import runner
+from gatework.runtime.called_jobs import CalledJobs
 from gatework.runtime.home import Home
+from gatework.runtime.run_meters import Meters
 from gatework.runtime.settings import Settings
 from gatework.store import Unavailable
 from gatework.system.install_command import install_command
@@ -69,7 +70,7 @@ class _Machine:
 
     def __init__(self, home: Home) -> None:
         self._home = home
-        self._meters: dict[str, tuple[Meter, RunStep]] = {}
+        self._meters: dict[str, tuple[Meters, RunStep]] = {}
         self._users: Counter[str] = Counter()
         self.name = home.machines.machine
 
@@ -103,6 +104,9 @@ class _Machine:
                 # Losing a second of working time is better than losing the step's outcome.
                 with suppress(Unavailable):
                     self._meters.pop(run)[0].close()
+
+    def jobs_of(self, run: str) -> CalledJobs:
+        return CalledJobs(self._home, self._home.find_run(run))
 
     async def begin(self, run: str) -> None:
         await asyncio.to_thread(runner.go_on_starting, self._home, run)

@@ -17,6 +17,7 @@ from typing import ParamSpec, Protocol, TypeVar
 
 from gatework.flow.cluster.payloads import Due, News, Standing, packed
 from gatework.flow.cluster.run_owners import Placement, Placements
+from gatework.flow.jobs import Jobs
 from gatework.flow.journal import Journal
 from gatework.flow.recorder import Recorder
 from gatework.flow.runs import Runs
@@ -59,6 +60,8 @@ class Machine(Protocol):
     def is_local(self, run: str, step: Step) -> bool: ...
 
     def steps_of(self, run: str) -> AbstractContextManager[RunStep]: ...
+
+    def jobs_of(self, run: str) -> Jobs: ...
 
     async def begin(self, run: str) -> None:
         """Go on with the start of a run that is not dispatched."""
@@ -188,7 +191,8 @@ class Activities:
         started = time()
         try:
             with self._machine.steps_of(due.run) as run_step:
-                outcome = await self._watched(due, perform(due.run, cell, journal, run_step))
+                jobs = self._machine.jobs_of(due.run) if step.called else None
+                outcome = await self._watched(due, perform(due.run, cell, journal, run_step, jobs))
         except Halt as halt:
             self._placements.halt(due.run, say(halt))
         else:

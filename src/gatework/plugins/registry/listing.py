@@ -9,7 +9,7 @@ from pathlib import Path
 from types import NoneType, UnionType
 
 from gatework.agents import Card
-from gatework.flow import parse_workflow
+from gatework.flow import Input, Workflow, given_keys, parse_workflow
 from gatework.plugins.definition import Plugin
 from gatework.plugins.mcp import Servers
 from gatework.plugins.registry.plugins import Registry, is_general
@@ -58,13 +58,21 @@ def _workflows(registry: Registry) -> dict[str, Json]:
     for path in (path for skill in registry.skills for path in skill.workflows()):
         with suppress(Refused):
             workflow = parse_workflow(read_text(path), str(path))
-            inputs = {
-                name: one.type if one.required else f"{one.type}, optional"
-                for name, one in workflow.inputs.items()
-            }
             if not workflow.internal:
-                found.setdefault(path.stem, {"description": workflow.description, "inputs": inputs})
+                found.setdefault(path.stem, _workflow(workflow))
     return found
+
+
+def _workflow(workflow: Workflow) -> Json:
+    return {
+        "description": workflow.description,
+        "inputs": {name: _input(one) for name, one in workflow.inputs.items()},
+        "outputs": {name: workflow.gives.get(name, "") for name in given_keys(workflow)},
+    }
+
+
+def _input(one: Input) -> str:
+    return one.type if one.required and not one.infer else f"{one.type}, optional"
 
 
 def _server(name: str, servers: Servers) -> Json:

@@ -39,8 +39,10 @@ def refuse_broken(cards: list[Card], registry: Registry, servers: Mapping[str, S
 
 def needs_model(workflow: Workflow) -> bool:
     """Whether it says so, or an agent is sure to be asked."""
-    steps = workflow.steps.values()
-    return workflow.needs_model or any(step.uses == _ASK and step.when is True for step in steps)
+    sure = (step for step in workflow.steps.values() if step.when is True)
+    return workflow.needs_model or any(
+        step.uses == _ASK or (step.called and needs_model(step.called)) for step in sure
+    )
 
 
 def _asked(workflow: Workflow) -> Iterator[str]:

@@ -1,16 +1,23 @@
 """Finds each input: as given, else from the settings, else by inference, else by default."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 
 from gatework.flow import Computed, Input, Workflow, evaluate, inputs_read
 from gatework.plugins.registry.plugins import Registry
-from gatework.plugins.registry.skills import translated_for
+from gatework.plugins.registry.skills import Skill, translated_for
 from gatework.runtime.settings import Settings
 from gatework.runtime.start.input_types import converted
 from gatework.types import GateworkError, Json, Phrase, Refused, Wait, derive_id, say
 
 _WHAT = Phrase("What is {name}? {description}", "请提供 {name}。{description}")
+_NOT_SET = Phrase(
+    "A step calls {workflow}, which needs {name}. Pass it under 'with', or set {setting} in "
+    "gatework.toml.",
+    "有步骤调用 {workflow}，而它需要 {name}。请在 'with' 下传入，或在 gatework.toml 中设置 "
+    "{setting}。",
+)
 _CANNOT_INFER = Phrase(
     "{uses} cannot infer an input. Use a plain function without `ctx`.",
     "{uses} 不能用来推断输入。请使用不带 `ctx` 的普通函数。",
@@ -36,14 +43,46 @@ def stated(workflow: Workflow, given: Mapping[str, Json], settings: Settings) ->
     for name, declared in workflow.inputs.items():
         if name in given:
             inputs[name], origins[name] = given[name], "given"
-        elif (value := setting_named(declared.setting, settings)) not in (None, ""):
-            inputs[name], origins[name] = converted(name, declared.type, value), "setting"
-        elif declared.default is not None and not declared.infer:
-            inputs[name] = _default(name, declared)
-            origins[name] = "default"
+        elif preset := _preset(name, declared, settings):
+            inputs[name], origins[name] = preset
         elif declared.infer or declared.required:
             unsettled.add(name)
     return Collected(inputs, origins, unsettled)
+
+
+def presets(workflow: Workflow, settings: Settings) -> dict[str, dict[str, Json]]:
+    """Return what settings and defaults give the workflows that it calls, by their files."""
+    found: dict[str, dict[str, Json]] = {}
+    for step in workflow.all_steps():
+        if called := step.called:
+            found |= presets(called, settings)
+            found[called.file] = dict(_presets_for(called, step.arguments, settings))
+    return found
+
+
+def _presets_for(
+    called: Workflow, passed: Collection[str], settings: Settings
+) -> Iterator[tuple[str, Json]]:
+    for name, one in called.inputs.items():
+        try:
+            preset = _preset(name, one, settings)
+        except Refused:
+            # The step's own value will most likely take its place.
+            if name in passed:
+                continue
+            raise
+        if preset:
+            yield name, preset[0]
+        elif one.required and not one.infer and name not in passed:
+            raise Refused(_NOT_SET.fill(workflow=called.name, name=name, setting=one.setting))
+
+
+def _preset(name: str, declared: Input, settings: Settings) -> tuple[Json, str] | None:
+    if (value := setting_named(declared.setting, settings)) not in (None, ""):
+        return converted(name, declared.type, value), "setting"
+    if declared.default is not None and not declared.infer:
+        return _default(name, declared), "default"
+    return None
 
 
 def completed(
@@ -53,7 +92,7 @@ def completed(
     inputs, origins = dict(known.inputs), dict(known.origins)
     left = {name: one for name, one in workflow.inputs.items() if name in known.unsettled}
     scope = {"inputs": inputs, "home": str(settings.home)}
-    scope["settings"] = dict(settings.of_skill(registry.skills[0].name))
+    scope["settings"] = dict(settings.of_skill(Skill.around(Path(workflow.file)).name))
     while True:
         before = len(left)
         for name, one in list(left.items()):

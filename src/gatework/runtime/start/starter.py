@@ -13,6 +13,7 @@ from gatework.plugins.registry.plugins import Registry
 from gatework.plugins.registry.skills import translated_for
 from gatework.plugins.run_settings import RunSettings
 from gatework.runtime.home import Home
+from gatework.runtime.run_meters import lift_called_budgets
 from gatework.runtime.run_outputs import new_folder, topic_of
 from gatework.runtime.senders import keep_if_relayed
 from gatework.runtime.settings import Settings
@@ -120,7 +121,8 @@ class Starter:
         check_models(model, judge, self._home.model_keys)
         # An installed skill is kept by name: an upgrade or a moved home changes its path.
         kept = skill.name if skill in self._home.catalogue.skills() else str(skill.folder)
-        settings = RunSettings(model, judge, self._settings.lang, again, kept, [])
+        presets = input_values.presets(definition, self._settings)
+        settings = RunSettings(model, judge, self._settings.lang, again, kept, [], presets)
         limits = _limits(definition.budget, budget, settings)
         registry = self._home.catalogue.registry(skill)
         return self._follow(definition, registry, request, settings, limits, routed)
@@ -208,6 +210,7 @@ class Starter:
                     self._refuse_twin(start, settings, record.id)
                 self._home.starts.put(record.id, start)
             account.set_limits(limits)
+            lift_called_budgets(self._home.db, record.id, budgets.given(budget))
 
     def _follow(
         self,

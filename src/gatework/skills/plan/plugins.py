@@ -83,7 +83,7 @@ async def write(
     if earlier:
         # The count keeps a repeated mistake from being answered out of the cache.
         given |= {"earlier": asdict(earlier), "problems": problems, "attempt": attempt}
-    elif feedback and (rejected := ctx.reserve(_offer(len(feedback) - 1), "")):
+    elif feedback and (rejected := ctx.reserve(_offer(ctx, len(feedback) - 1), "")):
         given["earlier"] = json.loads(rejected)
     answer = await ctx.ask("planner", given)
     cards = {card["name"]: card["text"] for card in answer.get("cards", ())}
@@ -106,7 +106,7 @@ async def settle(
     if problems:
         said = _FAULTY.fill(rounds=rounds, problems=" ".join(problems[:3]))
         raise GateworkError(said, code="no-plan")
-    ctx.reserve(_offer(len(feedback)), json.dumps(asdict(plan)))
+    ctx.reserve(_offer(ctx, len(feedback)), json.dumps(asdict(plan)))
     remarks = [_NOTE.say(language, note=plan.note)] if plan.note else []
     return Settled(plan.workflow, plan.cards, remarks)
 
@@ -128,8 +128,8 @@ def summarise(checked: dict[str, Any] | None, saved: dict[str, str] | None) -> l
     ]
 
 
-def _offer(rejections: int) -> str:
-    return f"plan offered after {rejections} rejections"
+def _offer(ctx: Context, rejections: int) -> str:
+    return f"plan offered after {rejections} rejections{ctx.job_id.removeprefix(ctx.run_id)}"
 
 
 def _lines(entries: dict[str, Any], but: str = "") -> str:

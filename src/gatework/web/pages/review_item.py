@@ -104,8 +104,8 @@ def diff_of(preview: str) -> list[tuple[str, str]]:
 
 
 def _shown(point: Point, key: str, sources: list[Document]) -> Shown:
-    tone = "opinion" if point.opinion else "extract" if point.extract else point.verdict
-    tone = "own" if point.speaker else tone
+    unverified = {"own": point.speaker, "opinion": point.opinion, "extract": point.extract}
+    tone = next((name for name, holds in unverified.items() if holds), point.verdict)
     if point.start is None or point.end is None or point.source >= len(sources):
         return Shown(point, key, tone, None)
     return Shown(point, key, tone, in_context(sources[point.source].text, point.start, point.end))

@@ -48,3 +48,6 @@ outputs:
       asking: "{{ asking }}"
       library: "{{ library }}"
       model: "{{ run.model }}"
+gives:
+  answers: "For each row: {id, found, points, refused, unread}."
+  summary: "Lines for a person, each {en, zh}."

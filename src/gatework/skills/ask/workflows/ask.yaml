@@ -82,3 +82,10 @@ outputs:
       library: "{{ library }}"
       model: "{{ run.model }}"
       saved: "{{ save }}"
+gives:
+  found: "Whether there is an answer."
+  points: "The answer's sentences, each {claim, verdict, quote, source, reason}."
+  refused: "The sentences that did not pass."
+  unread: "Each source that was not read: {source, reason}."
+  by_meaning: "The share of the library that was searched by meaning, 0 to 1."
+  summary: "Lines for a person, each {en, zh}."

@@ -92,6 +92,15 @@ outputs:
   warnings: {uses: compare.list_warnings, with: {floor: "{{ floor }}", verified: "{{ verify }}"}}
   summary: {uses: compare.summarise, with: {floor: "{{ floor }}", verified: "{{ verify }}"}}
   report: {uses: compare.report_path, with: {floor: "{{ floor }}", folder: "{{ run.folder }}"}}
+gives:
+  changes: "Each change: {kind, summary, old_quote, new_quote}."
+  shared: "What both versions say: {summary, quote}."
+  unread: "Each source that was not read: {source, reason}."
+  answer: "The verified answer to the question, or empty."
+  warnings: "Lines for a person, each {en, zh}."
+  summary: "Lines for a person, each {en, zh}."
+  report: "The path of report.md, not its text."
+  views: "The texts of report.md and report.html, by those names."
 views:
   report.md: {uses: compare.markdown_file, with: {floor: "{{ floor }}", verified: "{{ verify }}"}}
   report.html: {uses: compare.html_file, with: {floor: "{{ floor }}", verified: "{{ verify }}"}}

@@ -16,7 +16,8 @@ _TEXTS = ("document", "feed_text")
 @plugin("content.record_digest")
 def record(ctx: Context, gathered: Gathered, edited: Edited) -> dict[str, Any]:
     """Keep the digest in the ledger and return it. One without items takes no key."""
-    own = (one for one in ctx.ledger.entries("digests", limit=RECENT) if one.run == ctx.run_id)
+    recent = ctx.ledger.entries("digests", limit=RECENT)
+    own = (one for one in recent if one.value.get("job", one.run) == ctx.job_id)
     if entry := next(own, None):
         issue = dict(entry.value)
     else:
@@ -37,8 +38,8 @@ def record(ctx: Context, gathered: Gathered, edited: Edited) -> dict[str, Any]:
             "evaluation": gathered.evaluation,
         }
         if chosen:
-            ctx.ledger.add("digests", key, issue)
-    ctx.ledger.add("seen", ctx.run_id, gathered.keys)
+            ctx.ledger.add("digests", key, issue | {"job": ctx.job_id})
+    ctx.ledger.add("seen", ctx.job_id, gathered.keys)
     items = [{name: item[name] for name in item if name not in _TEXTS} for item in issue["items"]]
     return issue | {"items": items}
 

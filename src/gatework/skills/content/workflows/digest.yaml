@@ -65,6 +65,7 @@ steps:
     with: {gathered: "{{ gather }}", edited: "{{ edit }}"}
 outputs:
   digest: "{{ issue.key }}"
+  text: {uses: content.digest_file, with: {issue: "{{ issue }}"}}
   items: "{{ issue.items }}"
   others: "{{ issue.others }}"
   skipped: "{{ issue.skipped }}"
@@ -74,5 +75,16 @@ outputs:
   summary:
     uses: content.digest_summary
     with: {issue: "{{ issue }}", path: "{{ run.folder }}/digest.md"}
+gives:
+  digest: "The digest's name, such as 2026-03-31, not its text. Empty if nothing was new."
+  text: "The whole digest, as Markdown."
+  items: "Each story: {number, title, link, source, points: [{claim, quote}]}."
+  others: "The new stories that were not chosen."
+  skipped: "Each source that was not read: {source, reason}."
+  unread: "The same as skipped."
+  evaluation: "The evaluation that the editor was shown, if any."
+  report: "The path of digest.md, not its text."
+  summary: "Lines for a person, each {en, zh}."
+  views: "The text of digest.md, by that name."
 views:
   digest.md: {uses: content.digest_file, with: {issue: "{{ issue }}"}}

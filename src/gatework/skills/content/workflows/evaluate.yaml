@@ -34,5 +34,10 @@ outputs:
   summary:
     uses: content.evaluation_summary
     with: {evaluation: "{{ kept }}", path: "{{ run.folder }}/evaluation.md"}
+gives:
+  evaluation: "The digest's items held against what the user picked, with the scores."
+  report: "The path of evaluation.md, not its text."
+  summary: "Lines for a person, each {en, zh}."
+  views: "The text of evaluation.md, by that name."
 views:
   evaluation.md: {uses: content.evaluation_file, with: {evaluation: "{{ kept }}"}}

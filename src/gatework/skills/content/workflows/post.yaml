@@ -98,6 +98,12 @@ outputs:
       draft: "{{ draft }}"
       versions: "{{ versions }}"
       run: "{{ run }}"
+gives:
+  topic: "What the posts are about."
+  draft: "The master draft: {title, text}."
+  versions: "For each platform: {platform, text, state, receipt, error}. Its state is applied if it was delivered."
+  summary: "Lines for a person, each {en, zh}."
+  views: "The text of the draft's file and of each version's, by its name."
 views:
   posts:
     uses: content.post_files

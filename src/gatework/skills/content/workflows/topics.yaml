@@ -5,3 +5,6 @@ steps:
 outputs:
   topics: "{{ listed.topics }}"
   summary: "{{ listed.summary }}"
+gives:
+  topics: "Each topic, with what became of its posts."
+  summary: "Lines for a person, each {en, zh}."

@@ -139,5 +139,11 @@ outputs:
   skipped: {uses: notes.list_skipped, with: *record}
   unread: {uses: notes.list_unread, with: *record}
   summary: {uses: notes.summarise, with: *record}
+gives:
+  notes: "Each note: {source, title, category, points: [{claim, quote, verdict}], tags, state, path}. Its state is applied if it was saved."
+  skipped: "Each source that got no note: {source, reason, code}."
+  unread: "Those of them that could not be read."
+  summary: "Lines for a person, each {en, zh}."
+  views: "The text of each stage file, by its name."
 views:
   stages: {uses: notes.stage_files, with: *record}

@@ -74,6 +74,11 @@ outputs:
   summary:
     uses: plan.summarise
     with: {checked: "{{ draft.checked | default(none) }}", saved: "{{ save | default(none) }}"}
+gives:
+  name: "The new workflow's name."
+  problems: "What is still wrong with it."
+  summary: "Lines for a person, each {en, zh}."
+  views: "The texts of workflow.yaml and graph.mmd, by those names."
 views:
   graph.mmd: "{{ draft.checked.mermaid | default(none) or none }}"
   workflow.yaml: "{{ draft.write.workflow | default(none) or none }}"

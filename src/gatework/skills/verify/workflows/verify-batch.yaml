@@ -19,3 +19,7 @@ outputs:
   # A row is checked as it was given.
   readings: "{{ [] }}"
   summary: {uses: verify.summarise_rows, with: {checking: "{{ checking }}", run: "{{ run }}"}}
+gives:
+  verdicts: "For each row: {claim, verdict, quote, source, reason}, with its id."
+  readings: "Always empty."
+  summary: "Lines for a person, each {en, zh}."

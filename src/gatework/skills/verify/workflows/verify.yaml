@@ -87,6 +87,15 @@ outputs:
     with: {text: "{{ text }}", held: "{{ held }}", check: "{{ check }}"}
   summary: {uses: verify.summarise, with: {check: "{{ check }}", run: "{{ run }}"}}
   page: {uses: verify.page_path, with: {check: "{{ check }}", folder: "{{ run.folder }}"}}
+gives:
+  verdicts: "For each claim of the text: {claim, verdict, quote, source, reason}. A verdict is supported, unconfirmed or contradicted."
+  readings: "The claims that were checked in other words than the writer's."
+  unread: "Each source that was not read: {source, reason}."
+  gaps: "What was left out of the text, and of the sources that were read."
+  notices: "Whatever limits the check."
+  summary: "Lines for a person, each {en, zh}."
+  page: "The path of report.html."
+  views: "The texts of verification.md and report.html, by those names."
 views:
   verification.md:
     uses: verify.verification_file

@@ -2,7 +2,6 @@
 
 from ..rule_based.design_values import DECISIONS, Design, Direction
 from ..rule_based.style_tokens import FONTS
-from .preview import comparison
 from .question import DesignAnswer, ask_design, decide
 from .rules import directions, recommend
 
@@ -13,7 +12,6 @@ __all__ = [
     "DesignAnswer",
     "Direction",
     "ask_design",
-    "comparison",
     "decide",
     "directions",
     "recommend",

@@ -3,86 +3,31 @@
 import asyncio
 from dataclasses import dataclass, replace
 from itertools import count
-from pathlib import Path
-from typing import Any, cast
+from typing import cast, get_args
 
-from gatework import LANGUAGE_NAMES, Context, GateworkError, Phrase
-from gatework.text.phrases import joined
+from gatework import Context, GateworkError, Phrase, Workspace
 
-from ..pictures import published
 from ..profile import Profile
-from ..rule_based.design_values import DECISIONS, TITLES, Builders, Design, Direction
-from ..rule_based.feedback import adjust
-from ..rule_based.style_tokens import checked
-from .answers import Instruction, goes_back, orders
-from .preview import comparison
-from .question_text import BEYOND_RULES, NO_SUCH, QUESTION, opened_text, plan_text
-from .rules import directions
+from ..rule_based.design_values import Builders, Design
+from .answers import orders
+from .choices import Choices
+from .offers import offers_for
+from .preview import comparison, pictures_of, sketches
+from .question_text import QUESTION, opened_text, plan_text, turn_text
+from .screens import Screen, Screens
+from .wishes_by_model import follow_by_model
+from .wishes_by_rules import follow_by_rules, refuse_all
 
 BAD_BUILDERS = Phrase(
     "builders is {builders!r}. Use one, several or self.",
     "builders 不能是 {builders!r}。请使用 one、several 或 self。",
 )
-_DESIGNERS = "designer-"
-_NO_DESIGNER = Phrase(
-    "Rules chose the design, as the designer failed: {error}",
-    "设计智能体失败，改由规则设计：{error}",
+_MAY_NOT_DRAW = Phrase(
+    "This run's workflow lets no model draw, so rules sketched these, and they may not match "
+    "their descriptions. A new run draws real first screens.",
+    "本次运行的工作流不允许模型绘制，因此这些草图由规则生成，可能与文字说明不符。"
+    "重新运行即可看到真实的首屏。",
 )
-_UNUSABLE = Phrase(
-    "Rules chose these, as none of the designer's directions could be rendered: {names}.",
-    "设计智能体给出的方案都无法渲染，以下各项改由规则决定：{names}。",
-)
-
-
-def proposed(profile: Profile, decision: str, answer: list[dict[str, Any]]) -> list[Direction]:
-    """Keep the designer's directions that are safe to render. Rules make up a shortfall."""
-    kept: list[Direction] = []
-    for one in answer:
-        tokens = checked(decision, one["tokens"])
-        if tokens and (profile.assets or tokens.get("media") != "pictures"):
-            key = f"{_DESIGNERS}{len(kept) + 1}"
-            kept.append(Direction(key, one["name"], one["description"], tokens, one["reason"]))
-    if len(kept) < 2:
-        taken = [one.tokens for one in kept]
-        kept += [one for one in directions(profile, decision) if one.tokens not in taken]
-    return kept[:3]
-
-
-async def _offers(ctx: Context, profile: Profile) -> dict[str, list[Direction]]:
-    answer: Any = {}
-    if not ctx.offline:
-        sections = {entry.id: entry.section for entry in profile.entries}
-        lines = [
-            f"{sections.get(fact.entry, 'top')} {fact.kind}: {fact.text}" for fact in profile.facts
-        ]
-        asked = {
-            "language": LANGUAGE_NAMES[profile.language],
-            "facts": "\n".join(lines),
-            "pictures": len(profile.assets),
-        }
-        try:
-            answer = await ctx.ask("designer", dict(asked))
-        except GateworkError as error:
-            if error.code not in ("bad-answer", "context-too-small", "filtered", "incomplete"):
-                raise
-            ctx.remark(_NO_DESIGNER.fill(error=error))
-    offers = {one: proposed(profile, one, answer.get(one, [])) for one in DECISIONS}
-    ruled = [TITLES[one] for one in DECISIONS if not offers[one][0].id.startswith(_DESIGNERS)]
-    if answer and ruled:
-        names = joined(ruled, Phrase(", ", "、"))
-        ctx.remark(_UNUSABLE.fill(names=names))
-    return offers
-
-
-def _pictures(profile: Profile) -> dict[str, bytes]:
-    sources = {asset.path: Path(asset.source) for asset in profile.assets}
-    return {path: published(source).data for path, source in sources.items() if source.is_file()}
-
-
-async def _show(ctx: Context, profile: Profile, files: dict[str, str], name: str) -> str:
-    pictures = await asyncio.to_thread(_pictures, profile)
-    site = await ctx.workspaces.write(await ctx.workspaces.open(None), {**files, **pictures})
-    return str(await ctx.workspaces.show(site, name) / "index.html")
 
 
 @dataclass(frozen=True)
@@ -101,7 +46,33 @@ async def ask_design(
     where: str = "",
     before: Design | None = None,
 ) -> DesignAnswer:
-    return DesignAnswer(await decide(ctx, profile, defaults, builders, where, before))
+    """Recommend a design and a plan, and amend them until the user says ok.
+
+    On a return visit, the choices made `before` stand.
+    """
+    if builders not in get_args(Builders):
+        raise GateworkError(BAD_BUILDERS.fill(builders=builders))
+    offers, language = await offers_for(ctx, profile), profile.language
+    first = {decision: offered[0] for decision, offered in offers.items()}
+    design = before or Design(first, [], cast(Builders, builders), language)
+    if defaults:
+        return DesignAnswer(design)
+    choices, screens = Choices(profile, design, offers), Screens(ctx, profile)
+    for turn in count():
+        page, listing = await _compare(ctx, profile, choices, screens)
+        plan = plan_text(profile, choices, offline=ctx.offline)
+        body = "\n\n".join(filter(None, [where, turn_text(choices), listing, plan]))
+        answer = ctx.question(QUESTION.say(language), name=f"design {turn}", body=body, page=page)
+        await _follow(ctx, choices, answer, turn)
+        if choices.turn.back:
+            return DesignAnswer(None, tuple(choices.fact_wishes))
+        if choices.turn.confirms:
+            break
+    design = choices.design
+    # Looking at directions and changing nothing must not have the site built again.
+    if design != before:
+        design = replace(design, first_screen=screens.seen_as(design))
+    return DesignAnswer(design, tuple(choices.fact_wishes))
 
 
 async def decide(
@@ -112,60 +83,45 @@ async def decide(
     where: str = "",
     before: Design | None = None,
 ) -> Design | None:
-    """Recommend a design and a plan, and amend them until the user says ok.
-
-    On a return visit, the choices made `before` stand. None means that the user went back.
-    """
-    if builders not in ("one", "several", "self"):
-        raise GateworkError(BAD_BUILDERS.fill(builders=builders))
-    offers, language = await _offers(ctx, profile), profile.language
-    first = {decision: offered[0] for decision, offered in offers.items()}
-    design = before or Design(first, [], cast(Builders, builders), language)
-    if defaults:
-        return design
-    opened, notes = "", list[Phrase]()
-    for turn in count():
-        parts, page = [where, *(note.say(language) for note in notes)], ""
-        if opened:
-            parts.append(opened_text(design, opened, offers[opened]))
-            files = comparison(profile, design, opened, offers[opened])
-            page = await _show(ctx, profile, files, f"compare-{opened}")
-        parts.append(plan_text(profile, design, offers, offline=ctx.offline))
-        body = "\n\n".join(filter(None, parts))
-        answer = ctx.question(QUESTION.say(language), name=f"design {turn}", body=body, page=page)
-        if goes_back(answer):
-            return None
-        given = orders(answer)
-        design, opened, notes = _amended(design, given, offers, opened, offline=ctx.offline)
-        if any(order.verb == "ok" for order in given) and not (opened or notes):
-            break
-    return design
+    return (await ask_design(ctx, profile, defaults, builders, where, before)).design
 
 
-def _amended(
-    design: Design,
-    given: list[Instruction],
-    offers: dict[str, list[Direction]],
-    shown: str,
-    *,
-    offline: bool,
-) -> tuple[Design, str, list[Phrase]]:
-    """Return the design after an answer, the decision to open next, and what to tell the user."""
-    opened, notes = "", list[Phrase]()
-    for order in given:
-        if order.verb == "open":
-            opened = order.value
-        elif order.verb == "builders":
-            design = replace(design, builders=cast(Builders, order.value))
-        elif order.verb == "pick":
-            decision = order.value or shown
-            if 1 <= order.number <= len(offers.get(decision, [])):
-                design = design.choose(decision, offers[decision][order.number - 1])
-            else:
-                opened, notes = decision, [*notes, NO_SUCH]
-        elif order.verb == "wish":
-            # A model's builder reads the wish itself, and better than rules do.
-            adjusted = adjust(design, order.value) if offline else design
-            notes += [] if adjusted else [BEYOND_RULES]
-            design = replace(adjusted or design, wishes=[*design.wishes, order.value])
-    return design, opened, notes
+async def _follow(ctx: Context, choices: Choices, answer: str, turn: int) -> None:
+    choices.begin_turn()
+    for_model = []
+    for order in orders(answer):
+        if order.verb != "wish":
+            choices.follow(order)
+        elif ctx.offline:
+            refuse_all(choices, follow_by_rules(choices, order.value))
+        else:
+            for_model.append(order.value)
+    if for_model:
+        await follow_by_model(ctx, choices, "\n".join(for_model), turn)
+
+
+async def _compare(
+    ctx: Context, profile: Profile, choices: Choices, screens: Screens
+) -> tuple[str, str]:
+    """Return the page and the text that show the opened decision, if there is one."""
+    design, decision = choices.design, choices.turn.opened
+    if not decision:
+        return "", ""
+    offered = choices.offers[decision]
+    pictures = await asyncio.to_thread(pictures_of, profile)
+    drawn: list[Screen] = []
+    if not ctx.offline:
+        try:
+            drawn = await screens.draw(design, decision, offered, pictures)
+        except GateworkError as error:
+            # A run that began under 0.1.0 may ask the designer alone.
+            if error.code != "not-granted":
+                raise
+            choices.turn.notes.append(_MAY_NOT_DRAW)
+    shown = list(zip(offered, drawn or sketches(profile, design, decision, offered), strict=True))
+    files = await asyncio.to_thread(
+        comparison, design, decision, shown, pictures, drawn=bool(drawn)
+    )
+    site = await ctx.workspaces.write(Workspace(), files)
+    folder = await ctx.workspaces.show(site, f"compare-{decision}")
+    return str(folder / "index.html"), opened_text(design, decision, shown)

@@ -28,6 +28,13 @@ class Direction:
     tokens: dict[str, str] = field(default_factory=dict)
     reason: str = ""
 
+    def varied(self, name: str, description: str, tokens: dict[str, str]) -> "Direction":
+        """Return the direction that a user's wish makes of this one."""
+        return Direction(f"{self.id}+", name, description, self.tokens | tokens)
+
+    def comes_from(self, other: "Direction") -> bool:
+        return self == other or self.id.startswith(f"{other.id}+")
+
 
 @dataclass(frozen=True)
 class Design:

@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 from gatework import Phrase
 
+from ..facts.dates import months
 from ..profile import Asset, Contact, Fact, Profile, ResumeEntry
 
 _HEADINGS = {
@@ -53,9 +54,12 @@ class Group:
 
 @dataclass(frozen=True)
 class Outline:
+    """`role` says what the person does, in facts that also have a place of their own."""
+
     title: str
     name: Fact | None
     headlines: list[Fact]
+    role: list[Fact]
     about: list[Fact]
     contacts: list[Contact]
     groups: list[Group]
@@ -110,6 +114,26 @@ def _item(profile: Profile, entry: ResumeEntry, pictures: list[Asset]) -> Outlin
     )
 
 
+def _last_month(item: OutlineEntry) -> int:
+    periods = [fact.text for fact in item.notes if fact.kind == "period"]
+    span = months(periods[0]) if periods else None
+    return span[1] if span else int(item.year or 0) * 12
+
+
+def _role(groups: list[Group], headlines: list[Fact]) -> list[Fact]:
+    """Return the latest post, with its dates, lest one that has ended pass for the present."""
+    sections = ("work",) if headlines else ("work", "education", "volunteer", "project")
+    for section in sections:
+        items = [item for group in groups if group.section == section for item in group.items]
+        latest = max((item for item in items if item.head), key=_last_month, default=None)
+        if latest and latest.head:
+            facts = [latest.head, *latest.under, *(f for f in latest.notes if f.kind == "period")]
+            said = " ".join(fact.text for fact in headlines).casefold()
+            fresh = [fact for fact in facts if fact.text.casefold() not in said]
+            return fresh if any(fact.kind != "period" for fact in fresh) else []
+    return []
+
+
 def outline(profile: Profile, *, with_pictures: bool = False) -> Outline:
     pictures = list(profile.assets) if with_pictures else []
     used = {fact.entry for fact in profile.facts}
@@ -124,6 +148,7 @@ def outline(profile: Profile, *, with_pictures: bool = False) -> Outline:
         name.text if name else Phrase("Home", "首页").say(profile.language),
         name,
         headlines,
+        _role(list(groups.values()), headlines),
         [f for f in profile.facts if f.entry not in entries and f not in (name, *headlines)],
         [contact for contact in profile.contacts if contact.public],
         list(groups.values()),

@@ -56,9 +56,31 @@ def _tokens(design: Design, decision: str) -> dict[str, str]:
     return tokens
 
 
-def render(
-    profile: Profile, design: Design, *, page: str = "index.html", style: str = "style.css"
-) -> dict[str, str]:
+def _language(profile: Profile) -> str:
+    return "zh-Hans" if profile.language == "zh" else "en"
+
+
+def token_sheet(design: Design) -> str:
+    """Return the design's colours and fonts as CSS variables."""
+    colours = _tokens(design, "colour")
+    fonts = {role: FONTS[font] for role, font in _tokens(design, "typography").items()}
+    sheet = templates().get_template("tokens.css")
+    return sheet.render(light=palette(colours), dark=palette(colours, "dark_"), fonts=fonts)
+
+
+def screen_page(profile: Profile, design: Design, markup: str, css: str) -> str:
+    """Make a page of a body and a style that a model wrote. Neither is checked here."""
+    frame = templates().get_template("screen.html")
+    return frame.render(
+        language=_language(profile),
+        title=outline(profile).title,
+        tokens=token_sheet(design),
+        markup=markup,
+        css=css,
+    )
+
+
+def render(profile: Profile, design: Design, *, one_file: bool = False) -> dict[str, str]:
     """Return the page and its style sheet. The caller adds each asset at its `path`."""
     tokens = {decision: _tokens(design, decision) for decision in DECISIONS}
     layout, media = tokens["structure"]["layout"], tokens["media"]["media"]
@@ -66,24 +88,21 @@ def render(
     html = templates().get_template(f"{layout}.html")
     css = templates().get_template("base.css")
     weight, tracking = _CUTS[tokens["typography"]["display"]]
-    return {
-        page: html.render(
-            page=content,
-            style=style,
-            language="zh-Hans" if profile.language == "zh" else "en",
-            labels={key: label.say(profile.language) for key, label in _LABELS.items()},
-            seed=list(hashlib.sha256(content.title.encode()).digest()) if media != "type" else [],
-        ),
-        style: css.render(
-            layout=layout,
-            light=palette(tokens["colour"]),
-            dark=palette(tokens["colour"], "dark_"),
-            fonts={role: FONTS[font] for role, font in tokens["typography"].items()},
-            weight=weight,
-            tracking=tracking,
-            chinese=profile.language == "zh",
-            long_name=len(content.title.encode()) > 22,
-            primary=tokens["primary_motion"]["motion"],
-            secondary=tokens["secondary_motion"]["motion"],
-        ),
-    }
+    style = css.render(
+        layout=layout,
+        tokens=token_sheet(design),
+        weight=weight,
+        tracking=tracking,
+        chinese=profile.language == "zh",
+        long_name=len(content.title.encode()) > 22,
+        primary=tokens["primary_motion"]["motion"],
+        secondary=tokens["secondary_motion"]["motion"],
+    )
+    page = html.render(
+        page=content,
+        style=style if one_file else "",
+        language=_language(profile),
+        labels={key: label.say(profile.language) for key, label in _LABELS.items()},
+        seed=list(hashlib.sha256(content.title.encode()).digest()) if media != "type" else [],
+    )
+    return {"index.html": page} if one_file else {"index.html": page, "style.css": style}

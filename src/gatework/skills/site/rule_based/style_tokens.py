@@ -71,10 +71,32 @@ def _readable(colours: Mapping[str, str]) -> bool:
     return all(contrast(colours[text], colours[back]) >= 4.5 for text, back in pairs)
 
 
+def is_dark(tokens: Mapping[str, str]) -> bool:
+    return _luminance(tokens["paper"]) < _luminance(tokens["ink"])
+
+
+def legible(tokens: Mapping[str, str]) -> dict[str, str]:
+    """Move ink and accent away from their paper until they can be read on it, if they ever can."""
+    mended = dict(tokens)
+    if not _are_colours(tokens):
+        return mended
+    for scheme in ("", "dark_"):
+        paper = tokens[f"{scheme}paper"]
+        pole = max("#000000", "#ffffff", key=lambda one: contrast(one, paper))
+        for name, least in ((f"{scheme}ink", 12), (f"{scheme}accent", 5.5)):
+            steps = (_mix(tokens[name], pole, share / 20) for share in range(20))
+            mended[name] = next((one for one in steps if contrast(one, paper) >= least), pole)
+    return mended
+
+
+def _are_colours(tokens: Mapping[str, str]) -> bool:
+    return all(re.fullmatch("#[0-9a-fA-F]{6}", tokens.get(name, "")) for name in COLOURS)
+
+
 def checked(decision: str, tokens: Mapping[str, str]) -> dict[str, str] | None:
     """Return the decision's tokens, or nothing if one is missing, unknown or hard to read."""
     if decision == "colour":
-        if not all(re.fullmatch("#[0-9a-fA-F]{6}", tokens.get(name, "")) for name in COLOURS):
+        if not _are_colours(tokens):
             return None
         readable = _readable(palette(tokens)) and _readable(palette(tokens, "dark_"))
         return {name: tokens[name] for name in COLOURS} if readable else None

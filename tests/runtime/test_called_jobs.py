@@ -185,7 +185,7 @@ def test_check_knows_a_jobs_outputs(write, opened):
 def test_only_an_output_can_be_described(write, opened):
     file = write({"v": {"uses": "core.value", "with": {"value": 1}}}, "{one: 1}\ngives: {on: A.}")
 
-    with pytest.raises(InvalidWorkflow, match="'on', which is no output. Did you mean 'one'"):
+    with pytest.raises(InvalidWorkflow, match=r"'on', which is no output\. Did you mean 'one'"):
         opened().run(file)
 
 

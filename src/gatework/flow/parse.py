@@ -42,7 +42,8 @@ TOP_KEYS = (
 )
 BUDGET_KEYS = ("calls", "tokens", "dollars", "seconds")
 INPUT_KEYS = ("type", "ask", "default", "required", "description", "setting", "infer")
-TRIGGER_KEYS = ("keywords", "patterns", "examples", "kinds")
+TRIGGER_KEYS = ("keywords", "patterns", "examples", "kinds", "lists", "unsupported")
+TRIGGER_INPUTS = ("question", "time", "focus")
 FILE_KINDS = ("document", "article", "link", "folder", "feed", "resume")
 # The key that makes each kind of step, and the keys that go with it.
 STEP_KINDS = {
@@ -159,28 +160,46 @@ class _Parser:
     def triggers(self, top: dict[str, Json]) -> Triggers:
         if not isinstance(top.get("triggers"), dict):
             return Triggers(self.words(top, (), "triggers"))
-        body = self.mapping(top["triggers"], ("triggers",), (*TRIGGER_KEYS, "question", "watch"))
-        keywords, patterns, examples, kinds = (
-            self.words(body, ("triggers",), key) for key in TRIGGER_KEYS
+        where = ("triggers",)
+        keys = (*TRIGGER_KEYS, *TRIGGER_INPUTS, "watch", "lands", "values")
+        body = self.mapping(top["triggers"], where, keys)
+        inputs = top["inputs"] if isinstance(top.get("inputs"), dict) else {}
+        stated: dict[str, Any] = {key: self.words(body, where, key) for key in TRIGGER_KEYS}
+        stated |= {key: self.get(body, where, key, str) for key in TRIGGER_INPUTS}
+        triggers = Triggers(
+            **stated,
+            watch=self.get(body, where, "watch", bool),
+            lands="lands" not in body or self.get(body, where, "lands", bool),
+            values=self._trigger_values(self.get(body, where, "values", dict), inputs),
         )
-        question = self.get(body, ("triggers",), "question", str) or ""
-        watch = bool(self.get(body, ("triggers",), "watch", bool))
-        triggers = Triggers(keywords, patterns, examples, kinds, question, watch)
         for index, kind in enumerate(triggers.kinds):
             if kind not in FILE_KINDS and not re.fullmatch(r"\.[a-z0-9]+", kind):
                 known = messages.KNOWN_KINDS.fill(kinds=", ".join(FILE_KINDS))
                 remedy = suggest(kind, FILE_KINDS, known)
                 message = messages.UNKNOWN_KIND.fill(kind=kind, remedy=remedy)
                 self.fault(("triggers", "kinds", index), "wrong-trigger", message)
-        inputs = top["inputs"] if isinstance(top.get("inputs"), dict) else {}
-        for index, pattern in enumerate(triggers.patterns):
-            self._pattern(pattern, ("triggers", "patterns", index), inputs)
-        if question and question not in inputs:
-            message = messages.UNKNOWN_QUESTION.fill(
-                name=question, remedy=suggest(question, inputs)
-            )
-            self.fault(("triggers", "question"), "wrong-trigger", message)
+        for key in ("patterns", "unsupported"):
+            for index, pattern in enumerate(stated[key]):
+                self._pattern(pattern, (*where, key, index), inputs)
+        for key in (*TRIGGER_INPUTS, "lists"):
+            for name in self.words(body, where, key):
+                if name and name not in inputs:
+                    message = messages.UNKNOWN_TAKER.fill(
+                        name=name, key=key, remedy=suggest(name, inputs)
+                    )
+                    self.fault((*where, key), "wrong-trigger", message)
         return triggers
+
+    def _trigger_values(
+        self, body: dict[str, Json], inputs: Collection[str]
+    ) -> tuple[tuple[str, str, str], ...]:
+        where, found = ("triggers", "values"), []
+        for name in self.mapping(body, where, inputs):
+            for value in (values := self.get(body, where, name, dict)):
+                for pattern in self.words(values, (*where, name), value):
+                    self._pattern(pattern, (*where, name, value), ())
+                    found.append((name, str(value), pattern))
+        return tuple(found)
 
     def _pattern(self, pattern: str, where: Where, inputs: Collection[str]) -> None:
         try:

@@ -21,9 +21,9 @@ KNOWN_KINDS = Phrase(
 BAD_PATTERN = Phrase(
     "This is no regular expression: {cause}. Mend it.", "这不是有效的正则表达式：{cause}。请修正。"
 )
-UNKNOWN_QUESTION = Phrase(
-    "There is no input {name!r} to take the question. {remedy}",
-    "没有名为 {name!r} 的输入可以接收问题。{remedy}",
+UNKNOWN_TAKER = Phrase(
+    "There is no input {name!r} to take the {key}. {remedy}",
+    "没有名为 {name!r} 的输入可供 {key} 使用。{remedy}",
 )
 UNKNOWN_GROUP = Phrase(
     "The group {group!r} is not an input. {remedy}", "分组 {group!r} 没有对应的输入。{remedy}"

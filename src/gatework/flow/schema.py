@@ -1,6 +1,6 @@
 """The shape of a workflow file as JSON Schema, for editors. `check` knows more."""
 
-from gatework.flow.parse import COMMON_KEYS, JOINS, STEP_KINDS, TRIGGER_KEYS
+from gatework.flow.parse import COMMON_KEYS, JOINS, STEP_KINDS, TRIGGER_INPUTS, TRIGGER_KEYS
 from gatework.flow.workflow import FITS
 from gatework.types import Json
 
@@ -71,7 +71,9 @@ def json_schema() -> dict[str, Json]:
                     words,
                     _keys(
                         dict.fromkeys(TRIGGER_KEYS, words)
-                        | {"question": {"type": "string"}, "watch": {"type": "boolean"}}
+                        | {key: {"type": "string"} for key in TRIGGER_INPUTS}
+                        | {key: {"type": "boolean"} for key in ("watch", "lands")}
+                        | {"values": _named({"type": "object", "additionalProperties": words})}
                     ),
                 ]
             },

@@ -77,6 +77,10 @@ class Triggers:
 
     `question` names the input that takes a plain question, if no other workflow is asked for.
     With `watch`, it is the job for a watched place when the request names none.
+
+    `time` names the input that takes a one-off time, and `focus` the one for what is asked beside
+    the job. `values` are (input, value, pattern), and `lists` the inputs that gather every match.
+    `unsupported` matches what it cannot do. Unless it `lands` something, no yes is ever needed.
     """
 
     keywords: tuple[str, ...] = ()
@@ -85,6 +89,12 @@ class Triggers:
     kinds: tuple[str, ...] = ()
     question: str = ""
     watch: bool = False
+    time: str = ""
+    focus: str = ""
+    values: tuple[tuple[str, str, str], ...] = ()
+    lists: tuple[str, ...] = ()
+    unsupported: tuple[str, ...] = ()
+    lands: bool = True
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@ BIN := .venv/bin
 # pip, since it knows the mirror that you have set up. CI names uv here, which is faster.
 INSTALL ?= $(BIN)/pip install -qq
 
-.PHONY: setup demo cluster test test-cluster test-install test-windows lint bench constraints
+.PHONY: setup demo cluster test test-cluster test-install test-windows lint bench constraints projects
 
 setup: .venv/.runtime
 
@@ -52,6 +52,12 @@ test-windows: .venv/.dev
 	$(BIN)/python scripts/with_wine.py -m pytest --no-skips --numprocesses 2 --dist worksteal \
 		-p no:cacheprovider --color=no tests/windows @tests/windows/on_windows.txt
 
+# dbt and Django, for the column skill's tests. They stay apart, since dbt caps what Gatework uses.
+PROJECTS := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/gatework-tests/projects
+projects:
+	$(BIN)/uv venv --quiet --allow-existing --python $(BIN)/python "$(PROJECTS)"
+	$(BIN)/uv pip sync --quiet --compile-bytecode --python "$(PROJECTS)" tests/support/projects.txt
+
 bench: .venv/.runtime
 	$(BIN)/python benchmarks/engine/run.py
 
@@ -60,3 +66,5 @@ bench: .venv/.runtime
 constraints:
 	PATH="$(BIN):$$PATH" uv pip compile --quiet --universal --all-extras --python-version 3.11 \
 		--no-header --no-annotate pyproject.toml --output-file constraints.txt
+	PATH="$(BIN):$$PATH" uv pip compile --quiet --universal --python-version 3.11 \
+		--no-header --no-annotate tests/support/projects.in --output-file tests/support/projects.txt

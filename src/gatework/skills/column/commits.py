@@ -20,11 +20,17 @@ async def propose(ctx: Context, work: Work, branch: str, message: str) -> dict[s
     if (passed := work.passed) is None:
         raise Refused(_UNCHECKED)
 
+    parts: dict[str, list[str]] = {}
+    for name, space in work.workspaces.items():
+        if space.changes:
+            parts.setdefault(space.repository, []).append(name)
+
     async def offer(name: str) -> str:
         if decided := await ctx.decided(name):
             return decided.id
         space = work.workspaces[name]
-        remarks = tuple(_PASSED.say(ctx.language or "en", command=one) for one in passed[name])
+        commands = dict.fromkeys(one for part in parts[space.repository] for one in passed[part])
+        remarks = tuple(_PASSED.say(ctx.language or "en", command=one) for one in commands)
         # An earlier round may have landed. The same commit stands; another needs another branch.
         numbers = count(2)
         free = branch
@@ -38,5 +44,5 @@ async def propose(ctx: Context, work: Work, branch: str, message: str) -> dict[s
             free = f"{branch}-{next(numbers)}"
         return (await ctx.propose(replace(draft, remarks=remarks))).id
 
-    edited = [name for name, space in work.workspaces.items() if space.changes]
+    edited = [names[0] for names in parts.values()]
     return dict(zip(edited, await ctx.map(offer, edited), strict=True))

@@ -35,9 +35,10 @@ _AGAIN = Phrase("To finish: run it again with --again.", "继续完成：加上 
 _UNDO = Phrase("To undo: {commands}", "撤销：{commands}")
 _CHECKED = Phrase("Checked by code", "已由代码检查")
 _AGREE = Phrase(
-    "Names and types are as asked in every repository. The source is {source}.",
-    "各仓库中的字段名和类型均符合要求。数据源为 {source}。",
+    "Names and types are as asked in every repository, and other datasets are declared as before.",
+    "各仓库中的字段名和类型均符合要求，其他数据集的声明保持不变。",
 )
+_SOURCE = Phrase("The source is {source}.", "数据源为 {source}。")
 _SAID = Phrase("What the specialists say (unchecked)", "各专员的说明（未经检查）")
 _ATTEMPT = Phrase("attempt {number}", "第 {number} 次尝试")
 _OPEN = ("pending", "stale", "failed")
@@ -103,7 +104,8 @@ def report_file(run: dict[str, Any], work: Work | None = None) -> str:
             "",
             f"## {_CHECKED.say(language)}",
             "",
-            _AGREE.say(language, source=job.source),
+            _AGREE.say(language),
+            *([_SOURCE.say(language, source=job.source)] if job.source else []),
             "",
         ]
         for name, commands in (work.passed or {}).items():

@@ -1,51 +1,43 @@
 """Finds out what need not be asked, and refuses what cannot be done, before any model is called."""
 
-import re
 from collections import Counter
-from collections.abc import Collection, Iterable
-from difflib import get_close_matches
-from pathlib import PurePosixPath
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
 from typing import Any
 
-from gatework import Context, Phrase, Refused, plugin
+from gatework import Context, Phrase, Refused, Workspace, plugin
 
-from .declared_schemas import Job, columns_in, declared, filled, source_in
-from .state import Work, declaring_texts, file_text, text_of
+from . import formats, project_tools
+from .checks import failed, run_commands
+from .formats import Declared
+from .request import Request, admit, refuse_existing, unknown
+from .state import Work, declared_in, file_text
 from .team_settings import Pipeline, load
 
-_NO_COLUMNS = Phrase(
-    "No column of {dataset} was found in {name}'s committed {file}. "
-    "Commit that file, or mend `declares` and `column` under [repositories.{name}].",
-    "在 {name} 已提交的 {file} 中找不到 {dataset} 的任何字段。请提交该文件，"
-    "或修改 [repositories.{name}] 下的 `declares` 和 `column`。",
+_ALREADY_FAILING = Phrase(
+    "A check fails on the last commit, before any edit, so no model was asked. Mend it and commit, "
+    "or mend the settings. Checks run in a copy that has only committed files and none of your "
+    "environment variables; give those under `env`. `check_first = false` skips this trial.\n"
+    "{fault}",
+    "还没做任何修改，最近一次提交就通不过检查，因此没有调用模型。请修正后提交，或修改设置。"
+    "检查在副本中运行，那里只有已提交的文件，也没有你的环境变量；可在 `env` 下给出。"
+    "设置 `check_first = false` 可跳过这次试运行。\n{fault}",
 )
-_UNKNOWN_SOURCE = Phrase(
-    "The source of {dataset} is {source}, and [sources] has no entry for it. "
-    "Add one to the pipeline's settings.",
-    "[sources] 中没有 {dataset} 的数据源（{source}）。请在流水线的设置中添加。",
+_MISSING_MIGRATION = Phrase(
+    "The models in {name} have changes with no migration, which would slip into this one. "
+    "Run `python manage.py makemigrations`, and commit what it writes.",
+    "{name} 中的模型有尚未生成迁移的改动，它们会混入本次迁移。"
+    "请运行 `python manage.py makemigrations`，并提交生成的文件。",
 )
-_SAME_SOURCE = Phrase(
-    "{dataset} already comes from {source}. Name another source.",
-    "{dataset} 的数据源已经是 {source}。请指定另一个数据源。",
+_BRANCH_EXISTS = Phrase(
+    "{name} already has a branch {branch}. Merge and delete it, or rename it.",
+    "{name} 中已有分支 {branch}。请合并后删除它，或给它改名。",
 )
-_BAD_NAME = Phrase(
-    "{column!r} cannot name a column. Use letters a to z, digits and _.",
-    "{column!r} 不能用作字段名。请使用字母 a 到 z、数字和 _。",
+_LEFT_ALONE = Phrase(
+    "{name} has no dataset {dataset}, so it is left alone.",
+    "{name} 中没有数据集 {dataset}，因此不作改动。",
 )
-_COLUMN_EXISTS = Phrase(
-    "{dataset} already has the column {name} ({type}). Choose another name.",
-    "{dataset} 已有字段 {name}（{type}）。请换一个名称。",
-)
-_NOT_NAMED = Phrase("not named", "未写明")
-_NONE = Phrase("none", "无")
-_NEAR = Phrase("Did you mean {names}?", "是不是想写 {names}？")
-_CHOOSE = Phrase("Choose from: {names}.", "可选：{names}。")
-_WHAT = {
-    "dataset": Phrase("dataset", "数据集"),
-    "source": Phrase("source", "数据源"),
-    "type": Phrase("type", "类型"),
-}
-_UNKNOWN = Phrase("There is no {what} {name!r}. {hint}", "没有名为 {name!r} 的{what}。{hint}")
 
 
 @plugin("column.find_source")
@@ -55,84 +47,105 @@ def find_source(
     column: str | None = None,
     type: str | None = None,
     move_to: str | None = None,
+    home: Path | None = None,
 ) -> str | None:
-    """Return the dataset's present source, from the files on disk. Refuses a hopeless request."""
-    pipeline = load(settings)
+    """Return the dataset's source, if it has one, from the disk. Refuses a hopeless request."""
+    pipeline = load(settings, home)
     if dataset is None:
         return None
-    leader = pipeline.repositories[pipeline.datasets.repository]
-    paths = leader.path.glob(re.sub(r"\*+", "*", filled(leader.declares, "*", "*")))
-    file = _file_of(pipeline, dataset, (path.relative_to(leader.path).as_posix() for path in paths))
-    text = file_text(leader.path / file)
-    return _admit(pipeline, dataset, text, column or "", type or "", move_to or "")
+    # The others are judged by their last commit, which only a step can read.
+    leader = pipeline.repositories[pipeline.leader]
+    declared = formats.read(leader, leader.path, pipeline.datasets.source)
+    request = Request(dataset, column or "", type or "", move_to or "")
+    try:
+        return admit(pipeline, request, {pipeline.leader: declared}).source or None
+    except Refused as error:
+        # A file may be half edited, or the dataset may be another repository's.
+        elsewhere = leader.optional and error.code == "unknown-dataset"
+        if elsewhere or error.code == "unreadable":
+            return None
+        raise
 
 
 @plugin("column.survey")
 async def survey(
-    ctx: Context, dataset: str, column: str = "", type: str = "", move_to: str = ""
+    ctx: Context,
+    dataset: str,
+    column: str = "",
+    type: str = "",
+    move_to: str = "",
+    roles: tuple[str, ...] = (),
+    branch: str = "",
 ) -> Work:
-    """Open each repository at its last commit, and state the job: a new column, or a new source."""
-    pipeline = load(ctx.settings)
+    """Open each repository at its last commit, state the job, and try every check on it.
+
+    `roles` are those that the workflow has steps for, and `branch` is the one that it will propose.
+    """
+    pipeline = load(ctx.settings, ctx.home)
+    _refuse_idle_roles(pipeline, roles)
     spaces = {name: await ctx.workspaces.open(r.path) for name, r in pipeline.repositories.items()}
-    files = {name: await ctx.workspaces.files(space) for name, space in spaces.items()}
-    leader = pipeline.datasets.repository
-    text = await text_of(ctx, spaces[leader], _file_of(pipeline, dataset, files[leader]))
-    source = _admit(pipeline, dataset, text, column, type, move_to)
-    before = declared(pipeline, await declaring_texts(ctx, pipeline, spaces, dataset, source))
-    for name, repository in pipeline.repositories.items():
-        if not before[name]:
-            raise Refused(
-                _NO_COLUMNS.fill(
-                    dataset=dataset, name=name, file=filled(repository.declares, dataset, source)
-                ),
-                code="no-declarations",
-            )
-    kinds = {name: _kind(paths) for name, paths in files.items()}
-    return Work(Job(dataset, move_to or source, column, type, before, kinds), spaces)
+    declared = {name: await declared_in(ctx, pipeline, name, spaces[name]) for name in spaces}
+    job = admit(pipeline, Request(dataset, column, type, move_to), declared)
+    for name in sorted(spaces.keys() - job.before.keys()):
+        ctx.remark(_LEFT_ALONE.fill(name=name, dataset=dataset))
+        del spaces[name]
+    pipeline = pipeline.only(spaces)
+    for path in (*pipeline.knowledge, *pipeline.sources.get(move_to or job.source, ())):
+        file_text(path)  # One that is not text is refused now.
+    for name, space in spaces.items():
+        if branch and await _is_taken(ctx, space, branch):
+            raise Refused(_BRANCH_EXISTS.fill(name=name, branch=branch), code="branch-exists")
+    kinds = {name: _kind(await ctx.workspaces.files(space)) for name, space in spaces.items()}
+    work = Work(replace(job, kinds=kinds), spaces)
+    if pipeline.check_first:
+        work = await _tried(ctx, pipeline, work, declared)
+    return replace(work, job=replace(work.job, source=move_to or job.source))
 
 
-def _file_of(pipeline: Pipeline, dataset: str, paths: Iterable[str]) -> str:
-    template = pipeline.repositories[pipeline.datasets.repository].declares
-    pattern = re.escape(template).replace(r"\{dataset\}", "([^/]+)").replace(r"\{source\}", "[^/]+")
-    files = {found[1]: path for path in paths if (found := re.fullmatch(pattern, path))}
-    _must_know("dataset", dataset, files)
-    return files[dataset]
-
-
-def _admit(
-    pipeline: Pipeline, dataset: str, text: str, column: str, type: str, move_to: str
-) -> str:
-    """Return the source that `text` names, unless the request is refused."""
-    source = source_in(text, pipeline)
-    if not (move_to or source in pipeline.sources):
-        raise Refused(
-            _UNKNOWN_SOURCE.fill(dataset=dataset, source=source or _NOT_NAMED),
-            code="unknown-source",
-        )
-    if move_to:
-        _must_know("source", move_to, pipeline.sources)
-        if move_to == source:
-            raise Refused(_SAME_SOURCE.fill(dataset=dataset, source=source))
-    if type:
-        _must_know("type", type, pipeline.types)
-    if column and not re.fullmatch("[A-Za-z_][A-Za-z0-9_]*", column):
-        raise Refused(_BAD_NAME.fill(column=column))
-    leader = pipeline.repositories[pipeline.datasets.repository]
-    for name, its_type in columns_in(text, leader.column).items():
-        if name.casefold() == column.casefold():
-            raise Refused(
-                _COLUMN_EXISTS.fill(dataset=dataset, name=name, type=its_type), code="column-exists"
-            )
-    return source
-
-
-def _must_know(what: str, name: str, known: Collection[str]) -> None:
-    if name in known:
+def _refuse_idle_roles(pipeline: Pipeline, roles: Sequence[str]) -> None:
+    """Beside a full set, a role of another name is for another workflow. Otherwise it is a slip."""
+    if set(roles) <= pipeline.roles.keys():
         return
-    near = get_close_matches(name.casefold(), known)
-    names = ", ".join(near or sorted(known)[:20]) or _NONE
-    hint = (_NEAR if near else _CHOOSE).fill(names=names)
-    raise Refused(_UNKNOWN.fill(what=_WHAT[what], name=name, hint=hint), code=f"unknown-{what}")
+    for role in pipeline.roles:
+        if role not in roles:
+            raise unknown("role", role, roles)
+
+
+async def _is_taken(ctx: Context, space: Workspace, branch: str) -> bool:
+    """A branch that Gatework made is no obstacle, since `column.propose` then takes another."""
+    try:
+        await ctx.workspaces.open(Path(space.repository), f"refs/heads/{branch}")
+    except Refused:
+        return False
+    changed = replace(space, changes={"any": None})
+    return not ctx.landed(ctx.workspaces.commit(changed, branch=branch, message=branch).subject)
+
+
+async def _tried(
+    ctx: Context, pipeline: Pipeline, work: Work, declared: dict[str, Declared]
+) -> Work:
+    """Run every check on the files as they are, and note the columns that the tools find."""
+    found = {}
+    for name, repository in pipeline.repositories.items():
+        if not (repository.tool and (table := work.job.table(pipeline, name, declared[name]))):
+            continue
+        built = await project_tools.build(
+            ctx, repository, work.workspaces[name], table, "", pipeline.timeout_seconds
+        )
+        if not built.ok:
+            raise _already_failing(failed(built.commands[-1], name, built.output))
+        if built.files:
+            raise Refused(_MISSING_MIGRATION.fill(name=name), code="missing-migration")
+        found[name] = built.columns or {}
+        refuse_existing(work.job, found[name])
+    work, fault = await run_commands(ctx, pipeline, work, pipeline.all_checks())
+    if fault:
+        raise _already_failing(fault.words)
+    return replace(work, job=replace(work.job, built=found))
+
+
+def _already_failing(fault: Phrase) -> Refused:
+    return Refused(_ALREADY_FAILING.fill(fault=fault), code="already-failing")
 
 
 def _kind(paths: Iterable[str]) -> str:

@@ -44,23 +44,29 @@ triggers:
 inputs:
   dataset: {type: text, ask: "Which dataset?"}
   column: {type: text, ask: "What is the new column called?"}
-  type: {type: text, default: "", description: "Its type in the registry, if you want to choose it."}
-  meaning: {type: text, default: "", description: "What it holds, if the name does not say."}
+  type: {type: text, default: "", description: "Its type, if you want to choose it."}
+  meaning: {type: text, default: "", description: "What it holds, and in which unit, if the name does not say."}
   source:
     type: text
     required: false
-    description: The dataset's source, which is read from the registry.
+    description: The dataset's source, if it has one. It is read from the registry.
     infer:
       uses: column.find_source
       with:
         settings: "{{ settings }}"
+        home: "{{ home }}"
         dataset: "{{ inputs.dataset }}"
         column: "{{ inputs.column }}"
         type: "{{ inputs.type }}"
 steps:
   survey:
     uses: column.survey
-    with: {dataset: "{{ inputs.dataset }}", column: "{{ inputs.column }}", type: "{{ inputs.type }}"}
+    with:
+      dataset: "{{ inputs.dataset }}"
+      column: "{{ inputs.column }}"
+      type: "{{ inputs.type }}"
+      roles: [schema, validation, population, testing]
+      branch: &branch "gatework/add-{{ inputs.dataset }}-{{ inputs.column }}"
   schema:
     uses: column.edit
     owner: schema
@@ -75,7 +81,7 @@ steps:
     with:
       work: "{{ schema }}"
       role: validation
-      task: "Carry the new column {{ inputs.column }} into its table, and validate it."
+      task: "Carry the new column {{ inputs.column }} into its table, and validate it. {{ inputs.meaning }}"
       feedback: "{{ feedback }}"
   population:
     uses: column.edit
@@ -101,7 +107,7 @@ steps:
     proposes: [git]
     with:
       work: "{{ agree }}"
-      branch: "gatework/add-{{ inputs.dataset }}-{{ inputs.column }}"
+      branch: *branch
       message: "Add {{ inputs.column }} to {{ inputs.dataset }}"
     on_reject: {back_to: schema, max: 3}
 outputs:

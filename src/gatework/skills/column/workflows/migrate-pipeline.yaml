@@ -66,11 +66,19 @@ inputs:
     description: The source that it leaves, which is read from the registry.
     infer:
       uses: column.find_source
-      with: {settings: "{{ settings }}", dataset: "{{ inputs.dataset }}", move_to: "{{ inputs.source }}"}
+      with:
+        settings: "{{ settings }}"
+        home: "{{ home }}"
+        dataset: "{{ inputs.dataset }}"
+        move_to: "{{ inputs.source }}"
 steps:
   survey:
     uses: column.survey
-    with: {dataset: "{{ inputs.dataset }}", move_to: "{{ inputs.source }}"}
+    with:
+      dataset: "{{ inputs.dataset }}"
+      move_to: "{{ inputs.source }}"
+      roles: [population, testing, validation, schema]
+      branch: &branch "gatework/move-{{ inputs.dataset }}-to-{{ inputs.source }}"
   # The new source must prove that it can supply the columns before anything is declared.
   population:
     uses: column.edit
@@ -112,7 +120,7 @@ steps:
     proposes: [git]
     with:
       work: "{{ agree }}"
-      branch: "gatework/move-{{ inputs.dataset }}-to-{{ inputs.source }}"
+      branch: *branch
       message: "Move {{ inputs.dataset }} to {{ inputs.source }}"
     on_reject: {back_to: population, max: 3}
 outputs:

@@ -1,0 +1,8 @@
+name: shop
+profile: shop
+models:
+  shop:
+    staging:
+      +materialized: view
+    marts:
+      +materialized: table

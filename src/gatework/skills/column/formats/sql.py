@@ -1,0 +1,79 @@
+"""Tables as CREATE TABLE and ALTER TABLE … ADD COLUMN declare them, read by sqlglot."""
+
+import logging
+from dataclasses import replace
+from functools import cache
+from typing import TYPE_CHECKING
+
+from .tables import Table, Unreadable
+
+if TYPE_CHECKING:
+    from sqlglot import exp
+
+_DIALECTS = ("postgres", "mysql", "sqlite", "tsql", "bigquery", "snowflake", "spark", "clickhouse")
+
+
+def read(path: str, text: str) -> list[Table]:
+    from sqlglot import exp
+
+    dialect, statements = _parsed(text)
+    tables: dict[str, Table] = {}
+    for statement in statements:
+        if not isinstance(statement, exp.Create | exp.Alter) or statement.kind != "TABLE":
+            continue
+        named = statement.find(exp.Table)
+        columns = {
+            one.name: one.kind.sql(dialect) if one.kind else ""
+            for one in statement.find_all(exp.ColumnDef)
+            # Not the members of a struct.
+            if not one.find_ancestor(exp.DataType)
+        }
+        if not (named and columns):
+            continue
+        full = ".".join(filter(None, (named.db, named.name)))
+        table = tables.get(full) or Table(named.name, path, {}, "", aliases=(full,))
+        written = statement.sql(dialect, comments=False)
+        tables[full] = replace(
+            table, columns=table.columns | columns, text=f"{table.text}{written};\n"
+        )
+    return list(tables.values())
+
+
+@cache
+def data_type(written: str) -> "exp.DataType | None":
+    """Return a type as sqlglot knows it, so that INT and integer are one."""
+    from sqlglot import errors, exp
+
+    for dialect in _DIALECTS:
+        try:
+            found = exp.DataType.build(written, dialect=dialect, udt=False)
+        except (errors.SqlglotError, ValueError):
+            continue
+        if found.this != exp.DataType.Type.USERDEFINED:
+            return found
+    return None
+
+
+def _parsed(text: str) -> tuple[str, list["exp.Expr"]]:
+    """Return the first dialect that understands every table, and the statements."""
+    import sqlglot
+    from sqlglot import errors, exp
+
+    # It warns of each statement that it passes over, such as a GRANT.
+    logging.getLogger("sqlglot").setLevel(logging.ERROR)
+    causes = []
+    for dialect in _DIALECTS:
+        try:
+            statements = [one for one in sqlglot.parse(text, read=dialect) if one]
+        except errors.ParseError as error:
+            first = error.errors[0] if error.errors else {}
+            causes.append(f"{first.get('line', '')}: {first.get('description', error)}")
+        except errors.SqlglotError as error:
+            causes.append(str(error))
+        else:
+            passed_over = (one.sql() for one in statements if isinstance(one, exp.Command))
+            missed = [one for one in passed_over if one.upper().split()[:2] == ["CREATE", "TABLE"]]
+            if not missed:
+                return dialect, statements
+            causes.append(missed[0][:200])
+    raise Unreadable(causes[0])

@@ -1,0 +1,1 @@
+"""Looks at repositories, and proposes the settings for them. None of their code is run."""

@@ -6,9 +6,8 @@ from PIL import Image
 
 from gatework import Document, Refused
 from gatework.skills.site.facts import public_view, read_by_rules
-from gatework.skills.site.facts.amendments import amend
 from gatework.skills.site.facts.by_rules import fill
-from gatework.skills.site.facts.doubts import Doubt, doubts_about
+from gatework.skills.site.facts.doubts import doubts_about
 from gatework.skills.site.facts.job_requirements import rows
 from gatework.skills.site.facts.materials import weigh
 from gatework.skills.site.facts.personal_details import without_personal
@@ -174,37 +173,6 @@ def test_each_requirement_has_one_row_whatever_the_model_offers():
     assert [one.id for one in found if one.reason == "model"] == ["R5"]
     assert [one.id for one in found if one.match == "unmatched"] == ["R4", "R6"]
     assert all(one.evidence for one in found if one.match != "unmatched")
-
-
-@pytest.mark.parametrize(
-    "answer",
-    [
-        "Drop f5, F6; F2: Engineer; show my phone\nhide email; OK.",
-        "删除F5-F6；F2：Engineer；显示电话；隐藏邮箱，确认",
-    ],
-)
-def test_amendments_are_understood_in_both_languages(answer):
-    amended = amend(read_by_rules(example("mara-okafor.md")), [], answer)
-    profile = amended.profile
-    assert amended.done
-    assert not {"F5", "F6"} & {fact.id for fact in profile.facts}
-    assert (profile.text("headline"), profile.evidence[-1].by) == ("Engineer", "user")
-    assert [one.kind for one in profile.contacts if one.public] == ["phone", "link", "city"]
-
-
-@pytest.mark.parametrize("line", ["hide emial", "drop F999", "drop F1", "not ok", "Q7: yes"])
-def test_a_line_that_is_not_understood_holds_back_the_ok(line):
-    profile = read_by_rules(example("mara-okafor.md"))
-    amended = amend(profile, [], f"{line}; ok")
-    assert (amended.done, amended.profile, len(amended.faults)) == (False, profile, 1)
-
-
-def test_an_answer_gives_a_date_but_a_reason_for_a_gap_stays_off_the_site():
-    doubts = [Doubt("Q1", "When?", "N1", wants="period"), Doubt("Q2", "Gap?", "N1")]
-    profile = read(f"{HEAD}Nurse, Oak Ltd\n- Ran it\n")
-    amended = amend(profile, doubts, "Q1: it was 2019-2021; Q2: illness")
-    assert (amended.profile.text("period", "N1"), amended.doubts) == ("2019-2021", [])
-    assert "illness" not in str(public_view(amended.profile))
 
 
 def test_a_photo_is_published_upright_and_without_its_position(tmp_path):

@@ -361,3 +361,190 @@ def test_a_failed_judge_fails_the_build_or_keeps_the_last_version_and_doubts_are
     assert run.waits[0].detail["doubts"] == [{"point": "1", "claim": reworded, "doubts": [DOUBT]}]
     gatework.approve(run.waits[0])
     assert reworded in text_in(to)
+
+
+def body(run):
+    return run.waits[0].detail["body"]
+
+
+def answered(gatework, run, *answers):
+    for answer in answers:
+        run = gatework.answer(run.waits[0].id, answer)
+    return run
+
+
+def test_the_users_own_facts_are_kept_and_listed_as_theirs(opened, resume, to):
+    gatework = opened()
+    run = answered(
+        gatework,
+        gatework.site(resume, to=to),
+        "F2: Senior Engineer; please hide my email; add that I speak Sami; make it green; ok",
+    )
+    assert "Step 2 of 3" in body(run)
+    assert "Warning: your resume says" not in body(run)
+    run = answered(gatework, run, "ok")
+
+    assert "Your own words (not verified): I speak Sami" in remarks(run)
+    points = gatework.examine(run.waits[0].id).points
+    assert [(one.claim, one.speaker) for one in points] == [
+        ("Senior Engineer", "user"),
+        ("I speak Sami", "user"),
+    ]
+    run = gatework.approve(run.waits[0].id)
+    assert run.outputs["design"]["choices"]["colour"]["id"] == "pine"
+    assert "I speak Sami" in text_in(to)
+    for absent in ("mara@", "please", "green"):
+        assert absent not in files_in(to)["index.html"]
+
+
+def test_an_ok_beside_a_wish_that_was_not_understood_waits_and_undo_takes_back(opened, resume, to):
+    gatework = opened()
+    run = answered(gatework, gatework.site(resume, to=to), "hide my email; make me famous; ok")
+    for words in ("Step 1 of 3", "has not counted", "make me famous: not understood"):
+        assert words in body(run)
+    assert "mara@example.org: **private**" in body(run)
+    assert "mara@example.org: **public**" in body(answered(gatework, run, "undo"))
+
+
+def test_a_correction_against_the_resume_is_kept_with_a_warning(opened, resume, to):
+    gatework = opened()
+    run = answered(gatework, gatework.site(resume, to=to), "change 6 ferries to 9 ferries")
+    warning = f"Warning: your resume says “{POINT}”"
+    assert warning in body(run)
+    run = answered(gatework, run, "ok", "ok")
+    assert [one["doubts"] for one in run.waits[0].detail["doubts"]] == [[warning]]
+    gatework.approve(run.waits[0].id)
+    assert "on 9 ferries" in text_in(to)
+
+
+def test_wishes_about_facts_are_carried_from_the_design_and_the_result(opened, resume, to):
+    link = "https://mara.example/blog"
+    gatework = opened()
+    run = answered(gatework, gatework.site(resume, to=to), "ok", "show my phone; ok")
+    assert "Public: +47 555 01 234" in remarks(run)
+    gatework.approve(run.waits[0].id)
+    assert "555" in text_in(to)
+
+    feedback = f"add my blog {link}; hide my phone; make it green; sing to me"
+    run = gatework.run("site-revise", {"to": to, "feedback": feedback})
+    assert f"Your own words (not verified): {link}" in remarks(run)
+    assert "rules cannot follow “sing to me”" in remarks(run)
+    [point] = gatework.examine(run.waits[0].id).points
+    assert point.quote == f"add my blog {link}"
+    run = gatework.reject(run.waits[0].id, why="drop F1")
+    assert "Not applied: drop F1: the site needs a name" in remarks(run)
+    run = gatework.approve(run.waits[0].id)
+
+    assert run.outputs["design"]["choices"]["colour"]["id"] == "pine"
+    assert f'href="{link}"' in files_in(to)["index.html"]
+    assert "555" not in files_in(to)["index.html"]
+    run = gatework.run("site-restore", {"to": to, "version": 1})
+    assert "makes +47 555 01 234 public again" in remarks(run)
+
+
+def test_a_hosts_words_are_marked_as_relayed_and_the_page_is_held_to_them(opened, resume, to):
+    gatework = opened(model="host")
+    run = gatework.site(resume, to=to, builders="self")
+    run = answered(gatework, run, "F2: Ferry designer; make it darker; ok")
+    assert "make it darker" in body(run)
+    draft = run.folder / "draft"
+    (draft / "style.css").write_text("p{top:0}", "utf-8")
+    (draft / "index.html").write_text(page("<p>Ferry designer</p><p>mara@example.org</p>"), "utf-8")
+    run = answered(gatework, run, "done")
+    assert "relayed by an agent (not verified): Ferry designer" in remarks(run)
+    assert f"“{POINT}”" in remarks(run).partition("The page leaves out")[2]
+
+    run = answered(gatework, gatework.reject(run.waits[0].id, why="hide my email"), "done")
+    assert "private contact" in body(run)
+
+
+def test_a_builder_is_told_of_a_new_link_and_a_hidden_contact_never_stays(
+    studio, opened, resume, to
+):
+    link = "https://mara.example/blog"
+
+    def build(fields):
+        if "feedback" not in fields:
+            return write(page=page(f"<p>{POINT}</p><p>mara@example.org</p>"), style="p{top:0}")
+        if f"+ link {link}" in fields.get("changed_facts", ""):
+            return edit("index.html", "</main>", f'<a href="{link}">{link}</a></main>')
+        return write(style="p{top:1px}")
+
+    gatework, _ = studio(build)
+    run = gatework.site(resume, to=to, defaults=True)
+    run = gatework.reject(run.waits[0].id, why=f"add my blog {link}")
+    gatework.approve(run.waits[0].id)
+    assert link in text_in(to)
+
+    offline = opened().run("site-revise", {"to": to, "feedback": "hide my email"})
+    assert "Not applied: “hide my email”" in remarks(offline)
+    gatework.reject(offline.waits[0].id)
+
+    run = gatework.run("site-revise", {"to": to, "feedback": "hide my email"})
+    assert "Laid out by rules, because" in remarks(run)
+    gatework.approve(run.waits[0].id)
+    assert "mara@" not in files_in(to)["index.html"]
+
+
+@pytest.fixture
+def listener(serve, opened):
+    """A home whose wish-reader answers with these wishes."""
+
+    def listener(*wishes):
+        def respond(request):
+            if request.tools:
+                written = calls(*write(page=page(), style="p{top:0}"))
+                return {"summary": "Done."} if request.results else written
+            if "wishes" in request.schema["properties"]:
+                assert "555" not in request.user
+                return {"wishes": list(wishes)} if wishes else {"nonsense": True}
+            return {"problems": []} if "problems" in request.schema["properties"] else {}
+
+        return opened(serve(respond), verifier_model="offline")
+
+    return listener
+
+
+def test_an_agents_reading_is_shown_first_and_held_to_the_users_words(listener, resume, to):
+    gatework = listener(
+        {"said": "folk may ring me", "do": "show", "ids": ["C2"]},
+        {"said": "I sail as well", "do": "add", "text": "I sail"},
+        {"said": "I sail as well", "do": "add", "text": "Won 3 regattas"},
+        {"said": "make me sound grand", "do": "add", "text": "make me sound grand"},
+        {"said": "hide my email", "do": "ok"},
+        {"said": "words that nobody said", "do": "hide", "ids": ["N1"]},
+        {"said": "think fjords", "do": "design"},
+    )
+    words = "folk may ring me; I sail as well; make me sound grand; hide my email; think fjords"
+    run = answered(gatework, gatework.site(resume, to=to), f"{words} and also feed the dog; ok")
+
+    for shown in (
+        "Step 1 of 3",
+        "+47 555 01 234: **public**",
+        "mara@example.org: **private**",
+        "I sail (Your own words)",
+        "“Won 3 regattas”, which is more than you said",
+        "make me sound grand: this reads as a wish",
+        "feed the dog: not understood",
+        POINT,
+    ):
+        assert shown in body(run)
+    run = gatework.approve(answered(gatework, run, "ok", "ok").waits[0].id)
+    assert run.outputs["design"]["wishes"] == ["think fjords"]
+
+
+def test_feedback_that_an_agent_reads_is_shown_back_before_it_counts(listener, resume, to):
+    gatework = listener({"said": "my school is beside the point", "do": "hide", "ids": ["N2"]})
+    run = gatework.site(resume, to=to, defaults=True)
+    run = gatework.reject(run.waits[0].id, why="my school is beside the point")
+    assert "Bergen College" in body(run).partition("Dropped:")[2].splitlines()[0]
+
+    run = gatework.approve(answered(gatework, run, "ok").waits[0].id)
+    assert "Bergen College" not in [fact["text"] for fact in run.outputs["facts"]]
+
+
+def test_rules_read_the_words_if_the_agent_fails(listener, resume, to):
+    gatework = listener()
+    run = answered(gatework, gatework.site(resume, to=to), "hide my email; sing; ok")
+    for shown in ("rules read your words", "sing: not understood", "example.org: **private**"):
+        assert shown in body(run)

@@ -12,17 +12,13 @@ from .checks import check, review
 from .design import Design, directions
 from .external_build import lend
 from .first_questions import language_of
+from .messages import NO_RULE
 from .pictures import published
 from .profile import Profile
+from .rule_based.feedback import adjust, unfollowed
 from .state import Version, Work
 
 _REPAIRS = 2
-_NO_RULE = Phrase(
-    "With no model, rules cannot follow “{feedback}”, or the site is already so. Reject with "
-    "just “design” to choose another direction, or use a model.",
-    "未使用模型，规则无法按“{feedback}”修改，或网站已是如此。"
-    "可在拒绝时只写“设计”另选方向，或改用模型。",
-)
 _SWAPPED = Phrase(
     "“{chosen}” failed the checks with this content, so the structure is “{used}”.",
     "“{chosen}”结构未通过检查，已改用“{used}”。",
@@ -48,34 +44,45 @@ async def build(ctx: Context, work: Work) -> Work:
         return work
     profile, design = work.reading.profile, work.design
     old = work.version if work.stage == "revise" else None
-    start = old.files if old else await _with_assets(ctx, profile)
-    builder = Builder(ctx, profile, design, work.feedback)
+    start = await (_without_dropped(ctx, work, old) if old else _with_assets(ctx, profile))
+    builder = Builder(ctx, profile, design, work.feedback, work.fact_edits)
     notes: list[Phrase] = []
     if design.builders == "self":
         if (made := await lend(ctx, work, work.edited or start)) is None:
-            return replace(work, stage="facts", defaults=False)
+            return replace(work, stage="facts", defaults=False, looks=(), fact_edits=())
         version = made
     elif not ctx.offline:
         outcome = await _by_model(builder, start, revising=old is not None)
         if isinstance(outcome, Version):
             version = outcome
-        elif old:
+        elif old and not builder.must_withdraw:
             version, notes = old, [_KEPT.fill(reason=outcome)]
         else:
             why = outcome.say(language_of(ctx, profile))
             version = replace(await _by_rules(ctx, profile, design), fallback=why)
     elif old is None:
         version = await _by_rules(ctx, profile, design)
-    # Rules would replace a site that someone else wrote, which is more than was asked.
-    elif old.method == "rules" and (adjusted := rule_based.adjust(design, work.feedback[-1])):
-        design, version = adjusted, await _by_rules(ctx, profile, adjusted)
     else:
-        version, notes = old, [_NO_RULE.fill(feedback=work.feedback[-1])]
-        # The list of versions names each by its last feedback, which must have been followed.
-        work = replace(work, feedback=work.feedback[:-1])
+        adjusted, notes = _adjusted(work, design, old)
+        if adjusted or work.fact_edits:
+            design = adjusted or design
+            version = await _by_rules(ctx, profile, design)
+        else:
+            # The list of versions names each by its last feedback, which must have been followed.
+            version, work = old, replace(work, feedback=work.feedback[:-1])
     if work.version:
         notes += await version_diff.describe(ctx, work.version.files, version.files)
-    return replace(work, stage="result", design=design, version=version, notes=tuple(notes))
+    work = replace(work, design=design, version=version, looks=(), fact_edits=())
+    return replace(work, stage="result", notes=tuple(notes))
+
+
+def _adjusted(work: Work, design: Design, old: Version) -> tuple[Design | None, list[Phrase]]:
+    """Return the design as rules follow the last feedback, and name what they cannot follow."""
+    asked = "\n".join(work.looks) if work.looks or work.fact_edits else work.feedback[-1]
+    # Rules would replace a site that someone else wrote, which is more than was asked.
+    adjusted = adjust(design, asked) if old.method == "rules" else None
+    left = unfollowed(design, asked) if adjusted else asked.splitlines()
+    return adjusted, [NO_RULE.fill(feedback=words) for words in left]
 
 
 async def _by_model(builder: Builder, start: Workspace, *, revising: bool) -> Version | Phrase:
@@ -99,7 +106,7 @@ async def _by_model(builder: Builder, start: Workspace, *, revising: bool) -> Ve
         if error.code != "judge-failed":
             return good or error.words
         # A site that was not checked has not failed its checks. Only a revision has one to keep.
-        if not revising:
+        if not revising or builder.must_withdraw:
             raise
         return error.words
     return good or checks.barring[0]
@@ -120,6 +127,12 @@ async def _by_rules(ctx: Context, profile: Profile, design: Design) -> Version:
                 checks = replace(checks, minor=(said, *checks.minor))
             return Version(site, checks, "rules")
     raise GateworkError(_NO_LAYOUT.fill(fault=checks.barring[0]))
+
+
+async def _without_dropped(ctx: Context, work: Work, old: Version) -> Workspace:
+    """Return the old files, but for the pictures of an entry that the user has dropped."""
+    gone = [path for path in old.files.changes if f"- picture {path}" in work.fact_edits]
+    return await ctx.workspaces.write(old.files, dict.fromkeys(gone)) if gone else old.files
 
 
 async def _with_assets(ctx: Context, profile: Profile) -> Workspace:

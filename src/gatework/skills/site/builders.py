@@ -32,6 +32,8 @@ _PART = (
     '<section id="{id}"> with an h2, and parts/{id}.css, whose selectors all start with #{id}. '
     "Follow the plan and the tokens in style.css. Changes to other files are discarded."
 )
+# English only: it is a task for a model.
+_REVISE = "Change the present site as the last feedback asks."
 _PLAN = re.compile(r"/\*\s*plan:.*?\*/\s*", re.DOTALL)
 _UNWRITTEN = Phrase("No builder wrote the section {id}.", "没有构建者写出 {id} 这一部分。")
 _NO_PLACE = Phrase(
@@ -64,6 +66,7 @@ class Builder:
     profile: Profile
     design: Design
     feedback: Sequence[str]
+    fact_edits: Sequence[str] = ()
 
     @property
     def brief(self) -> dict[str, Any]:
@@ -71,14 +74,19 @@ class Builder:
         wishes = {"feedback": list(self.feedback)} if self.feedback else {}
         return {"design": asdict(self.design), **wishes}
 
+    @property
+    def must_withdraw(self) -> bool:
+        """Whether the present site may show what the user has just hidden, so cannot be kept."""
+        return any(edit.startswith("-") for edit in self.fact_edits)
+
     async def build(self, start: Workspace) -> Workspace:
         if self.design.builders == "several":
             return await self._in_parts(start)
         return await self._ask(start, _WHOLE)
 
     async def revise(self, site: Workspace) -> Workspace:
-        # English only: it is a task for a model.
-        return await self._ask(site, "Change the present site as the last feedback asks.")
+        more = {"changed_facts": list(self.fact_edits)} if self.fact_edits else {}
+        return await self._ask(site, _REVISE, **more)
 
     async def repair(self, site: Workspace, faults: Sequence[str], number: int) -> Workspace:
         # English only: it is a task for a model.

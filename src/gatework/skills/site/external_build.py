@@ -21,6 +21,7 @@ _BODY = Phrase(
     "\n\n- 在此编写 `index.html` 及样式：`{folder}`\n- 可用的事实和编写指南：`{brief}`",
 )
 _ASKED = Phrase("- Change asked for: {feedback}", "- 修改意见：{feedback}")
+_WISHED = Phrase("- Wish for the design: {wish}", "- 对设计的要求：{wish}")
 _SHOTS = Phrase("- Screenshots of your last try: `{folder}`", "- 上次提交的截图：`{folder}`")
 _MEND = Phrase("\nMend these first:\n", "\n请先修正以下问题：\n")
 
@@ -33,6 +34,9 @@ async def lend(ctx: Context, work: Work, start: Workspace) -> Version | None:
     person = json.dumps(public_view(profile), ensure_ascii=False, indent=1)
     brief = await show_files(ctx, {"person.json": person, **guides()}, "guide")
     opening = [_BODY.say(language, folder=folder, brief=brief)]
+    opening += [f"- {escape(line.say(language))}" for line in work.told]
+    if work.stage == "build" and work.design:
+        opening += [_WISHED.say(language, wish=escape(wish)) for wish in work.design.wishes]
     if work.stage == "revise":
         opening.append(_ASKED.say(language, feedback=escape(work.feedback[-1])))
     more: list[str] = []

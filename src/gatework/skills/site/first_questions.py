@@ -5,11 +5,13 @@ from pathlib import Path
 from typing import get_args
 
 from gatework import Context, Document, Language, Phrase, Refused, plugin
+from gatework.text.markdown import escape
 
 from . import messages
-from .design import decide, recommend
+from .carried_wishes import kept_for_design, take_feedback, told_of, with_looks
+from .design import ask_design, recommend
 from .design.question import BAD_BUILDERS
-from .facts import ResumeFacts, confirm
+from .facts import Heard, ResumeFacts, confirm, hear
 from .profile import Profile
 from .state import Builders, Work
 
@@ -60,18 +62,45 @@ def begin(reading: ResumeFacts, builders: Builders, defaults: bool) -> Work:
 
 @plugin("site.settle_facts")
 async def settle_facts(ctx: Context, work: Work) -> Work:
-    """Have the facts confirmed. On a return visit, the design stands."""
+    """Have the facts confirmed, or changed as a later stop asks. The design stands."""
+    before = work.reading.profile
+    language = language_of(ctx, before)
+    if work.stage == "revise":
+        return await take_feedback(ctx, work, language)
     if work.stage != "facts":
         return work
-    before = work.reading.profile
-    where = messages.BACK_AT_FACTS if work.version else messages.AT_FACTS
-    profile = await confirm(ctx, work.reading, work.defaults, where.say(language_of(ctx, before)))
-    work = replace(work, reading=replace(work.reading, profile=profile), unasked=work.defaults)
+    heard = await _hear_facts(ctx, work, language)
+    carried = bool(work.fact_wishes)
+    work = replace(
+        work,
+        reading=heard.reading,
+        unasked=work.unasked if carried else work.defaults,
+        fact_wishes=(),
+        looks=(*work.looks, *heard.looks),
+        told=told_of(heard, before),
+    )
     if work.design is None:
         return replace(work, stage="design")
+    design, notes = with_looks(ctx, work.design, work.looks)
+    unchanged = heard.reading.profile == before and design == work.design and not carried
     # The builder of a lent folder goes on with it, whether or not the facts changed.
-    same = work.version and profile == before and work.design.builders != "self"
-    return replace(work, stage="result" if same else "build", notes=())
+    same = work.version and unchanged and design.builders != "self"
+    work = replace(work, design=design, looks=(), told=(*work.told, *notes), notes=())
+    return replace(work, stage="result" if same else "build")
+
+
+async def _hear_facts(ctx: Context, work: Work, language: Language) -> Heard:
+    if work.defaults:
+        return Heard(work.reading)
+    where = messages.BACK_AT_FACTS if work.version else messages.AT_FACTS
+    first = None
+    if work.fact_wishes:
+        first = await hear(ctx, work.reading, "\n".join(work.fact_wishes), language)
+        if work.design:
+            if first.sure and not first.refused:
+                return first
+            where = messages.FROM_DESIGN
+    return await confirm(ctx, work.reading, where.say(language), language, first)
 
 
 @plugin("site.settle_design")
@@ -79,13 +108,23 @@ async def settle_design(ctx: Context, work: Work) -> Work:
     """Have the design and the plan confirmed, unless the user's own agent holds that talk."""
     if work.stage != "design":
         return work
-    profile = work.reading.profile
+    profile, looks = work.reading.profile, work.looks
     if work.builders == "self":
-        return replace(work, stage="build", design=replace(recommend(profile), builders="self"))
-    where = messages.AT_DESIGN.say(language_of(ctx, profile))
-    design = await decide(ctx, profile, work.defaults, work.builders, where, work.design)
-    if design is None:
+        own = replace(recommend(profile), builders="self", wishes=list(looks))
+        return replace(work, stage="build", design=own, looks=())
+    before, notes = work.design, tuple(map(kept_for_design, looks))
+    if looks and ctx.offline:
+        start = replace(before or recommend(profile), builders=work.builders)
+        (before, notes), looks = with_looks(ctx, start, looks), ()
+    language = language_of(ctx, profile)
+    told = "\n".join(f"- {escape(line.say(language))}" for line in (*work.told, *notes))
+    where = f"{messages.AT_DESIGN.say(language)}\n\n{told}".strip()
+    answer = await ask_design(ctx, profile, work.defaults, work.builders, where, before)
+    work = replace(work, fact_wishes=answer.fact_wishes, told=())
+    if answer.design is None:
         return replace(work, stage="facts", design=None)
-    if work.version and design == work.design:
+    design = replace(answer.design, wishes=[*looks, *answer.design.wishes])
+    if work.version and design == work.design and not answer.fact_wishes:
         return replace(work, stage="result", notes=())
-    return replace(work, stage="build", design=design, builders=design.builders, feedback=())
+    work = replace(work, design=design, builders=design.builders, feedback=(), looks=())
+    return replace(work, stage="facts" if answer.fact_wishes else "build")

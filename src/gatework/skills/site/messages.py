@@ -3,9 +3,11 @@
 import re
 from pathlib import Path
 
-from gatework import Phrase
+from gatework import SPEAKERS, Phrase
+from gatework.text.phrases import joined
 
 from .facts import ResumeFacts
+from .profile import Contact, Fact, Profile
 from .state import Checks, Stage, Version
 
 AT_FACTS = Phrase(
@@ -22,12 +24,35 @@ AT_DESIGN = Phrase(
     "第 2 步（共 3 步）：事实 → **设计** → 成品。这里的修改不影响事实，确认后才生成网站。"
     "回答“返回”可回到上一步。",
 )
-_AT_RESULT = Phrase(
-    "Step 3 of 3. Reject with your own words to change only what they concern. Reject with just "
-    '"design" or "facts" to go back to that step; a change there builds the site again.',
-    "第 3 步（共 3 步）。拒绝时写下意见，只会修改相关部分。只写“设计”或“事实”可回到那一步，"
-    "在那里修改后会重新生成网站。",
+FROM_DESIGN = Phrase(
+    "Your design is kept. Part of your answer was about the **facts**, so check these first.",
+    "设计已保留。你的回答中有一部分与**事实**有关，请先核对。",
 )
+FROM_FEEDBACK = Phrase(
+    "Your feedback changes the **facts**. Check the changes, and then the site is edited to match.",
+    "你的意见会修改**事实**。请先核对，之后网站会随之修改。",
+)
+NO_RULE = Phrase(
+    "With no model, rules cannot follow “{feedback}”, or the site is already so. Choose another "
+    "direction at the design step, write “add: …” for a new fact, or use a model.",
+    "未使用模型，规则无法按“{feedback}”修改，或网站已是如此。"
+    "可在设计环节另选方向，用“加上：……”新增事实，或改用模型。",
+)
+WARNED = Phrase("“{text}” is kept. {warning}", "已保留“{text}”。{warning}")
+_AT_RESULT = Phrase(
+    "Step 3 of 3. Reject with your own words, about the look or the facts, to change only what "
+    'they concern. Reject with just "design" or "facts" to go back to that step; a change there '
+    "builds the site again.",
+    "第 3 步（共 3 步）。拒绝时写下对外观或事实的意见，只会修改相关部分。"
+    "只写“设计”或“事实”可回到那一步，在那里修改后会重新生成网站。",
+)
+_OWN = Phrase("{speaker} (not verified): {text}", "{speaker}（未经核实）：{text}")
+_OMITTED = Phrase(
+    "The page leaves out {count} of your facts and contacts: {items}. To have one shown, reject "
+    "and say so.",
+    "页面未采用以下 {count} 项事实或联系方式：{items}。如需显示，请拒绝并说明。",
+)
+_QUOTED = Phrase("{id} “{text}”", "{id}“{text}”")
 _MADE = {
     "model": Phrase("Designed and written by a model.", "由模型设计并编写。"),
     "rules": Phrase("Laid out by rules, with no model.", "由规则排版，未使用模型。"),
@@ -91,6 +116,19 @@ def checked(checks: Checks) -> list[Phrase]:
         *([_REVIEWED[checks.reviewer]] if checks.reviewer in _REVIEWED else []),
         *(_OPINION.fill(fault=fault) for fault in checks.review),
     ]
+
+
+def own_words(profile: Profile) -> list[Phrase]:
+    """List what the site may say on the user's word alone."""
+    return [
+        _OWN.fill(speaker=SPEAKERS[said.speaker], text=item.text)
+        for item, said in profile.said_by_user()
+    ]
+
+
+def left_out(items: list[Fact | Contact]) -> list[Phrase]:
+    quoted = joined([_QUOTED.fill(id=one.id, text=one.text) for one in items], Phrase("; ", "；"))
+    return [_OMITTED.fill(count=len(items), items=quoted)] if items else []
 
 
 def going_public(reading: ResumeFacts, facts: Path) -> list[Phrase]:

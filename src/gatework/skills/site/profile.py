@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from gatework import Language
+from gatework import Language, Speaker
 
 Section: TypeAlias = Literal[
     "work", "project", "education", "volunteer", "award", "publication", "skills", "other"
@@ -22,14 +22,19 @@ class Evidence:
     quote: str
     place: str
     source: str
-    by: Literal["resume", "material", "user"] = "resume"
+    by: Literal["resume", "material", "user", "relayed"] = "resume"
+
+    @property
+    def speaker(self) -> Speaker:
+        return "" if self.by in ("resume", "material") else self.by
 
 
 @dataclass(frozen=True)
 class Fact:
-    """A verified statement. `entry` is empty for the name, the headline and the summary.
+    """A statement, verified or the user's. Name, headline and summary have no `entry`.
 
-    `doubts` are what the verifier objected to in a model's wording, though it passed.
+    `doubts` are what the verifier objected to in a model's wording, though it passed. `was` is the
+    resume's wording of a fact that the user reworded, and `warning` says how the two disagree.
     """
 
     id: str
@@ -38,6 +43,8 @@ class Fact:
     evidence: tuple[str, ...]
     entry: str = ""
     doubts: tuple[str, ...] = ()
+    was: str = ""
+    warning: str = ""
 
 
 @dataclass(frozen=True)
@@ -102,3 +109,18 @@ class Profile:
     def text(self, kind: FactKind, entry: str = "") -> str:
         """Return the first such fact's text, or nothing."""
         return next((fact.text for fact in self.of(kind, entry)), "")
+
+    def name_of(self, entry: str) -> str:
+        names = (self.text("title", entry), self.text("organisation", entry))
+        return ", ".join(filter(None, names))
+
+    def own_words(self, item: Fact | Contact) -> Evidence | None:
+        """Return what the user said, if `item` rests on that and not on the resume."""
+        first = next((one for one in self.evidence if item.evidence[:1] == (one.id,)), None)
+        return first if first and first.speaker else None
+
+    def public(self) -> list[Fact | Contact]:
+        return [*self.facts, *(one for one in self.contacts if one.public)]
+
+    def said_by_user(self) -> list[tuple[Fact | Contact, Evidence]]:
+        return [(one, said) for one in self.public() if (said := self.own_words(one))]

@@ -49,6 +49,10 @@ class Work:
 
     `unasked` is true while the facts have only been accepted by default. `edited` is the
     accepted version with the user's edits by hand, from which their draft starts.
+
+    `fact_wishes` and `looks` are the user's words, on their way to the facts and to the design.
+    `told` is what became of their words, for the next screen. `fact_edits` are how the facts now
+    differ from those of `version`.
     """
 
     stage: Stage
@@ -61,3 +65,7 @@ class Work:
     defaults: bool = False
     unasked: bool = False
     edited: Workspace | None = None
+    fact_wishes: tuple[str, ...] = ()
+    looks: tuple[str, ...] = ()
+    told: tuple[Phrase, ...] = ()
+    fact_edits: tuple[str, ...] = ()

@@ -6,20 +6,25 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from gatework import Context, Phrase, Point, Proposal, Refused, Review, plugin
+from gatework import Context, Document, Phrase, Point, Proposal, Refused, Review, plugin
 
 from . import messages
-from .checks import show_files, show_screenshots
+from .checks import show_files, show_screenshots, sources
+from .fact_check import omitted
 from .facts import facts_markdown
 from .first_questions import language_of
 from .manual_edits import edits, subject, warnings
-from .profile import Profile
+from .profile import Fact, Profile
 from .state import PAGE, Builders, Version, Work
 
 _TITLE = Phrase("{name}: site, version {number}", "{name}的网站，第 {number} 版")
 _RESTORED = Phrase(
     "This is version {number} again, as it was checked then.",
     "恢复为第 {number} 版，沿用当时的检查结果。",
+)
+_PUBLIC_AGAIN = Phrase(
+    "It makes {text} public again, which you have since hidden.",
+    "它会重新公开你后来隐藏的 {text}。",
 )
 _NO_FEEDBACK = Phrase(
     "The feedback is empty. Say what should change.", "修改意见为空。请说明要改什么。"
@@ -42,7 +47,7 @@ async def offer(ctx: Context, work: Work, to: Path, feedback: list[str]) -> Work
     if feedback:
         stage = messages.stage_after(feedback[-1])
         said = (*work.feedback, feedback[-1]) if stage == "revise" else work.feedback
-        return replace(work, stage=stage, feedback=said, defaults=False)
+        return replace(work, stage=stage, feedback=said, defaults=False, told=())
     decided = await ctx.decided() or await _propose(ctx, work, to)
     return replace(work, stage="accepted" if decided.state == "applied" else "dropped")
 
@@ -58,9 +63,12 @@ async def _propose(ctx: Context, work: Work, to: Path) -> Proposal:
     facts = await show_files(ctx, listing, "facts") / "facts.md"
     remarks = [
         *await warnings(ctx, to, version.files),
+        *work.told,
         *work.notes,
         messages.made(version),
         *messages.checked(version.checks),
+        *messages.own_words(profile),
+        *messages.left_out(omitted(profile, await sources(ctx, version.files))),
         *(messages.going_public(work.reading, facts) if work.unasked else ()),
         *messages.at_result(await show_screenshots(ctx, version.files, "screenshots")),
     ]
@@ -79,8 +87,31 @@ async def _propose(ctx: Context, work: Work, to: Path) -> Proposal:
         "page": str(page),
     }
     title = _TITLE.say(language, name=profile.text("name"), number=number)
-    change, review = draft.change | {"site": kept}, Review(points=_doubted(profile, version))
+    change, review = draft.change | {"site": kept}, _review(ctx, profile, version)
     return await ctx.propose(replace(draft, title=title, change=change, review=review))
+
+
+def _review(ctx: Context, profile: Profile, version: Version) -> Review:
+    """Show what passed with a doubt, and what rests on the user's words, beside those words."""
+    points, spoken = _doubted(profile, version), list[Document]()
+    for item, said in profile.said_by_user():
+        # A version may be offered by a later run, which does not know who passed the words on.
+        source = replace(ctx.own_words(said.quote), speaker=said.speaker)
+        warning = item.warning if isinstance(item, Fact) else ""
+        point = Point(
+            item.id,
+            item.text,
+            "supported",
+            quote=source.text,
+            source=len(spoken),
+            start=0,
+            end=len(source.text),
+            doubts=(warning,) if warning else (),
+            speaker=said.speaker,
+        )
+        points.append(point)
+        spoken.append(source)
+    return Review(points=points, sources=spoken)
 
 
 def _doubted(profile: Profile, version: Version) -> list[Point]:
@@ -124,7 +155,11 @@ def listed(proposal: str, kept: dict[str, Any]) -> dict[str, Any]:
 @plugin("site.restore")
 def restore(ctx: Context, to: Path, version: int) -> Work:
     """Take up an accepted version, to offer it again as it was."""
-    return replace(_accepted(ctx, to, version), notes=(_RESTORED.fill(number=version),))
+    work, latest = _accepted(ctx, to, version), _accepted(ctx, to, None)
+    hidden = {one.text for one in latest.reading.profile.contacts if not one.public}
+    again = [one.text for one in work.reading.profile.contacts if one.public and one.text in hidden]
+    notes = [_RESTORED.fill(number=version), *(_PUBLIC_AGAIN.fill(text=text) for text in again)]
+    return replace(work, notes=tuple(notes))
 
 
 @plugin("site.reopen")
@@ -154,4 +189,4 @@ def _accepted(ctx: Context, to: Path, number: int | None) -> Work:
         known = ", ".join(map(str, works))
         raise Refused(_NO_VERSION.fill(to=to, number=number, known=known))
     work = TypeAdapter(Work).validate_python(works[number or max(works)])
-    return replace(work, defaults=False, notes=(), edited=None)
+    return replace(work, defaults=False, notes=(), told=(), edited=None)

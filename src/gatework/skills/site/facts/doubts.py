@@ -50,7 +50,7 @@ def doubts_about(profile: Profile, language: Language) -> Iterator[Doubt]:
         yield Doubt("", _NO_NAME.say(language), wants="name")
     dated: dict[str, tuple[int, int]] = {}
     for entry in profile.entries:
-        name, period = _name(profile, entry.id), profile.text("period", entry.id)
+        name, period = profile.name_of(entry.id), profile.text("period", entry.id)
         span = months(period)
         if not period and name and entry.section in ("work", "education"):
             yield Doubt("", _UNDATED.say(language, entry=name), entry.id, wants="period")
@@ -62,28 +62,24 @@ def doubts_about(profile: Profile, language: Language) -> Iterator[Doubt]:
     reached = None
     for id, (start, end) in sorted(dated.items(), key=lambda item: item[1]):
         if reached and start - reached > _GAP_MONTHS:
-            yield Doubt("", _GAP.say(language, count=start - reached, entry=_name(profile, id)), id)
+            yield Doubt(
+                "", _GAP.say(language, count=start - reached, entry=profile.name_of(id)), id
+            )
         reached = max(reached or end, end)
     jobs = [
         entry.id
         for entry in profile.entries
         if entry.section == "work"
         and entry.id in dated
-        and not re.search(_SIDE_JOB, _name(profile, entry.id))
+        and not re.search(_SIDE_JOB, profile.name_of(entry.id))
     ]
     for one, other in combinations(jobs, 2):
         both = min(dated[one][1], dated[other][1]) - max(dated[one][0], dated[other][0])
         if both > _OVERLAP_MONTHS:
-            names = {"entry": _name(profile, one), "other": _name(profile, other)}
+            names = {"entry": profile.name_of(one), "other": profile.name_of(other)}
             yield Doubt("", _OVERLAP.say(language, **names), one)
 
 
 def _has_months(period: str) -> bool:
     """In "Sep 2020 – 2020" the end's month is unknown, so it is not before the start."""
     return not re.search(r"[-–—~至] ?\d{4}年?$", period)
-
-
-def _name(profile: Profile, entry: str) -> str:
-    return ", ".join(
-        filter(None, (profile.text("title", entry), profile.text("organisation", entry)))
-    )

@@ -1,8 +1,7 @@
-"""The two steps: reading the resume, and having its owner confirm what was read."""
+"""The step that reads a resume, with its materials and the job, into facts."""
 
 import re
 from dataclasses import dataclass, field, replace
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -21,14 +20,13 @@ from gatework import (
 from gatework.text.charset import decode
 
 from ..profile import Profile
-from .amendments import amend
 from .by_model import read_by_model
 from .by_rules import fill, require_resume
 from .doubts import Doubt, doubts_about
 from .job_requirements import demands, rows
 from .materials import Unread, gather
 from .profile_builder import ProfileBuilder
-from .views import facts_markdown, listed, plain
+from .views import facts_markdown
 
 _LINKED = r'(?<!!)\[([^\[\]\n]+)\]\((https?://[^\s)]+)\)|<a href="(https?://[^"\s]+)">([^<\n]+)</a>'
 _NOT_READ = Phrase("{file}: {why}", "{file}：{why}")
@@ -43,24 +41,6 @@ _JOB_FELL_BACK = Phrase(
     "The model failed, so rules matched the job: {why}", "模型失败，职位改由规则匹配：{why}"
 )
 _NO_DEMANDS = Phrase("No requirement was found in it.", "其中没有找到职位要求。")
-_BY = Phrase("Read by {method}.", "读取方式：{method}。")
-_RULES = Phrase("rules, with no model", "规则（未使用模型）")
-_ASK = Phrase(
-    "Are these facts right? The site will say nothing else. Answer ok, or amend them.",
-    "这些事实是否正确？网站只会使用这些内容。回答“确认”，或提出修改。",
-)
-_NOT_DONE = Phrase("Not applied", "未生效")
-_DOUBTS = Phrase("Questions (optional)", "待确认的问题（可不答）")
-_LEFT_OUT = Phrase("Left out", "未采用")
-_UNREAD = Phrase("Not read", "未能读取")
-_HOW = Phrase(
-    "### How to answer\n\n`ok` accepts all this. Or amend, with `;` or a new line between:\n\n"
-    "- `drop F12` or `drop F12-F15`\n- `F3: new wording`\n- `Q1: your answer`\n"
-    "- `show phone`, `hide email` or `hide C2`\n\nEnd with `; ok` to go on without another look.",
-    "### 如何回答\n\n回答 `确认` 即全部接受。也可以修改，多条之间用 `；` 或换行分隔：\n\n"
-    "- `删除 F12` 或 `删除 F12-F15`\n- `F3：新的写法`\n- `Q1：你的回答`\n"
-    "- `显示电话`、`隐藏邮箱` 或 `隐藏 C2`\n\n以 `；确认` 结尾则直接继续，不再询问。",
-)
 
 
 @dataclass(frozen=True)
@@ -99,24 +79,6 @@ async def read(
             unread.append(Unread(posting.location, _NO_DEMANDS.say(language)))
     doubts = [replace(doubt, id=f"Q{number}") for number, doubt in enumerate(doubts, 1)]
     return ResumeFacts(profile, doubts, ledger.left_out, unread, remarks)
-
-
-@plugin("site.confirm")
-async def confirm(ctx: Context, reading: ResumeFacts, defaults: bool, where: str = "") -> Profile:
-    """Ask the user to confirm the facts, again after each amendment, until they say ok."""
-    if defaults:
-        return reading.profile
-    language = ctx.language_for(Document("", "", language=reading.profile.language))
-    faults: list[str] = []
-    turns = count(1)
-    while True:
-        body = _body(reading, faults, where, language)
-        answer = ctx.question(_ASK.say(language), name=f"facts {next(turns)}", body=body)
-        amended = amend(reading.profile, reading.doubts, answer)
-        if amended.done:
-            return amended.profile
-        reading = replace(reading, profile=amended.profile, doubts=amended.doubts)
-        faults = [f"{line}: {why.say(language)}" for line, why in amended.faults]
 
 
 async def _open(ctx: Context, location: str) -> Document:
@@ -195,18 +157,3 @@ async def _match(
     except GateworkError as error:
         remarks.append(_JOB_FELL_BACK.say(language, why=error))
         return []
-
-
-def _body(reading: ResumeFacts, faults: list[str], where: str, language: Language) -> str:
-    method = reading.profile.method
-    by = _BY.say(language, method=_RULES if method == "rules" else method)
-    out = [where, *listed(_NOT_DONE.say(language), [*map(plain, faults)])]
-    out += ["", plain(" ".join([by, *reading.remarks])), ""]
-    out.append(facts_markdown(reading.profile, language).rstrip())
-    for title, items in (
-        (_DOUBTS, [f"`{doubt.id}` {plain(doubt.question)}" for doubt in reading.doubts]),
-        (_LEFT_OUT, [*map(plain, reading.left_out)]),
-        (_UNREAD, [plain(f"{one.source}: {one.reason}") for one in reading.unread]),
-    ):
-        out += listed(title.say(language), items)
-    return "\n".join([*out, "", _HOW.say(language)]).strip()

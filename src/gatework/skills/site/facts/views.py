@@ -3,16 +3,16 @@
 import re
 from typing import Any
 
-from gatework import Language, Phrase
+from gatework import SPEAKERS, Language, Phrase
 from gatework.text.verdicts import doubt_lines
 
-from ..profile import Fact, Profile
+from ..profile import Contact, Fact, Profile
 
 _CONTACTS = Phrase("Contact details", "联系方式")
 _SHOWN = {True: Phrase("public", "公开"), False: Phrase("private", "不公开")}
 _JOB = Phrase("The job (never shown on the site)", "职位要求（不会出现在网站上）")
 _PICTURES = Phrase("Pictures", "图片")
-_YOURS = Phrase(" (your words)", "（你的原话）")
+_YOURS = Phrase(" ({speaker})", "（{speaker}）")
 _WORDS = {
     "hard_requirement": Phrase("required", "硬性要求"),
     "core_capability": Phrase("core", "核心能力"),
@@ -32,13 +32,15 @@ def plain(text: str) -> str:
 def facts_markdown(profile: Profile, language: Language | None = None) -> str:
     """List facts, contacts and job rows with their ids. For the user: it holds private details."""
     language = language or profile.language
-    yours = {one.id for one in profile.evidence if one.by == "user"}
+
+    def worded(item: Fact | Contact) -> str:
+        own = profile.own_words(item)
+        mark = _YOURS.say(language, speaker=SPEAKERS[own.speaker]) if own else ""
+        return f"`{item.id}` {plain(item.text)}{mark}"
 
     def said(fact: Fact) -> str:
-        mark = _YOURS.say(language) if yours.intersection(fact.evidence) else ""
-        return f"`{fact.id}` {plain(fact.text)}{mark}" + "".join(
-            f" **({plain(line)})**" for line in doubt_lines(fact.doubts, language)
-        )
+        cautions = filter(None, (*doubt_lines(fact.doubts, language), fact.warning))
+        return worded(fact) + "".join(f" **({plain(line)})**" for line in cautions)
 
     out = [f"- {said(fact)}" for fact in profile.facts if not fact.entry]
     heading = None
@@ -51,8 +53,7 @@ def facts_markdown(profile: Profile, language: Language | None = None) -> str:
         indent = "  " if opening else ""
         out += [f"{indent}- {said(fact)}" for fact in facts if fact.kind == "point"]
     contacts = [
-        f"`{one.id}` {plain(one.text)}: **{_SHOWN[one.public].say(language)}**"
-        for one in profile.contacts
+        f"{worded(one)}: **{_SHOWN[one.public].say(language)}**" for one in profile.contacts
     ]
     rows = [
         f"`{row.id}` {plain(row.quote)} ({_WORDS[row.kind].say(language)}): "

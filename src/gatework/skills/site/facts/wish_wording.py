@@ -12,7 +12,7 @@ CONTACTS: dict[ContactKind, str] = {
     "phone": r"(?:(?:mobile|cell) ?)?(?:tele)?phone(?: numbers?)?|(?:mobile|cell|tel)(?: number)?"
     r"|^number$|(?:联系)?电话(?:号码?)?|手机(?:号码?)?",
     "address": r"(?:(?:home|street|postal) )?address|(?:家庭|详细)?[地住]址",
-    "city": r"city|location|town|where i live|(?:所在的?|居住的?)?城市|所在地|现居地?",
+    "city": r"city|location|town|where i live|(?:所在|居住)?[的 ]?城市|所在地?|现居地?",
     "link": r"links?|websites?|urls?|链接|网址",
 }
 EVERY_CONTACT = r"contacts?(?: (?:details|info(?:rmation)?))?|联系方式"
@@ -29,22 +29,29 @@ LOOK = re.compile(
     r"(?i)\b(?:colou?r\w*|palette|dark(?:er)?|light(?:er)?|bright(?:er)?|warmer|cooler|fonts?|serif"
     r"|typefaces?|typography|layout|structure|animat\w+|motion|hover|background|theme|style"
     r"|minimal\w*|playful|elegant|modern|spacing|margins?|bigger|smaller|larger|bolder|gradients?"
-    r"|looks? like|stand out|first screen|hero|timeline|drawings?|decorations?|pictures?|photos?"
+    r"|looks? like|stand out|(?:be|come|go) (?:first|last)|at the (?:top|bottom)"
+    r"|first screen|hero|timeline|drawings?|decorations?|pictures?|photos?"
     r"|images?|blue|green|red|black|white|purple|pink|orange|yellow|gr[ae]y)\b"
     r"|[颜配深浅暗亮暖冷黑白红蓝绿紫粉灰黄橙]色|色调|字体|字号|[宋黑楷]体|布局|排版|版式|动[画效]|风格"
     r"|背景(?!$)|简[洁约]|留白|首屏|第一屏|时间[线轴]|突出|醒目|图[片案形]|照片|装饰|[暗亮大小]一?[点些]"
 )
+ANY_CONTACT = "|".join((*CONTACTS.values(), EVERY_CONTACT))
 # Words that address whoever makes the site. A statement about a career has none.
 _ASKING = re.compile(
     r"(?i)\b(?:please|pls|(?:can|could|would|will) you|yourself|i(?:['’]d| would) (?:like|rather)"
     r"|i (?:also |do not |don['’]?t )?(?:want|prefer|wish)|should(?:n['’]?t)?|let['’]?s"
-    r"|(?:the|this|my) (?:site|page)$|on (?:the|this) (?:site|page))\b|[?？]\W*$"
-    r"|^(?:make|keep|leave|put|move|take|turn|sort|fix|tidy|use|get|cut|write) "
+    r"|the rest$|that['’]?s (?:all|it)|on (?:the|this) (?:site|page))\b|[?？]\W*$"
+    rf"|(?:\b(?:hide|show|remove|drop|delete) my |(?:隐藏|[删去]掉|删除)(?:我的)?)(?:{ANY_CONTACT})"
+    r"|^(?:make|keep|leave|put|move|take|turn|sort|fix|use|get|cut|write|drop|remove|delete) "
     r"(?:it|this|that|these|them|me|my|out|rid|sure|everything)\b"
-    r"|^(?:shorten|rewrite|reword|rephrase|translate|hide|don['’]?t|do not|something|anything"
-    r"|(?:be |sound |a (?:bit|little) )?(?:more|less) (?!than)\w+$|(?:short|long|punchi|bett)er$)\b"
-    r"|^(?:请|麻烦|帮|把|别|不要|能不能|能否|隐藏|翻译|润色)|帮我|我(?:不?想|希望)|[网页][站面]上不?要"
-    r"|一[点些下]\W*$|[吧吗呢]\W*$|^[写改]得|^更"
+    r"|^(?:shorten|rewrite|reword|rephrase|translate|polish|tidy|tone|trim|hide|don['’]?t|do not"
+    r"|something|anything|(?:be |sound |a (?:bit|little) )?(?:more|less) (?!than)\w+$"
+    r"|(?:short|long|punchi|bett|dark|light|bright|bigg|small)er(?: \w+)?$"
+    r"|(?:at|on) the (?:top|bottom|end)$|(?:in )?(?:english|chinese)$)\b"
+    r"|^(?:请|麻烦|帮我|帮忙|别|不要|能不能|能否|隐藏|翻译成|润色"
+    r"|其[余他它]的?[你都就])"
+    r"|帮我|你(?:看|来|决定)|我(?:不想|想要|希望)|(?:网站|网页|页面)上不?要"
+    r"|一[点些下]\W*$|[吧吗呢]\W*$|^[写改]得|^更.{1,4}$|^[中英]文版?$"
 )
 _OPENING = re.compile(
     r"(?i)^(?:(?:please|pls|kindly|also|and|but|then|just|oh|actually|now|(?:can|could|would) you"
@@ -52,12 +59,13 @@ _OPENING = re.compile(
     r"|请你?|麻烦你?|帮我|帮忙|给我|另外|还有|然后|但是?|不过|顺便|并且|再|能不能|能否|我想要?|我希望)+"
 )
 _CLOSING = re.compile(
-    r"(?i)(?:\b(?:please|thanks|thank you|too|as well|for me|instead|for now)|谢谢|一下|[吧吗啊呀哦]"
-    r"|[\s,.!?，。！？]){1,12}$"
+    r"(?i)(?:\b(?:please|thanks|thank you|too|as well|for me|instead|for now)"
+    r"|谢谢|一下|[吧吗啊呀哦]|[\s,.!?，。！？]){1,12}$"
 )
 _SITE = r"(?: (?:on|from|off|to|in|of) (?:the|my|this) (?:web)?(?:site|page))?"
 _ON_SITE = r"(?:在?(?:网站|页面|网页|主页)[上里中]?)?"
 _DO_NOT = r"(?:i )?(?:do not|don['’]?t|never|would rather not|no need to)"
+_DROP = r"(?:drop|remove|delete)"
 _DISPLAY = r"(?:show|display|publish|include|mention|list|put)"
 _NO = r"(?:不要|不用|不必|不想|不需要|不希望|无需|别|不)再?"
 _APPEAR = r"(?:显示|公开|展示|出现|写上?|放上?|提到?)"
@@ -76,14 +84,15 @@ _AGREED = (
 _FORMS: tuple[tuple[Verb, str], ...] = (
     ("ok", _AGREED),
     ("undo", r"undo(?: that)?|no|cancel that|撤销|撤回|不是这个意思"),
+    ("hide", rf"(?P<target>F\d{{1,4}})\s*[:：]\s*(?:{_DROP}(?: it| this)?|{_REMOVE})"),
     ("answer", rf"(?P<target>Q ?\d{{1,4}})\s*(?:[:：=]|改为|改成)\s*{_TEXT}"),
     ("reword", rf"(?P<target>{_ID}|headline|summary|name|头衔|简介|姓名)\s*[:：=]\s*{_TEXT}"),
-    ("add", rf"(?:add|mention|say)(?: (?:a|one|this) (?:fact|line))?(?: that\b|\s*[:：])\s*{_TEXT}"),
+    ("add", rf"(?:add|mention|say)(?: (?:a|this) (?:fact|line))?(?: that\b|\s*[:：])\s*{_TEXT}"),
     ("add", rf"add (?:to|under) {_IT}\s*(?:[:：]|\bthat\b)\s*{_TEXT}"),
     ("add", rf"(?:under|to|in|for) {_IT},? add(?: that\b|\s*[:：])\s*{_TEXT}"),
     ("add", r"(?:add|mention|say) (?P<text>i\b.+|[\"“].+[\"”])"),
     ("add", r"add (?P<text>.+) (?:to|under) (?P<target>.+)"),
-    ("add", rf"{_ADD}{_ONE}\s*(?:[:：，,]|(?=我|[“\"]))\s*{_TEXT}"),
+    ("add", rf"{_ADD}{_ONE}\s*(?:[:：，,]|(?=我(?!的)|[“\"]))\s*{_TEXT}"),
     ("add", rf"[在给]?{_IT}[里下中]?面?再?{_ADD}{_ONE}\s*[:：]\s*{_TEXT}"),
     ("add", rf"[在给]?(?P<target>.*技能)[里下中]?面?再?{_ADD}{_ONE}\s*{_TEXT}"),
     ("show", rf"{_DO_NOT} hide {_IT}|{_NO}隐藏(?P<also>.+)"),

@@ -6,8 +6,7 @@ from dataclasses import dataclass, replace
 from ..profile import ContactKind
 from .personal_details import contacts_in
 from .wish_wording import (
-    CONTACTS,
-    EVERY_CONTACT,
+    ANY_CONTACT,
     FORMS,
     LINES,
     PARTS,
@@ -21,16 +20,16 @@ from .wish_wording import (
 _QUOTED = r'"[^"\n]*"|“[^“”\n]*”|「[^「」\n]*」'
 _BREAK = re.compile(
     rf"{_QUOTED}|(?P<strong>[\r\n;；]+)"
-    r"|(?P<weak>[，。！？]|(?<!\d),|,(?!\d)|(?<=[.!?])\s| (?=please\b)"
-    r"| (?:and|but|then) | (?=ok\W*$))",
+    r"|(?P<weak>[，。！？]|(?<!\d),|,(?!\d)|(?<=[.!?])\s| (?=please\b|请|隐藏)"
+    r"| [-–—] (?=also|please|hide)| (?:and|but|then) | (?=ok\W*$))",
     re.IGNORECASE,
 )
-_ANY_CONTACT = "|".join((*CONTACTS.values(), EVERY_CONTACT))
-_ITEM = rf"(?:(?:my |the |我的)?(?:{_ANY_CONTACT})|[FC]?\d{{1,4}}(?: ?[-–~到] ?F?\d{{1,4}})?)"
+_ITEM = rf"(?:(?:my |the |我的)?(?:{ANY_CONTACT})|[FC]?\d{{1,4}}(?: ?[-–~到] ?F?\d{{1,4}})?)"
 _ITEMS = re.compile(rf"(?i)(?:{_ITEM}|[\s,，、和.。]|\band\b|\bor\b)+")
 _ABOUT_FACTS = re.compile(
-    rf"(?i)(?<![a-z])(?:{_ANY_CONTACT}|[FCQ]\d+|headline|summary|name|title|education|skills"
-    rf"|awards)(?![a-z])|头衔|简介|名字|姓名|职位|教育|技能|获奖|{PARTS}|(?:{LINES}) about|那一?[条句]"
+    rf"(?i)(?<![a-z])(?:{ANY_CONTACT}|[FCQ]\d+|headline|summary|name|title|education|skills"
+    rf"|awards)(?![a-z])|头衔|简介|名字|姓名|职位|教育|技能|获奖"
+    rf"|{PARTS}|(?:{LINES}) about|那一?[条句]"
 )
 _WORDED = ("reword", "answer", "add")
 _LONGEST_CLAUSE = 600
@@ -63,7 +62,7 @@ def read_wishes(answer: str) -> list[Wish]:
         wish = replace(_wish(clause), follows=mark)
         last = wishes[-1] if wishes and not re.search(r"[\r\n;；]", mark) else None
         if last and _goes_on(last, wish):
-            wishes[-1] = replace(_wish(last.said + mark + clause), follows=last.follows)
+            wishes[-1] = _joined(last, mark + clause)
         elif bare(clause):
             if last and last.verb in _WORDED and not is_quoted(last.text):
                 wishes[-1] = replace(last, unsure=True)
@@ -97,20 +96,33 @@ def _clauses(answer: str) -> list[tuple[str, str]]:
     return found
 
 
+def _joined(wish: Wish, more: str) -> Wish:
+    if wish.text and wish.said.endswith(wish.text):
+        return replace(wish, said=wish.said + more, text=wish.text + more)
+    return replace(_wish(wish.said + more), follows=wish.follows)
+
+
 def _goes_on(last: Wish, wish: Wish) -> bool:
     """Say whether a clause is the rest of the wish before it."""
     if not bare(wish.said):
         return False
     if last.verb in _WORDED:
         apart = asks(wish.said) or is_quoted(last.text) or _is_only_a_look(wish)
-        return wish.verb in ("other", "link") and not apart and not _gives_a_link(wish)
+        # "…, no downtime" only looks like a wish to hide something.
+        states = wish.verb in ("other", "link") or (
+            wish.said.lower().startswith("no ")
+            and not (_is_about_facts(wish) or is_look(wish.said))
+        )
+        return states and not apart and not _gives_a_link(wish)
     if last.verb not in ("hide", "show", "other"):
         return False
     if last.verb == "other":
+        if wish.verb == "ok":
+            return not wish.follows.strip()  # As in "not ok".
         # "Add this, ..." and "my email and ..." only make sense with what follows.
         whole = _wish(last.said + wish.follows + wish.said)
-        opens = whole.verb == "add" and wish.verb in ("other", "link")
-        return opens or (bool(_ITEMS.fullmatch(bare(last.said))) and wish.verb != "ok")
+        opens = whole.verb in ("add", "hide", "show") and wish.verb in ("other", "link")
+        return opens or bool(_ITEMS.fullmatch(bare(last.said)))
     listed = wish.follows.strip() == "and" and not (asks(wish.said) or is_look(wish.said))
     return wish.verb == "other" and (listed or bool(_ITEMS.fullmatch(bare(wish.said))))
 
@@ -125,7 +137,8 @@ def _gives_a_link(wish: Wish) -> bool:
 
 def _wish(clause: str) -> Wish:
     wish = _by_form(clause)
-    if wish.verb in ("other", "show") and addresses_in(clause) and not is_look(_words(clause)):
+    loose = wish.verb in ("other", "show") or (wish.verb == "add" and addresses_in(wish.target))
+    if loose and addresses_in(clause) and not is_look(_words(clause)):
         return Wish("link", clause, _words(bare(clause)))
     return wish
 

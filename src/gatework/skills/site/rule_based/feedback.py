@@ -72,6 +72,13 @@ def _another(design: Design, decision: str) -> str:
     return ring[(ring.index(now) + 1) % len(ring)] if now in ring else ring[0]
 
 
+def unfollowed(design: Design, feedback: str) -> list[str]:
+    """Return the clauses of the feedback that `adjust` makes nothing of."""
+    clauses = filter(None, map(str.strip, _CLAUSES.split(feedback)))
+    asking = (one for one in clauses if not _CONTENT.search(one.lower()))
+    return [one for one in asking if adjust(design, one) is None]
+
+
 def adjust(design: Design, feedback: str) -> Design | None:
     """Change only the decisions that the feedback concerns. Return nothing if none would change."""
     changed = design

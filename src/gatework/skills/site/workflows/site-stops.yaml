@@ -12,7 +12,7 @@ steps:
     repeat: {until: "{{ result.stage in ['accepted', 'dropped'] }}", max: 50}
     steps:
       facts: {uses: site.settle_facts, with: {work: "{{ previous.result | default(inputs.work) }}"}}
-      design: {uses: site.settle_design, owner: designer, with: {work: "{{ facts }}"}}
+      design: {uses: site.settle_design, with: {work: "{{ facts }}"}}
       build: {uses: site.build, with: {work: "{{ design }}"}}
       result:
         uses: site.offer

@@ -101,6 +101,7 @@ def test_feedback_redoes_that_version_alone(post, opened, serve):
         piece("fact", "Taxis lost riders after the city cut the fare.", RISE, "title"),
         piece("opinion", "I think it saved 2 million pounds."),
         piece("opinion", "I think the mayor resigned over it."),
+        piece("opinion", "I rode them all winter and loved it."),
         piece("question", "Did you know that Leeds did the same?"),
         piece("tags", "Fares are free now #buses"),
         piece("link", "https://elsewhere.example/buses"),
@@ -180,7 +181,7 @@ def test_a_chinese_source_gets_chinese_platforms(post, opened, save):
 
 def test_with_nothing_to_go_on_the_user_picks_from_the_digest(opened, save, tmp_path):
     gatework = opened()
-    assert "gatework run digest" in gatework.run("post").error
+    assert "gatework run digest" in gatework.run("post").waits[0].detail["body"]
     gatework.run("digest", {"sources": [str(save().parent)]})
 
     [question] = gatework.run("post", {"to": str(tmp_path / "outbox")}).waits

@@ -1,7 +1,6 @@
-from types import SimpleNamespace
-
 import pytest
 
+from gatework.skills.content.post.instructions import stretches
 from gatework.skills.content.post.pieces import (
     Piece,
     assemble,
@@ -10,7 +9,7 @@ from gatework.skills.content.post.pieces import (
     marked,
     without,
 )
-from gatework.skills.content.post.reviewer_edits import _pieces
+from gatework.skills.content.post.reviewer_edits import cut
 from gatework.skills.content.post.topics import alike
 
 SOURCE = "Python 3.13 is 5% faster, says Python.org."
@@ -26,24 +25,57 @@ LINKS = ["https://example.org/a"]
         ("我觉得这一点十分重要。", "opinion"),
         ("我觉得成本降了三成。", "fact"),
         ("我觉得Google也在用。", "fact"),
+        ("I tried it and never looked back.", "fact"),
+        ("My wife loves it.", "fact"),
+        ("我也试过，很管用。", "fact"),
+        ("I'd wait, as we need proof.", "opinion"),
+        ("我觉得太贵了。", "opinion"),
     ],
 )
 def test_an_opinion_with_something_to_check_is_a_fact(text, kind):
     assert classified(Piece("opinion", text), SOURCE, LINKS).kind == kind
 
 
-def test_each_run_of_opinions_is_marked_once():
-    pieces = [
-        Piece("opinion", "值得一试。"),
-        Piece("opinion", "别急着上线。"),
-        Piece("opinion", "I'd wait.", starts="post"),
-        Piece("opinion", "It is early.", starts="post"),
-    ]
+@pytest.mark.parametrize(
+    ("given", "texts"),
+    [
+        ([("opinion", "值得一试。"), ("opinion", "别急。")], ["在我看来，值得一试。", "别急。"]),
+        ([("own", "I quit."), ("opinion", "Wait.")], ["I quit.", "My take: Wait."]),
+        ([("opinion", "It is early."), ("opinion", "I'd wait.")], ["It is early.", "I'd wait."]),
+        ([("own", "不值得买。")], ["不值得买。"]),
+    ],
+)
+def test_code_marks_one_opinion_at_most_and_never_the_users_words(given, texts):
+    pieces = [Piece(kind, text, starts="paragraph") for kind, text in given]
 
-    assert assemble(marked(pieces), titled=False, thread=True) == (
-        "",
-        ["在我看来，值得一试。别急着上线。", "I'd wait.", "My take: It is early."],
-    )
+    assert [piece.text for piece in marked(marked(pieces))] == texts
+
+
+@pytest.mark.parametrize(
+    ("words", "stated"),
+    [
+        ("Too long, and drop the hashtags.", []),
+        ("I want it shorter", []),
+        ("don't mention that I quit, and that I hated it", []),
+        ("focus on the cost", []),
+        ("太长了，语气轻松点", []),
+        ("别提我辞职的事", []),
+        ("Shorter, and say that I quit after 2 months", ["I quit after 2 months"]),
+        ('Add "Never again."', ["Never again."]),
+        ("add the link https://me.example/log at the end", ["https://me.example/log"]),
+        ("再短一点，加上我咳了2个月", ["我咳了2个月"]),
+        ("加一句：司机都很喜欢", ["司机都很喜欢"]),
+        ("Cut sugar and you will sleep better.", None),
+        ("The opening of the new line was a mess", None),
+        ("加班到十点，回家只能坐夜班车", None),
+        ("写了三年代码，终于转行了", None),
+        ("医生语气很凶，我再也不去了", None),
+    ],
+)
+def test_an_instruction_is_told_from_a_statement(words, stated):
+    found = [words[one.start : one.end] for one in stretches(words) if not one.instructs]
+
+    assert found == ([words] if stated is None else stated)
 
 
 def test_a_dropped_piece_hands_on_the_post_that_it_began():
@@ -74,5 +106,5 @@ def test_topics_are_alike_by_spelling(one, other, same):
 
 
 def test_a_line_of_control_characters_in_an_edit_makes_no_piece():
-    pieces = _pieces("\x1b\nI think so.", [], SimpleNamespace(text="", links=[]), False)
+    pieces = cut("\x1b\nI think so.", [], titled=False, thread=False)
     assert [piece.text for piece in pieces] == ["I think so."]

@@ -32,7 +32,9 @@ class Desk:
         self.effects = Effects(db, {"content.post": PostEffect(tools)})
 
     def offer(self, *parts, platform="mastodon", title="", topic="Buses", at=None, run="run"):
-        ctx = SimpleNamespace(language=None, settings=self.settings, run_id=run, outside_home=Path)
+        ctx = SimpleNamespace(
+            language=None, settings=self.settings, run_id=run, job_id=run, outside_home=Path
+        )
         ctx.home = self.folder
         version = publishing.Version(title, list(parts))
         chosen, outbox = publishing.platforms(ctx)[platform], str(self.folder / "outbox")

@@ -6,6 +6,7 @@ from typing import Any
 from gatework import LANGUAGE_NAMES, Context, Language, Phrase, plugin
 
 from ..digest.archive import find_digest, find_item
+from ..post.topics import coverage
 
 _TOP = 5
 _PICKED = Phrase("You picked it.", "你选中了这一条。")
@@ -24,14 +25,10 @@ async def score(ctx: Context, date: str, picks: str, comment: str) -> dict[str, 
     entry = find_digest(ctx.ledger, date)
     items = entry.value["items"]
     language = ctx.language or entry.value["language"]
-    topics = [one.value for one in ctx.ledger.entries("topics", limit=200)]
+    topics = _written_about(ctx, entry.key, entry.value["date"])
     numbers = {one["number"] for one in topics if one.get("digest") == entry.key}
     # What the user wrote about from elsewhere that day is what the digest lacked.
-    titles = [
-        one["topic"]
-        for one in topics
-        if one.get("digest") != entry.key and one["date"] == entry.value["date"]
-    ]
+    titles = [one["topic"] for one in topics if one.get("digest") != entry.key]
     named = re.findall(r"\d+", picks) if _NUMBERS.fullmatch(picks) else [picks.strip()]
     for pick in filter(None, named):
         item = find_item(ctx.ledger, f"{entry.key}#{pick}" if pick.isdigit() else pick)
@@ -63,7 +60,20 @@ async def score(ctx: Context, date: str, picks: str, comment: str) -> dict[str, 
 @plugin("content.record_evaluation")
 def record_evaluation(ctx: Context, evaluation: dict[str, Any]) -> dict[str, Any]:
     """Keep the evaluation where the next digest reads it."""
-    return dict(ctx.ledger.add("evaluations", ctx.run_id, evaluation))
+    return dict(ctx.ledger.add("evaluations", ctx.job_id, evaluation))
+
+
+def _written_about(ctx: Context, digest: str, day: str) -> list[dict[str, Any]]:
+    """Return the topics, from this digest or of its day, with a post that the user stands by.
+
+    No feed could have brought one that rests on their own words alone.
+    """
+    return [
+        one.value
+        for one in ctx.ledger.entries("topics", limit=200)
+        if one.value.get("digest") == digest or one.value["date"] == day
+        if not one.value.get("first_hand") and coverage(ctx, one.key, one.value)
+    ]
 
 
 def _scored(

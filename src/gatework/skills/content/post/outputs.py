@@ -8,9 +8,11 @@ from gatework.text import file_name
 from gatework.text.markdown import escape, table
 from gatework.text.verdicts import doubt_lines
 
+from .pieces import Piece
+from .review import own_line
 from .topic_choice import Material
 from .topics import Admission, subject_of
-from .without_model import OFFLINE
+from .without_model import AS_WRITTEN, OFFLINE
 from .writer import Post
 from .writer_checks import Written
 
@@ -31,6 +33,7 @@ _LEFT = Phrase(
 )
 _DROPPED = Phrase("Already covered, so nothing was written.", "该选题已写过，本次未再撰写。")
 _EVIDENCE = Phrase("Fact|Quote|Source|Place", "事实|引文|来源|位置")
+_OWN = Phrase("Resting on your word", "以你的话为依据")
 _OPINIONS = Phrase("Opinion, not verified", "观点（未作核查）")
 
 
@@ -46,6 +49,7 @@ class PlatformSteps:
 class RunInfo:
     id: str
     proposals: list[dict[str, Any]]
+    job: str = ""
 
 
 @plugin("content.draft_output")
@@ -58,7 +62,7 @@ def list_versions(versions: list[PlatformSteps] | None, run: RunInfo) -> list[di
     latest = {proposal["draft"]["subject"]: proposal for proposal in run.proposals}
     listed = []
     for item in versions or []:
-        proposal = latest.get(subject_of(run.id, item.item), {}) if item.version else {}
+        proposal = latest.get(subject_of(run.job or run.id, item.item), {}) if item.version else {}
         error = next((s["error"] for s in item.states.values() if s["state"] == "failed"), "")
         listed.append(
             {"platform": item.item}
@@ -89,7 +93,8 @@ def summarise(
         lines.append(Phrase(line.en.strip(), line.zh.strip()))
         lines += [_LEFT.fill(url=url) for url in one["left_online"]]
     lines += [_DROPPED] * bool(admission and not admission.wanted)
-    return lines + [OFFLINE] * bool(draft and not draft.written.verdicts)
+    remarks = set(draft.written.remarks if draft else ())
+    return lines + [one for one in (OFFLINE, AS_WRITTEN) if remarks & {one.en, one.zh}]
 
 
 @plugin("content.post_files")
@@ -113,9 +118,18 @@ def _described(post: Post | None) -> dict[str, Any]:
         "parts": post.parts,
         "length": max(post.lengths, default=0),
         "verdicts": [asdict(verdict) for verdict in post.written.verdicts],
+        "own_words": [
+            {"text": one.text, "speaker": one.speaker, "said": one.quote}
+            | {"warning": one.warning, "doubts": list(one.doubts)}
+            for one in _own(post)
+        ],
         "opinions": _opinions(post),
         "remarks": post.written.remarks,
     }
+
+
+def _own(post: Post) -> list[Piece]:
+    return [piece for piece in post.written.pieces if piece.speaker]
 
 
 def _opinions(post: Post) -> list[str]:
@@ -131,6 +145,11 @@ def _page(post: Post, language: Language) -> str:
     for verdict in post.written.verdicts:
         if doubts := doubt_lines(verdict.doubts, language):
             blocks.append("\n  - ".join([f"- {escape(verdict.claim)}", *map(escape, doubts)]))
+    blocks += [f"## {_OWN.say(language)}"] * bool(_own(post))
+    for piece in _own(post):
+        cautions = filter(None, [piece.warning, *doubt_lines(piece.doubts, language)])
+        lines = map(escape, [own_line(piece).say(language), *cautions])
+        blocks.append("- " + "\n  - ".join(lines))
     if opinions := _opinions(post):
         blocks += [f"## {_OPINIONS.say(language)}", "\n".join(f"- {escape(o)}" for o in opinions)]
     return "\n\n".join([*blocks, *map(escape, post.written.remarks)]) + "\n"

@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from gatework import Phrase
+from gatework import Phrase, Speaker
 from gatework.text import language_of, printable, sentences
 
 _LINK = re.compile(
@@ -45,6 +45,17 @@ _REPORT = re.compile(
     r"|(?:发布|推出|收购|增长|下降|上涨|辞职|倒闭|裁员|起诉)了|被(?:捕|罚|起诉)",
     re.I,
 )
+# Something that happened to the author, which only their own words can show.
+_EXPERIENCE = re.compile(
+    r"(?i:\b(?:I|we)(?: (?:have|had)|['’]ve)?(?: (?:just|once|recently|already|never|\w+ly))? "
+    r"(?:(?!(?:need|liked|expected|asked|wanted)\b)\w{2,}ed|been|was|were|had|quit|spent|bought"
+    r"|paid|went|got|took|taken|ran|saw|seen|met|made|built|wrote|rode|drove|lost|won|left|gave"
+    r"|did(?:n['’]t)?)\b"
+    r"|\bin my (?:own )?experience\b|\b(?:my|our) (?:own )?(?:wife|husband|partner|kids?|son"
+    r"|daughter|mum|mom|dad|friends?|boss|team|doctor|clients?|colleagues?)\b)"
+    r"|亲测|亲身|我(?:们|自己)?(?:也|就|还|都|已经|曾经?|之前|以前|最近|上周|当时|刚刚?)*"
+    r"(?![觉认感猜建倾看会想说的])[^\W的]{1,2}[了过]|我的?(?:朋友|同事|老婆|老公|孩子|妈|爸|家)"
+)
 _NAME = re.compile(
     r"@\w+|(?:(?<=[a-z,] )|(?<=[\u4e00-\u9fff])|(?<=[\u4e00-\u9fff] ))[A-Z][a-z]\w+", re.A
 )
@@ -52,12 +63,25 @@ _NAME = re.compile(
 
 @dataclass(frozen=True)
 class Piece:
-    """`kind` is fact, opinion, question, tags or link; or, made by code, extract or label."""
+    """`kind` is fact, own, opinion, question, tags or link; or, made by code, extract or label.
+
+    A piece with a `speaker` rests on the user's words, which are then its `quote`. It is never
+    verified: `doubts` are about its rewording, and a `warning` quotes a source that disagrees.
+    One that they `typed` in an edit stays as it is, as does the white space before it, its `gap`.
+    """
 
     kind: str
     text: str
     quote: str = ""
     starts: str = "nothing"
+    speaker: Speaker = ""
+    doubts: tuple[str, ...] = ()
+    warning: str = ""
+    typed: bool = False
+    gap: str | None = None
+
+    def for_writer(self) -> dict[str, str]:
+        return {"kind": self.kind, "text": self.text, "quote": self.quote, "starts": self.starts}
 
 
 def classified(piece: Piece, source: str, links: Sequence[str]) -> Piece:
@@ -67,7 +91,7 @@ def classified(piece: Piece, source: str, links: Sequence[str]) -> Piece:
         kind = "link"
     elif _TAGS.fullmatch(text):
         kind = "tags" if all(n in source for n in re.findall(r"\d+", text)) else "fact"
-    elif kind in ("link", "tags") or _checkable(text, source, links):
+    elif kind in ("link", "tags") or (kind != "own" and _checkable(text, source, links)):
         kind = "fact"
     elif kind == "question" and not all(text[end - 1] in "?？" for _, end in sentences(text)):
         kind = "opinion"
@@ -85,23 +109,41 @@ def foreign_links(text: str, source: str, links: Sequence[str]) -> list[str]:
     ]
 
 
+def links_in(text: str) -> list[str]:
+    found = (one.rstrip(".,;:!?'") for one in _LINK.findall(text))
+    return [one if "(" in one else one.rstrip(")") for one in found]
+
+
 def says_it_is_opinion(sentence: str) -> bool:
     return bool(_MARKED.search(sentence))
 
 
+def tells_experience(text: str) -> bool:
+    return bool(_EXPERIENCE.search(text))
+
+
+def bare(text: str) -> str:
+    """Return a text without code's marker, in a form that ignores case, spaces and punctuation."""
+    text = text.removeprefix(_MARKER.en).removeprefix(_MARKER.zh)
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", text).casefold())
+
+
 def marked(pieces: Sequence[Piece]) -> list[Piece]:
-    """Make each run of opinions in a paragraph open with words that say it is opinion."""
-    done: list[Piece] = []
-    for piece in pieces:
-        last = done[-1] if done else None
-        covered = last and last.kind == "opinion" and last.starts != "title"
-        if piece.kind == "opinion" and not (covered and piece.starts == "nothing"):
-            [(_, end), *_] = sentences(piece.text) or [(0, 0)]
-            if not says_it_is_opinion(piece.text[:end]):
-                done.append(replace(piece, text=_MARKER.say(language_of(piece.text)) + piece.text))
-                continue
-        done.append(piece)
-    return done
+    """Make the writer's first opinion say that it is one, if no sentence of the text does.
+
+    Code marks once at most: a marker on every paragraph reads like a machine's.
+    """
+    if any(says_it_is_opinion(one.text) for one in pieces if one.kind in ("opinion", "own")):
+        return list(pieces)
+    opinions = [at for at, piece in enumerate(pieces) if piece.kind == "opinion"]
+    # A title has no room for it, so one in the body is preferred.
+    first = min(opinions, key=lambda at: pieces[at].starts == "title", default=None)
+    return [
+        replace(piece, text=_MARKER.say(language_of(piece.text)) + piece.text)
+        if at == first
+        else piece
+        for at, piece in enumerate(pieces)
+    ]
 
 
 def without(pieces: Sequence[Piece], dropped: Sequence[Piece]) -> list[Piece]:
@@ -124,7 +166,7 @@ def assemble(pieces: Sequence[Piece], *, titled: bool, thread: bool) -> tuple[st
     last = None
     for piece in pieces:
         if titled and piece.starts == "title" and not title:
-            title = piece.text.removesuffix(".").removesuffix("。")
+            title = piece.text if piece.typed else piece.text.removesuffix(".").removesuffix("。")
             continue
         if last is None or (thread and piece.starts == "post"):
             parts.append(piece.text)
@@ -135,6 +177,8 @@ def assemble(pieces: Sequence[Piece], *, titled: bool, thread: bool) -> tuple[st
 
 
 def _between(last: Piece, piece: Piece) -> str:
+    if piece.gap is not None:
+        return piece.gap
     if piece.starts != "nothing" or last.starts == "title":
         return "\n\n"
     if {last.kind, piece.kind} & {"link", "tags"}:
@@ -150,4 +194,5 @@ def _checkable(text: str, source: str, links: Sequence[str]) -> bool:
     # The digits of "Python 3.13" are part of a name, and state nothing.
     text = _NUMBERED_NAME.sub(lambda name: " " if name[0] in source else name[0], text)
     names = (name.casefold() for name in _NAME.findall(text))
-    return bool(_FIGURE.search(text) or _REPORT.search(text)) or any(n not in known for n in names)
+    states = any(sign.search(text) for sign in (_FIGURE, _REPORT, _EXPERIENCE))
+    return states or any(name not in known for name in names)

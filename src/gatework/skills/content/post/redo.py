@@ -26,4 +26,4 @@ def _times_sent_back(ctx: Context, platform: str) -> int:
 
 
 def _key(ctx: Context, platform: str, number: int) -> str:
-    return f"{subject_of(ctx.run_id, platform)}/{number}"
+    return f"{subject_of(ctx.job_id, platform)}/{number}"

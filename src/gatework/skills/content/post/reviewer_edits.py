@@ -1,117 +1,114 @@
-"""A post as its reviewer sees it, and their own wording held to the writer's rules."""
+"""The reviewer's own wording of a post. It stays word for word, and no agent writes."""
 
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import asdict, replace
+from collections.abc import Iterator
+from dataclasses import replace
 
 from pydantic import TypeAdapter
 
-from gatework import Claim, Context, Edit, Phrase, Point, Review, Verdict
+from gatework import Context, Edit, Phrase, Verdict
 from gatework.text import printable, sentences
 
-from .pieces import Piece, classified, foreign_links, says_it_is_opinion, without
+from .instructions import is_first_hand
+from .pieces import Piece, bare, classified, links_in
+from .source_conflicts import against_sources, warning
 from .topic_choice import Material
-from .writer_checks import FOREIGN, LEFT_OUT, Written
+from .writer_checks import FaultsOf, Written
 
 _NOT_USED = Phrase(
     "Your edit was not used, and this is the text from before it. {faults} You wrote: {text}",
     "你的修改未被采用，这里仍是修改前的文本。{faults} 你写的是：{text}",
 )
-_NOTHING_LEFT = Phrase("No sentence of it passed.", "其中没有任何句子通过核查。")
-_AS_OPINION = Phrase(
-    "To keep a sentence as your opinion, begin it with “I think”.",
-    "若想作为个人观点保留，请以「我认为」开头。",
-)
-
-
-def review_of(written: Written, material: Material, text: str, titled: bool) -> Review:
-    sources, verdicts = material.documents, {one.claim: one for one in written.verdicts}
-    points = []
-    for piece in written.pieces:
-        if piece.text in verdicts:
-            points.append(Point.of(verdicts[piece.text], sources))
-        elif piece.kind == "opinion":
-            points.append(Point("", piece.text, opinion=True))
-        elif piece.kind == "extract":
-            points.append(_extract(piece, material))
-    points += [Point.of(verdict, sources) for verdict in written.refused]
-    return Review(
-        points=[replace(point, id=str(number)) for number, point in enumerate(points, 1)],
-        sources=sources,
-        editable="text",
-        text=text,
-        context=asdict(written) | {"titled": titled},
-    )
+_BLANK_LINE = re.compile(r"\n\s*\n")
 
 
 async def as_edited(
-    ctx: Context, material: Material, edit: Edit, faults_of: Callable[[list[Piece]], list[Phrase]]
+    ctx: Context, material: Material, edit: Edit, faults_of: FaultsOf, *, thread: bool
 ) -> Written:
-    """Verify the new sentences, and leave out those that fail. No agent writes.
+    """Hold the new sentences against the sources, only to say which agree and which do not.
 
-    If what remains does not suit the platform, the text from before the edit is offered again.
+    If the platform would not take the text, the one from before the edit is offered again.
     """
-    earlier = [Piece(**one) for one in edit.context["pieces"]]
-    before = TypeAdapter(list[Verdict]).validate_python(edit.context["verdicts"])
-    pieces = list(_pieces(edit.text, earlier, material, edit.context["titled"]))
-    language, judged = material.language, {one.claim: one for one in before}
-    failed = {
-        piece: FOREIGN.say(language, link=foreign[0])
-        for piece in pieces
-        if (foreign := foreign_links(piece.text, material.text, material.links))
-    }
-    facts = [piece for piece in pieces if piece.kind == "fact" and piece not in failed]
-    new = [text for text in dict.fromkeys(piece.text for piece in facts) if text not in judged]
-    verdicts = await ctx.verify([Claim(text) for text in new], material.documents)
-    judged |= zip(new, verdicts, strict=True)
-    refused = [verdict for verdict in verdicts if verdict.verdict != "supported"]
-    failed |= {p: judged[p.text].reason for p in facts if judged[p.text] in refused}
-    remarks = [LEFT_OUT.say(language, text=p.text, reason=why) for p, why in failed.items()]
-    remarks += [_AS_OPINION.say(language)] * bool(refused)
-    kept = without(pieces, list(failed))
-    has_body = any(piece.starts != "title" for piece in kept)
-    if faults := faults_of(kept) if has_body else [_NOTHING_LEFT]:
+    earlier, language = TypeAdapter(Written).validate_python(edit.context), material.language
+    pieces = list(cut(edit.text, earlier.pieces, titled=edit.context["titled"], thread=thread))
+    if faults := faults_of(pieces):
         said = " ".join(fault.say(language) for fault in faults)
         unused = _NOT_USED.say(language, faults=said, text=edit.text)
-        return Written(earlier, before, [unused], refused)
-    return Written(kept, [judged[p.text] for p in kept if p.kind == "fact"], remarks, refused)
+        return Written(earlier.pieces, earlier.verdicts, [unused])
+    pieces = [_named(piece, material) if piece.kind == "new" else piece for piece in pieces]
+    found = await against_sources(ctx, material, [p.text for p in pieces if p.kind == "new"])
+    pieces = [
+        _settled(ctx, material, piece, found.get(piece.text))
+        if piece.typed and not piece.quote
+        else piece
+        for piece in pieces
+    ]
+    judged = {one.claim: one for one in earlier.verdicts} | found
+    return Written(pieces, [judged[piece.text] for piece in pieces if piece.kind == "fact"])
 
 
-def _pieces(text: str, earlier: list[Piece], material: Material, titled: bool) -> Iterator[Piece]:
-    """Cut a text into pieces. Those that the edit left alone stay what they were."""
+def cut(text: str, earlier: list[Piece], *, titled: bool, thread: bool) -> Iterator[Piece]:
+    """Cut a text into pieces. Those left alone stay what they were, and others are `new`."""
+    text = printable(text).strip()
     # A title is shown without its full stop.
-    known = {p.text.rstrip(".。"): p for p in earlier if p.starts == "title"}
+    known = {p.text.rstrip(".。"): p for p in earlier if p.starts == "title" and not p.typed}
     known |= {piece.text: piece for piece in earlier}
-    starts = "title" if titled else "paragraph"
-    for paragraph in re.split(r"\n\s*\n", text):
-        if paragraph.strip() == "---":
+    starts, done = "title" if titled else "paragraph", 0
+    for start, end in _spans(text, list(known), titled=titled):
+        words, gap, done = text[start:end], text[done:start], end
+        if starts == "nothing" and _BLANK_LINE.search(gap):
+            starts = "paragraph"
+        if thread and words == "---":
             starts = "post"
             continue
-        lines = [paragraph] if starts == "title" else paragraph.splitlines()
-        for line in filter(None, (" ".join(printable(line).split()) for line in lines)):
-            ends = [*[end for _, end in sentences(line) if starts != "title"][:-1], len(line)]
-            at = 0
-            while at < len(line):
-                later = [end for end in ends if end > at]
-                end = next((e for e in later[:8][::-1] if line[at:e].strip() in known), later[0])
-                words = line[at:end].strip()
-                yield replace(known.get(words) or _new(words, material), starts=starts)
-                at, starts = end, "nothing"
-        starts = "paragraph"
+        piece = known.get(words) or Piece("new", words, typed=True)
+        if piece.text != words and starts != "title":
+            piece = Piece("new", words, typed=True)
+        yield replace(piece, starts=starts, gap=gap if starts in ("nothing", "paragraph") else None)
+        starts = "paragraph" if starts == "title" else "nothing"
 
 
-def _new(text: str, material: Material) -> Piece:
-    """A sentence states a fact, unless it asks something or says that it is an opinion."""
-    kind = "opinion" if says_it_is_opinion(text) else "question" if text[-1] in "?？" else "fact"
-    return classified(Piece(kind, text), material.text, material.links)
+def _spans(text: str, known: list[str], *, titled: bool) -> Iterator[tuple[int, int]]:
+    """Yield the title, then each known piece or else each sentence."""
+    done = 0
+    if titled and text:
+        done = len(text.partition("\n")[0].rstrip())
+        yield 0, done
+    ends = [end for _, end in sentences(text)]
+    known = sorted(filter(None, known), key=len, reverse=True)
+    while rest := text[done:].lstrip():
+        start = len(text) - len(rest)
+        whole = (
+            start + len(one)
+            for one in known
+            if rest.startswith(one)
+            and (start + len(one) in ends or rest[len(one) :].lstrip().startswith(tuple(known)))
+        )
+        done = next(whole, None) or next((end for end in ends if end > start), len(text))
+        yield start, done
 
 
-def _extract(piece: Piece, material: Material) -> Point:
-    point = Point("", piece.text, quote=piece.quote, extract=True)
-    pattern = re.compile(r"\s+".join(map(re.escape, piece.quote.split())))
-    for number, document in enumerate(material.documents):
-        if found := pattern.search(document.text):
-            place = document.place(found.start(), material.language)
-            start, end = found.span()
-            return replace(point, quote=found[0], source=number, start=start, end=end, place=place)
-    return point
+def _named(piece: Piece, material: Material) -> Piece:
+    """Set apart what states nothing: a link, tags, or a mere mark."""
+    if not bare(piece.text):
+        return replace(piece, kind="label")
+    if links_in(piece.text) == [piece.text]:
+        return replace(piece, kind="link")
+    is_tags = classified(piece, piece.text, material.links).kind == "tags"
+    return replace(piece, kind="tags") if is_tags else piece
+
+
+def _settled(ctx: Context, material: Material, piece: Piece, verdict: Verdict | None) -> Piece:
+    """It is the user's word, unless it is impersonal and a source says the same beyond doubt."""
+    if piece.kind == "label":
+        return piece
+    agrees = verdict and verdict.verdict == "supported" and not verdict.doubts
+    if verdict and agrees and not is_first_hand(piece.text):
+        return replace(piece, kind="fact", quote=verdict.quote or piece.text)
+    return replace(
+        piece,
+        kind="own" if piece.kind == "new" else piece.kind,
+        quote=piece.text,
+        speaker=ctx.own_words(piece.text).speaker,
+        warning=warning(verdict, material.language),
+    )

@@ -1,6 +1,7 @@
 """The topic list, and whether a topic is already covered.
 
-A topic is covered while one of its posts has landed or is undecided.
+A topic is covered while one of its posts has landed or is undecided. The proposals say which, so
+one that was cancelled, rejected, undone or never made leaves nothing to put right here.
 """
 
 import hashlib
@@ -16,7 +17,7 @@ from gatework.text import words
 from ..digest.same_story import link_key
 from .topic_choice import Material, Picked
 
-OFFERED, CLOSED = "posts-offered", "posts-closed"
+_UNDECIDED = ("pending", "approved", "applying", "unknown", "stale")
 _ALIKE = 0.8
 _SMALL_WORDS = frozenset(["a", "an", "the", "of", "in", "on", "for", "to", "and", "is", "s"])
 _PLURAL = re.compile(r"(?<=\w\w)(?:s|es|ses)$")
@@ -44,42 +45,42 @@ async def admit(
     ctx: Context, material: Material, picked: Picked | None, platforms: list[str]
 ) -> Admission:
     """Record the topic. If it is already covered, first ask whether to go on."""
+    basis = material.documents or material.own
+    title = material.documents[0].title if material.documents else material.topic
     topic: dict[str, Any] = {
         "topic": material.topic,
         "date": date.today().isoformat(),
         "digest": picked.digest if picked else None,
         "number": picked.number if picked else None,
-        "title": picked.title if picked else material.documents[0].title,
+        "title": picked.title if picked else title,
+        "first_hand": not material.documents,
         "links": material.links,
-        "texts": [
-            hashlib.sha256(" ".join(words(one.text)).encode()).hexdigest()
-            for one in material.documents
-        ],
+        "texts": [hashlib.sha256(" ".join(words(one.text)).encode()).hexdigest() for one in basis],
         "platforms": platforms,
     }
     for earlier in [] if ctx.again else ctx.ledger.entries("topics"):
-        if _same(topic, earlier.value) and (where := _coverage(ctx, earlier.key, earlier.value)):
-            title = _COVERED.say(material.language, where=where, run=earlier.key, **earlier.value)
-            if ctx.question(title, choices=("yes", "no")) == "no":
+        if _same(topic, earlier.value) and (where := coverage(ctx, earlier.key, earlier.value)):
+            asked = _COVERED.say(material.language, where=where, run=earlier.run, **earlier.value)
+            if ctx.question(asked, choices=("yes", "no")) == "no":
                 return Admission(wanted=False)
             break
-    ctx.ledger.add("topics", ctx.run_id, topic)
+    ctx.ledger.add("topics", ctx.job_id, topic)
     return Admission(wanted=True)
 
 
 @plugin("content.list_topics")
 async def list_topics(ctx: Context) -> dict[str, Any]:
     """List the topics, newest first, with what became of each."""
-    entries = [(e, _coverage(ctx, e.key, e.value)) for e in ctx.ledger.entries("topics")]
-    lines = [_LINE.fill(where=where or _UNUSED, run=e.key, **e.value) for e, where in entries]
+    entries = [(e, coverage(ctx, e.key, e.value)) for e in ctx.ledger.entries("topics")]
+    lines = [_LINE.fill(where=where or _UNUSED, run=e.run, **e.value) for e, where in entries]
     return {
-        "topics": [e.value | {"run": e.key, "covered": bool(where)} for e, where in entries],
+        "topics": [e.value | {"run": e.run, "covered": bool(where)} for e, where in entries],
         "summary": lines or [_EMPTY],
     }
 
 
-def subject_of(run: str, platform: str) -> str:
-    return f"post/{run}/{platform}"
+def subject_of(job: str, platform: str) -> str:
+    return f"post/{job}/{platform}"
 
 
 def alike(one: str, other: str) -> bool:
@@ -111,8 +112,9 @@ def _same(one: dict[str, Any], other: dict[str, Any]) -> bool:
     )
 
 
-def _coverage(ctx: Context, run: str, topic: dict[str, Any]) -> Phrase | None:
-    subjects = {name: subject_of(run, name) for name in topic.get("platforms", ())}
+def coverage(ctx: Context, job: str, topic: dict[str, Any]) -> Phrase | None:
+    """Say where a topic's posts have landed or are undecided. None if there is no such post."""
+    subjects = {name: subject_of(job, name) for name in topic.get("platforms", ())}
     if posted := [name for name, subject in subjects.items() if ctx.landed(subject)]:
         return _POSTED.fill(platforms=", ".join(posted))
     undecided = [name for name, subject in subjects.items() if _undecided(ctx, subject)]
@@ -120,7 +122,4 @@ def _coverage(ctx: Context, run: str, topic: dict[str, Any]) -> Phrase | None:
 
 
 def _undecided(ctx: Context, subject: str) -> bool:
-    redo = 0
-    while ctx.ledger.get(CLOSED, f"{subject}/{redo}"):
-        redo += 1
-    return ctx.ledger.get(OFFERED, f"{subject}/{redo}") is not None
+    return any(proposal.state in _UNDECIDED for proposal in ctx.offered(subject))

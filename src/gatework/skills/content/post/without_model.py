@@ -1,64 +1,156 @@
-"""Posts without a model: the sources' own sentences, quoted and labelled."""
+"""Posts without a model: the user's words as they stand, and the sources' own, quoted."""
 
-from collections.abc import Callable
+import re
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import replace
 
-from gatework import GateworkError, Phrase
+from gatework import Document, GateworkError, Phrase
 from gatework.text import key_sentences
 
-from .pieces import Piece, foreign_links
+from .instructions import is_first_hand
+from .own_words import OwnWords, Statement, resting_on
+from .pieces import Piece, bare, foreign_links
 from .topic_choice import Material
-from .writer_checks import Written
+from .typed_pieces import end_of_body
+from .writer_checks import FaultsOf, Written
 
 _MOST = 4
 _LABEL = Phrase("From the source:", "原文摘录：")
-_TITLE = Phrase("Extracts", "摘录")
+_TITLE, _OWN_TITLE = Phrase("Extracts", "摘录"), Phrase("A note", "随记")
 OFFLINE = Phrase(
     "No model was chosen, so these are quoted extracts, not written or verified posts. "
     "For those, run `gatework setup` or pass --model.",
     "尚未选择模型，因此这是原文摘录，并非撰写并核查过的帖子。"
     "请运行 `gatework setup` 或加上 --model。",
 )
+AS_WRITTEN = Phrase(
+    "No model was chosen, so your words stand as you wrote them. "
+    "To have them made into a post, run `gatework setup` or pass --model.",
+    "尚未选择模型，因此你的话按原样保留。如需改写成帖子，请运行 `gatework setup` 或加上 --model。",
+)
+_NOT_FOLLOWED = Phrase(
+    "Rules cannot follow “{words}”. Edit the text yourself, or choose a model.",
+    "规则无法照办“{words}”。请自行修改文本，或选择一个模型。",
+)
 _NONE_FITS = Phrase(
-    "No whole sentence of the sources can stand as this post. Give fuller sources, or a model.",
-    "来源中没有能独立成帖且不超长的句子。请补充来源，或选择一个模型。",
+    "No whole sentence of the sources or of yours can stand as this post. "
+    "Give fuller sources, shorter sentences, or a model.",
+    "来源和你的话中都没有能独立成帖且不超长的句子。请补充来源、把句子写短，或选择一个模型。",
 )
 
 
-def extract(
-    material: Material,
-    about: str,
-    faults_of: Callable[[list[Piece]], list[Phrase]],
-    *,
-    titled: bool,
+def compose(
+    material: Material, own: OwnWords, about: str, faults_of: FaultsOf, *, titled: bool
 ) -> Written:
-    """Quote as many key sentences as fit, each whole, from the first source that has any."""
-    language = material.language
-    for document in material.documents:
-        own = [document.link or document.location]
-        own = [link for link in own if link in material.links]
-        if not own and len(material.documents) == 1:
-            own = material.links[:1]
-        link = [Piece("link", one, starts="paragraph") for one in own]
-        # The most central first, so that it is the last to be cut.
-        ranked = dict.fromkeys(
-            " ".join(document.text[start:end].split())
-            for most in (1, 2, _MOST, 3 * _MOST)
-            for start, end in key_sentences(document, most, about=about)
-            if not document.other_voice(start, end)
-        )
-        for title in (document.title, _TITLE.say(language)):
-            head = [Piece("label", title, starts="title")] * titled
-            head.append(Piece("label", _LABEL.say(language), starts="paragraph"))
-            quotes: list[Piece] = []
-            for sentence in ranked:
-                more = [*quotes, Piece("extract", f"“{sentence}”", sentence, "paragraph")]
-                if not (
-                    len(more) > _MOST
-                    or foreign_links(sentence, material.text, material.links)
-                    or faults_of([*head, *more, *link])
-                ):
-                    quotes = more
-            if quotes:
-                quotes.sort(key=lambda piece: document.text.find(piece.quote))
-                return Written([*head, *quotes, *link], remarks=[OFFLINE.say(language)])
+    """Put the user's statements first, then as many key sentences of one source as fit."""
+    said = [one for one in own.statements if _can_stand(one, material)]
+    tries = [(one, [one.title, _TITLE.say(material.language)]) for one in material.documents]
+    for document, titles in tries:
+        for title in titles:
+            head, link = [Piece("label", title, starts="title")] * titled, _link(material, document)
+            head += _fitting(said, lambda more: faults_of([*head, *more, *link]))  # noqa: B023
+            if quotes := _extracts(material, document, about, head, link, faults_of):
+                return _written([*head, *quotes, *link], material, own)
+    link = [one for document in material.documents[:1] for one in _link(material, document)]
+    for title in (material.topic, *_openings(said), _OWN_TITLE.say(material.language)):
+        head = [Piece("label", title, starts="title")] * titled
+        if body := _fitting(said, lambda more: faults_of([*head, *more, *link])):  # noqa: B023
+            return _written([*head, *body, *link], material, own)
     raise GateworkError(_NONE_FITS, code="unfit")
+
+
+def added_to(edited: Written, material: Material, own: OwnWords, faults_of: FaultsOf) -> Written:
+    """After an edit the text is the user's, so feedback can only add its statements to it."""
+    stated = bare("".join(piece.text for piece in edited.pieces))
+    latest = [one for one in own.statements if one.channel == "feedback"]
+    new = [one for one in latest if one.sure and one.bare not in stated]
+    end = end_of_body(edited.pieces)
+    head, tail = edited.pieces[:end], edited.pieces[end:]
+    body = _fitting(new, lambda more: faults_of([*head, *more, *tail]))
+    return replace(_written([*head, *body, *tail], material, own), verdicts=edited.verdicts)
+
+
+def _can_stand(statement: Statement, material: Material) -> bool:
+    """Beside a source, an angle such as "the cost" only steers the choice of sentences."""
+    if statement.sure or statement.channel != "angle":
+        return statement.sure
+    is_sentence = statement.text[-1] in ".!。！" or is_first_hand(statement.text)
+    return is_sentence or not material.documents
+
+
+def _written(pieces: list[Piece], material: Material, own: OwnWords) -> Written:
+    quotes = any(piece.kind == "extract" for piece in pieces)
+    remarks = [OFFLINE] * quotes + [AS_WRITTEN] * any(piece.speaker for piece in pieces)
+    remarks += [_NOT_FOLLOWED.fill(words=words) for words in dict.fromkeys(own.instructions)]
+    said = [remark.say(material.language) for remark in remarks]
+    return Written(pieces, remarks=said + own.unused(pieces, material.language))
+
+
+def _fitting(said: Sequence[Statement], faults_of: FaultsOf) -> list[Piece]:
+    """Lay out as many statements as fit. Notes are cut first, from their end."""
+    ranked = sorted(range(len(said)), key=lambda at: said[at].channel == "notes")
+
+    def laid_out(count: int) -> list[Piece]:
+        return _laid_out([said[at] for at in sorted(ranked[:count])], faults_of)
+
+    counts = range(1, len(said) + 1)
+    return laid_out(bisect_left(counts, True, key=lambda count: not laid_out(count)))
+
+
+def _laid_out(said: Sequence[Statement], faults_of: FaultsOf) -> list[Piece]:
+    """Keep the user's lines and paragraphs, and go on in a thread if need be. Empty if too long."""
+    pieces: list[Piece] = []
+    for last, one in zip([None, *said], said, strict=False):
+        piece = resting_on(Piece("own", one.text, starts="paragraph"), [one])
+        if last and last.document is one.document:
+            gap = one.document.text[last.stretch.end : one.stretch.start]
+            if not gap.strip() and gap.count("\n") < 2:
+                piece = replace(piece, starts="nothing", gap=gap)
+        if faults_of([*pieces, piece]):
+            piece = replace(piece, starts="post", gap=None)
+            if faults_of([*pieces, piece]):
+                return []
+        pieces.append(piece)
+    return pieces
+
+
+def _openings(said: Sequence[Statement]) -> list[str]:
+    return [re.split(r"[,;] |[，；]", one.text)[0] for one in said[:1]]
+
+
+def _link(material: Material, document: Document) -> list[Piece]:
+    own = [link for link in [document.link or document.location] if link in material.links]
+    if not own and len(material.documents) == 1:
+        own = material.links[:1]
+    return [Piece("link", one, starts="paragraph") for one in own]
+
+
+def _extracts(
+    material: Material,
+    document: Document,
+    about: str,
+    head: list[Piece],
+    link: list[Piece],
+    faults_of: FaultsOf,
+) -> list[Piece]:
+    """Return a label and as many key sentences as fit, each whole, or nothing."""
+    # The most central first, so that it is the last to be cut.
+    ranked = dict.fromkeys(
+        " ".join(document.text[start:end].split())
+        for most in (1, 2, _MOST, 3 * _MOST)
+        for start, end in key_sentences(document, most, about=about)
+        if not document.other_voice(start, end)
+    )
+    label = Piece("label", _LABEL.say(material.language), starts="paragraph")
+    quotes: list[Piece] = []
+    for sentence in ranked:
+        more = [*quotes, Piece("extract", f"“{sentence}”", sentence, "paragraph")]
+        if not (
+            len(more) > _MOST
+            or foreign_links(sentence, material.text, material.links)
+            or faults_of([*head, label, *more, *link])
+        ):
+            quotes = more
+    quotes.sort(key=lambda piece: document.text.find(piece.quote))
+    return [label, *quotes] if quotes else []

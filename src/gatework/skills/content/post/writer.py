@@ -1,11 +1,13 @@
 """The writer's steps: the master draft, a version for one platform, and its proposal."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from gatework import (
     LANGUAGE_NAMES,
     Context,
+    Document,
     Draft,
     Edit,
     FailedRedo,
@@ -17,24 +19,29 @@ from gatework import (
 from gatework.text import estimate_tokens, key_sentences, parts
 
 from .. import publishing
-from .pieces import Piece, assemble
+from .own_words import OwnWords
+from .pieces import Piece, assemble, links_in
 from .redo import keep, last_sent_back
-from .reviewer_edits import as_edited, review_of
-from .topic_choice import Material
-from .topics import CLOSED, OFFERED, subject_of
-from .without_model import extract
+from .review import remarks_on, review_of
+from .reviewer_edits import as_edited
+from .source_conflicts import with_warnings
+from .topic_choice import Material, text_of
+from .topics import subject_of
+from .without_model import added_to, compose
 from .writer_checks import Written, write
 
-_OPINION = Phrase("Opinion, not verified: {text}", "观点，未作核查：{text}")
-_FACTS = Phrase("Facts supported by the sources: {count}", "有来源支持的事实：{count} 条")
+_NO_LINKS = Phrase(
+    "Links are not wanted on {platform}. Yours was kept, as you typed it.",
+    "{platform}不宜放链接。你写的链接已按原样保留。",
+)
 _ONLINE = Phrase(
     "Already online from an earlier try: {urls}. Opening parts that are unchanged are not sent "
     "again. Nothing is deleted, whatever you decide.",
     "先前的尝试已发布：{urls}。开头未改动的部分不会重发。无论如何决定，都不会删除已发布的内容。",
 )
 _SHORTENED = Phrase(
-    "The sources are long, so the writer read only their key passages.",
-    "来源较长，写作时只读了其中的关键段落。",
+    "The sources or notes are long, so the writer read only their key passages.",
+    "来源或笔记较长，写作时只读了其中的关键段落。",
 )
 
 
@@ -59,10 +66,11 @@ class Post:
 @plugin("content.write_draft", anywhere=True)
 async def write_draft(ctx: Context, material: Material, angle: str) -> Post:
     """Write and verify the master draft."""
+    own = OwnWords.of(ctx, material.own, angle)
     if ctx.offline:
-        written = extract(material, f"{material.topic} {angle}", lambda _: [], titled=True)
+        written = compose(material, own, f"{material.topic} {angle}", lambda _: [], titled=True)
     else:
-        written = await _ask(ctx, material, {"task": "draft", "angle": angle}, None)
+        written = await _ask(ctx, material, own, {"task": "draft"}, None, Written([]))
     title, body = assemble(written.pieces, titled=True, thread=False)
     return Post(written, title, body, [len(part) for part in body])
 
@@ -82,36 +90,18 @@ async def write_version(
     chosen = publishing.at_time(ctx, publishing.platforms(ctx)[platform], at or None)
     if not chosen.links:
         material = replace(material, links=[])
-    earlier = None
-    if feedback:
-        key = f"{subject_of(ctx.run_id, platform)}/{len(feedback) - 1}"
-        ctx.ledger.add(CLOSED, key, "sent back")
-        earlier = ctx.ledger.get(OFFERED, key)
+    earlier = last_sent_back(ctx, platform) if edit or feedback else None
     failed = None
     try:
         if edit:
-            written = await as_edited(ctx, material, edit, lambda pieces: _faults(chosen, pieces))
-        elif ctx.offline:
-            written = extract(
-                material,
-                " ".join(feedback) or f"{material.topic} {angle}",
-                lambda pieces: _faults(chosen, pieces),
-                titled=bool(chosen.title_limit),
-            )
+            faults_of = partial(_faults, chosen)
+            written = await as_edited(ctx, material, edit, faults_of, thread=chosen.thread)
         else:
-            request = {
-                "task": "version",
-                "angle": angle,
-                "draft": draft.text,
-                "platform": _brief(chosen),
-                "feedback": feedback,
-                "previous": earlier.value if earlier else None,
-            }
-            written = await _ask(ctx, material, request, chosen)
+            written = await _fitted(ctx, material, draft, chosen, angle, feedback, earlier)
     except GateworkError as error:
-        if not ((edit or feedback) and (standing := last_sent_back(ctx, platform))):
+        if not earlier:
             raise
-        written, failed = standing, FailedRedo.of(error, edit or feedback[-1])
+        written, failed = earlier, FailedRedo.of(error, edit or feedback[-1])
     version = _version(chosen, written.pieces)
     lengths = [publishing.length(chosen, part) for part in version.parts]
     return Post(written, version.title, list(version.parts), lengths, failed)
@@ -131,16 +121,13 @@ async def propose(
 
     Returns the addresses of parts that a halted thread left online, and that no landed post owns.
     """
-    key = f"{subject_of(ctx.run_id, platform)}/{len(feedback)}"
     try:
         if not (done := await ctx.decided(platform)):
-            draft = _draft(ctx, material, post, platform, at, outbox)
-            ctx.ledger.add(OFFERED, key, [asdict(piece) for piece in post.written.pieces])
-            done = await ctx.propose(draft)
+            own = OwnWords.of(ctx, material.own, "", feedback, post.written.pieces)
+            done = await ctx.propose(_draft(ctx, material, own, post, platform, at, outbox))
     except SentBack:
         keep(ctx, platform, post.written)
         raise
-    ctx.ledger.add(CLOSED, key, "decided")
     if done.state == "applied" and not done.receipt:
         # A person said that it landed, so which parts are its own is not known.
         return []
@@ -149,54 +136,100 @@ async def propose(
 
 
 def _draft(
-    ctx: Context, material: Material, post: Post, platform: str, at: str, outbox: str
+    ctx: Context, material: Material, own: OwnWords, post: Post, platform: str, at: str, outbox: str
 ) -> Draft:
     written, language = post.written, material.language
     online = publishing.sent_parts(ctx, platform)
     remarks = [_ONLINE.fill(urls=", ".join(online.values()))] * bool(online)
-    remarks += [_FACTS.fill(count=len(written.verdicts))] * bool(written.verdicts)
-    remarks += [_OPINION.fill(text=p.text) for p in written.pieces if p.kind == "opinion"]
+    remarks += remarks_on(written)
+    chosen = publishing.platforms(ctx)[platform]
+    if not chosen.links and _has_typed_link(written.pieces):
+        remarks.append(_NO_LINKS.fill(platform=chosen.title))
     draft = publishing.draft(
         ctx,
-        publishing.platforms(ctx)[platform],
+        _allowing(chosen, written.pieces),
         publishing.Version(post.title, post.parts),
         topic=material.topic,
         at=at or None,
         outbox=outbox,
         remarks=[*(r.say(language) for r in [*remarks, *material.unread]), *written.remarks],
     )
-    review = review_of(written, material, post.text, titled=bool(post.title))
+    review = review_of(written, material, own, post.text, titled=bool(post.title))
     review = replace(review, failed_redo=post.failed_redo)
-    return replace(draft, name=platform, subject=subject_of(ctx.run_id, platform), review=review)
+    return replace(draft, name=platform, subject=subject_of(ctx.job_id, platform), review=review)
+
+
+async def _fitted(
+    ctx: Context,
+    material: Material,
+    draft: Post,
+    platform: publishing.Platform,
+    angle: str,
+    feedback: list[str],
+    earlier: Written | None,
+) -> Written:
+    earlier = earlier or Written([])
+    own = OwnWords.of(ctx, material.own, angle, feedback, earlier.pieces)
+    if not ctx.offline:
+        request = {
+            "task": "version",
+            "draft": draft.text,
+            "platform": _brief(platform),
+            "feedback": feedback,
+            "previous": [piece.for_writer() for piece in earlier.pieces],
+        }
+        return await _ask(ctx, material, own, request, platform, earlier)
+    faults_of = partial(_faults, platform)
+    if any(piece.typed for piece in earlier.pieces):
+        written = added_to(earlier, material, own, faults_of)
+    else:
+        about = " ".join(feedback) or f"{material.topic} {angle}"
+        written = compose(material, own, about, faults_of, titled=bool(platform.title_limit))
+    return replace(written, pieces=await with_warnings(ctx, material, written.pieces))
 
 
 async def _ask(
-    ctx: Context, material: Material, request: dict[str, Any], platform: publishing.Platform | None
+    ctx: Context,
+    material: Material,
+    own: OwnWords,
+    request: dict[str, Any],
+    platform: publishing.Platform | None,
+    earlier: Written,
 ) -> Written:
     language = (platform and platform.language) or material.language
+    if not platform or platform.links:
+        material = replace(material, links=list(dict.fromkeys([*material.links, *own.links])))
     request = request | {
         "language": LANGUAGE_NAMES[language],
         "topic": material.topic,
+        "angle": "\n".join(one.text for one in own.said_in("angle")),
         "voice": material.voice,
         "links": material.links,
+        "own_words": [one.text for one in own.statements if one.channel != "notes"],
     }
     # A third is kept free for the answer that a rewrite sends back, and its faults.
     budget = max(300, (ctx.input_budget("writer") - estimate_tokens(str(request))) * 2 // 3)
-    whole = estimate_tokens(material.text) <= budget
-    request["sources"] = material.text if whole else _key_passages(material, budget)
-    written = await write(
-        ctx, material, request, lambda pieces: _faults(platform, pieces) if platform else []
-    )
+    texts = {"sources": material.documents, "notes": own.said_in("notes")}
+    whole = sum(estimate_tokens(text_of(documents)) for documents in texts.values()) <= budget
+    total = sum(map(len, texts.values()))
+    for name, documents in texts.items():
+        if whole or not documents:
+            request[name] = text_of(documents)
+        else:
+            share = budget * len(documents) // total
+            request[name] = _key_passages(documents, material.topic, share)
+    faults_of = partial(_faults, platform) if platform else lambda _: []
+    written = await write(ctx, material, own, request, faults_of, earlier)
     remarks = [*written.remarks, *[_SHORTENED.say(material.language)] * (not whole)]
     return replace(written, remarks=remarks)
 
 
-def _key_passages(material: Material, budget: int) -> str:
-    share, passages = budget // len(material.documents), []
-    for document in material.documents:
+def _key_passages(documents: list[Document], topic: str, budget: int) -> str:
+    share, passages = budget // len(documents), []
+    for document in documents:
         text = document.text
         if estimate_tokens(text) > share:
-            spans = key_sentences(document, max(3, share // 60), about=material.topic)
+            spans = key_sentences(document, max(3, share // 60), about=topic)
             text = "\n[…]\n".join(text[start:end] for start, end in spans) or text
         passages.append(f"{document.title}\n\n{text[: parts(text, share)[0][1]]}")
     return "\n\n".join(passages)
@@ -215,4 +248,13 @@ def _version(platform: publishing.Platform, pieces: list[Piece]) -> publishing.V
 
 
 def _faults(platform: publishing.Platform, pieces: list[Piece]) -> list[Phrase]:
-    return publishing.faults(platform, _version(platform, pieces))
+    return publishing.faults(_allowing(platform, pieces), _version(platform, pieces))
+
+
+def _allowing(platform: publishing.Platform, pieces: list[Piece]) -> publishing.Platform:
+    """A ban on links is an editorial choice, and so binds the writer but not the user's edit."""
+    return platform.model_copy(update={"links": True}) if _has_typed_link(pieces) else platform
+
+
+def _has_typed_link(pieces: list[Piece]) -> bool:
+    return any(piece.typed and links_in(piece.text) for piece in pieces)

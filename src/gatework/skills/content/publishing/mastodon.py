@@ -43,9 +43,9 @@ _EDITED = Phrase(
 
 
 def sent_parts(ctx: Context, platform: str) -> dict[str, str]:
-    """Return the address of each status that this run has published for `platform`, by its id."""
+    """Return the address of each status that this job has published for `platform`, by its id."""
     sent = [entry.value for entry in reversed(ctx.ledger.entries(_SENT))]
-    place = (ctx.run_id, platform)
+    place = (ctx.job_id, platform)
     return {one["id"]: one["url"] for one in sent if (one["run"], one["platform"]) == place}
 
 
@@ -186,7 +186,7 @@ class Mastodon:
 
     def _keep(self, proposal: Proposal, key: str, made: Entity) -> str:
         if "params" not in made:
-            place = {"run": proposal.run, "platform": proposal.draft.change["platform"]}
+            place = {"run": _job(proposal), "platform": proposal.draft.change["platform"]}
             status = {"id": made["id"], "url": made.get("url") or made["id"]}
             self._tools.ledger.add(_SENT, key, place | status)
         return str(self._tools.ledger.add(_IDS, key, self._note(made))["id"])
@@ -201,9 +201,13 @@ class Mastodon:
             raise GateworkError(_OTHER_ACCOUNT.fill(variable=variable, name=account["name"]))
 
 
+def _job(proposal: Proposal) -> str:
+    return str(proposal.draft.change.get("job", proposal.run))
+
+
 def _key(proposal: Proposal, part: int) -> str:
     change = proposal.draft.change
-    place = (proposal.run, change["platform"], change["target"], proposal.found["target"]["id"])
+    place = (_job(proposal), change["platform"], change["target"], proposal.found["target"]["id"])
     return fingerprint(place, change["at"], change["parts"][: part + 1])
 
 

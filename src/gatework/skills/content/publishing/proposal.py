@@ -94,8 +94,11 @@ def draft(
         "at": at,
         "target": described(target),
     }
+    if ctx.job_id != ctx.run_id:
+        # One run may hold several posts, whose halted threads must not be taken for each other's.
+        change["job"] = ctx.job_id
     if isinstance(target, OutboxTarget):
-        mark = fingerprint(ctx.run_id, platform.name, version.title, version.parts)[:6]
+        mark = fingerprint(ctx.job_id, platform.name, version.title, version.parts)[:6]
         name = f"{file_name(f'{platform.name} {version.title or topic}')} {mark}.md"
         change["path"] = str(ctx.outside_home(Path(target.folder or outbox)) / name)
     title = _TITLE.say(language, platform=platform.title, topic=topic)

@@ -10,7 +10,7 @@ from support import provider_servers
 
 PLUGINS = """
 from gatework import Document, plugin
-from gatework.skills.site.design import Design, decide
+from gatework.skills.site.design import Design, ask_design
 from gatework.skills.site.facts import read_by_rules
 
 RESUME = '''# Mara Lind
@@ -27,7 +27,7 @@ mara@example.org | +44 20 7946 0958
 @plugin("desk.design")
 async def design(ctx, defaults: bool) -> Design:
     profile = read_by_rules(Document("cv.md", RESUME))
-    return await decide(ctx, profile, defaults, "one", "Stop 2 of 3")
+    return (await ask_design(ctx, profile, defaults, "one", "Stop 2 of 3")).design
 """
 WORKFLOW = """
 name: look
@@ -55,6 +55,14 @@ def desk(tmp_path):
         ("配色：２，好的", [Instruction("pick", "colour", 2), Instruction("ok")]),
         ("secondary motion 3", [Instruction("pick", "secondary_motion", 3)]),
         ("构建者 多个", [Instruction("builders", "several")]),
+        ("show me them", [Instruction("open")]),
+        ("给我看看这几个方向", [Instruction("open")]),
+        ("What do they look like?", [Instruction("open")]),
+        ("我想先看看配色方案", [Instruction("open", "colour")]),
+        ("I'll take the second one, thanks", [Instruction("pick", "", 2)]),
+        ("就第三个吧", [Instruction("pick", "", 3)]),
+        ("第二个的颜色", [Instruction("pick", "colour", 2)]),
+        ("可以吗？", [Instruction("wish", "可以吗？")]),
         ("ok, but calmer", [Instruction("wish", "ok, but calmer")]),
     ],
 )

@@ -66,6 +66,33 @@ def test_each_picture_is_shown_once(layout):
     assert sorted(shown) == [asset.path for asset in assets]
 
 
+def career(*periods):
+    facts = [Fact("n", "name", "Mara Lind", ())]
+    for n, period in enumerate(periods):
+        said = {"title": f"Post {n}", "organisation": f"Firm {n}", "period": period}
+        facts += [Fact(f"{n}{kind}", kind, text, (), f"e{n}") for kind, text in said.items()]
+    entries = tuple(ResumeEntry(f"e{n}", "work") for n in range(len(periods)))
+    return Profile("en", tuple(facts), entries, (), ())
+
+
+def beside_the_name(profile, layout="showcase"):
+    return [one.text_content() for one in page(profile, layout).xpath("//h1/following-sibling::p")]
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_the_latest_post_stands_beside_the_name_with_its_dates(layout):
+    profile = career("2012 - 2016", "2018 - Present", "2020 - 2021")
+    assert beside_the_name(profile, layout) == ["Post 1", "Firm 1 · 2018 - Present"]
+
+
+def test_a_headline_is_not_repeated_and_a_student_is_shown_by_their_studies():
+    profile = career("2019 - 2021")
+    headed = replace(profile, facts=(*profile.facts, Fact("h", "headline", "Post 0 at Firm 0", ())))
+    assert beside_the_name(headed) == ["Post 0 at Firm 0"]
+    student = replace(profile, entries=(ResumeEntry("e0", "education"),))
+    assert beside_the_name(student) == ["Firm 0", "Post 0 · 2019 - 2021"]
+
+
 def test_layouts_differ_in_markup_and_in_reading_order():
     def paths(tree):
         held = tree.xpath("//*[@data-fact]")

@@ -2,7 +2,7 @@
 
 from ..rule_based.design_values import DECISIONS, Design, Direction
 from ..rule_based.style_tokens import FONTS
-from .question import DesignAnswer, ask_design, decide
+from .question import DesignAnswer, ask_design
 from .rules import directions, recommend
 
 __all__ = [
@@ -12,7 +12,6 @@ __all__ = [
     "DesignAnswer",
     "Direction",
     "ask_design",
-    "decide",
     "directions",
     "recommend",
 ]

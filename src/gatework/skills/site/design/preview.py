@@ -66,7 +66,9 @@ def comparison(
 ) -> dict[str, str]:
     """Return index.html, and a page for each screen that passed."""
     language = design.language
-    addresses = {path: _as_address(data) for path, data in pictures.items()}
+    pages = "".join(screen.page for _, screen in shown)
+    used = (path for path in pictures if path in pages or quote(path) in pages)
+    addresses = {path: _as_address(pictures[path]) for path in used}
     files = {
         f"{number}.html": _sealed(screen.page, addresses)
         for number, (_, screen) in enumerate(shown, 1)

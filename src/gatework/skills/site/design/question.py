@@ -64,26 +64,15 @@ async def ask_design(
         body = "\n\n".join(filter(None, [where, turn_text(choices), listing, plan]))
         answer = ctx.question(QUESTION.say(language), name=f"design {turn}", body=body, page=page)
         await _follow(ctx, choices, answer, turn)
-        if choices.turn.back:
+        if choices.turn.back and not choices.turn.refused:
             return DesignAnswer(None, tuple(choices.fact_wishes))
         if choices.turn.confirms:
             break
     design = choices.design
     # Looking at directions and changing nothing must not have the site built again.
-    if design != before:
-        design = replace(design, first_screen=screens.seen_as(design))
-    return DesignAnswer(design, tuple(choices.fact_wishes))
-
-
-async def decide(
-    ctx: Context,
-    profile: Profile,
-    defaults: bool = False,
-    builders: str = "one",
-    where: str = "",
-    before: Design | None = None,
-) -> Design | None:
-    return (await ask_design(ctx, profile, defaults, builders, where, before)).design
+    same = before and replace(design, first_screen=before.first_screen) == before
+    design = replace(design, first_screen=screens.seen_as(design))
+    return DesignAnswer(before if same else design, tuple(choices.fact_wishes))
 
 
 async def _follow(ctx: Context, choices: Choices, answer: str, turn: int) -> None:

@@ -20,6 +20,7 @@ _ACTIVE = re.compile(
     r"<(?:script|i?frame|object|embed|meta|base|link|form)\b|<[^<>]*\son[a-z]+\s*=", re.IGNORECASE
 )
 _WORDY_ATTRIBUTES = re.compile("href|xlink:href|alt|title|aria-.*|datetime|value|data-(?!fact$).*")
+_WORDY_STYLE = re.compile(r"""/\*.*?\*/|(content:\s*)(["'])[^"']*\w\w[^"']*\2""", re.DOTALL)
 _NOT_STILL = Phrase(
     "It holds a script, a frame, a form or a tag of the head. A screen is markup and style alone.",
     "其中含有脚本、框架、表单或头部标签。首屏只能包含标记和样式。",
@@ -78,13 +79,13 @@ class Screens:
         self._pictures = pictures
         present = design.choices[decision]
         first: dict[int, Screen] = {}
-        # The others start from the present choice, so that they share its composition.
-        if decision != "structure":
-            screen = await self._screen(design, decision, self._origin(design))
-            first[offered.index(present)] = screen
+        # All start from one drawing of the structure, so that they share its composition.
+        origin = self._origin(design)
+        drawn = origin and origin.design.choices["structure"] == design.choices["structure"]
+        if decision != "structure" and not drawn:
+            first[offered.index(present)] = await self._screen(design, decision, origin)
         # Settled now, since the branches finish in any order.
-        common = None if decision == "structure" else self._passed.get(_key(design, decision))
-        starts = [common or self._origin(design.choose(decision, one)) for one in offered]
+        starts = [self._origin(design.choose(decision, one)) for one in offered]
 
         async def one(place: int) -> Screen:
             tried = design.choose(decision, offered[place])
@@ -96,7 +97,8 @@ class Screens:
         """Return the screen that is nearest to the design, for its builder, or nothing."""
         if (drawing := self._origin(design)) is None:
             return design.first_screen
-        return {"html": _without_words(drawing.html), "css": token_sheet(design) + drawing.css}
+        css = _WORDY_STYLE.sub(lambda found: f'{found[1]}"…"' if found[1] else "", drawing.css)
+        return {"html": _without_words(drawing.html), "css": token_sheet(design) + css}
 
     def _origin(self, design: Design) -> _Drawing | None:
         """Return a drawing of this structure, or else of the one that it was changed from."""

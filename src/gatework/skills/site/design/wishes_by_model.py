@@ -1,6 +1,7 @@
 """An agent turns plain words into changes of the design. Code holds each one to the answer."""
 
 import re
+from functools import reduce
 from typing import Any, get_args
 
 from gatework import LANGUAGE_NAMES, Context, Phrase
@@ -17,6 +18,7 @@ _NO_EDITOR = Phrase(
     "Rules read your answer, as the model could not: {error}",
     "模型未能解读你的回答，改由规则解读：{error}",
 )
+_NO_CHANGE = Phrase("“{words}” was taken to ask for no change.", "“{words}”被理解为无需改动。")
 _UNCLEAR = Phrase("not understood. Say it another way", "无法理解，请换个说法")
 _PASSED_OVER = Phrase(
     "the model passed over these words. Say them again", "模型漏掉了这些话，请再说一次"
@@ -33,17 +35,27 @@ _JOINTS = re.compile(
 
 async def follow_by_model(ctx: Context, choices: Choices, answer: str, turn: int) -> None:
     """Carry out the answer's words. Whatever they change is to be shown before it counts."""
+    about_facts = wishes_in(answer)
+    if not _unread(reduce(lambda rest, wish: rest.replace(wish, "\n"), about_facts, answer)):
+        for wish in about_facts:
+            choices.keep_for_facts(wish)
+        return
+    choices.turn.guessed = True
     read = await ask_once(ctx, "direction-editor", _request(choices, answer), turn=turn)
     if isinstance(read, Phrase):
         choices.turn.notes.append(_NO_EDITOR.fill(error=read))
-        choices.turn.guessed = True
         for line in answer.splitlines():
             for clause in follow_by_rules(choices, line):
                 choices.tell_builder(clause)
         return
-    # "Hide my email" must reach the facts, whatever the model makes of it.
-    about_facts, left = wishes_in(answer), answer
-    for part in read["parts"]:
+    _follow_parts(choices, read["parts"], answer, about_facts)
+
+
+def _follow_parts(
+    choices: Choices, parts: list[dict[str, Any]], answer: str, about_facts: list[str]
+) -> None:
+    left = answer
+    for part in parts:
         quoted = r"\s+".join(map(re.escape, part["words"].split()))
         # A change that quotes nothing of the answer is the model's own idea.
         if not (quoted and (found := re.search(quoted, answer, re.IGNORECASE))):
@@ -55,16 +67,21 @@ async def follow_by_model(ctx: Context, choices: Choices, answer: str, turn: int
         elif action in ("wish", "unclear") and any(words in one for one in about_facts):
             continue
         _follow(choices, part, words)
-        choices.turn.guessed |= action not in ("agree", "keep")
+    # "Hide my email" must reach the facts, whatever the model made of it.
     for wish in about_facts:
         if not any(kept in wish for kept in choices.fact_wishes):
             choices.keep_for_facts(wish)
-            choices.turn.guessed = True
             left = left.replace(wish, "\n")
-    for piece in left.splitlines():
-        words = _JOINTS.sub("", piece)
-        if plain(words) and command(words) != Instruction("ok"):
+    for words in _unread(left):
+        if command(words) == Instruction("ok"):
+            choices.follow(Instruction("ok"))
+        else:
             choices.refuse(words, _PASSED_OVER)
+
+
+def _unread(left: str) -> list[str]:
+    pieces = (_JOINTS.sub("", piece) for piece in left.splitlines())
+    return [words for words in pieces if plain(words)]
 
 
 def _without(left: str, words: str) -> str:
@@ -107,10 +124,8 @@ def _follow(choices: Choices, part: dict[str, Any], words: str) -> None:
             choices.keep_for_facts(words)
         case "agree":
             choices.follow(Instruction("ok"))
-        case "back":
-            choices.follow(Instruction("back"))
         case "keep":
-            pass
+            choices.turn.notes.append(_NO_CHANGE.fill(words=words))
         case _:
             reason = part.get("reason", "").rstrip(".。")
             choices.refuse(words, Phrase(reason, reason) if reason else _UNCLEAR)

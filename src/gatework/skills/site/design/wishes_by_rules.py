@@ -35,7 +35,7 @@ _BY_KEYWORD = Phrase(
     "规则只是按“{words}”中的关键词处理，所作的修改仅限于下面列出的内容。",
 )
 _BEYOND_RULES = Phrase(
-    "rules do not understand this, or can do no more. Open a decision and choose from it, or use a model",
+    "rules do not understand this, or can do no more. Open a decision, or use a model",
     "规则无法理解，或无法再改。请打开某项决定来选择，或改用模型",
 )
 _DARK_ALREADY = Phrase(
@@ -78,6 +78,7 @@ def _wish(choices: Choices, said: str, clause: str) -> bool:
     # Two characters make a usual Chinese word.
     length = len(words_of(said)) if said.isascii() else len(said) / 2
     sure = length <= _MOST_SURE_WORDS
+    refused = len(choices.turn.refused)
     if adjusted := adjust(before, said):
         for decision in DECISIONS:
             if adjusted.choices[decision] != before.choices[decision]:
@@ -86,6 +87,8 @@ def _wish(choices: Choices, said: str, clause: str) -> bool:
         choices.turn.notes.append(_ALREADY.fill(words=clause))
     else:
         return False
+    if len(choices.turn.refused) > refused:
+        return True
     if sure:
         choices.tell_builder(clause)
     else:

@@ -3,9 +3,7 @@
 import shlex
 
 import pytest
-from typer.testing import CliRunner
 
-from gatework.cli import build_app, session
 from gatework.types import Refused
 
 from support.mcp_host import serving
@@ -16,15 +14,6 @@ MORNING = "every morning at 8 make my digest"
 @pytest.fixture
 def folder(save):
     return save().parent
-
-
-@pytest.fixture
-def terminal(monkeypatch, tmp_path, database_url):
-    monkeypatch.setattr(session, "_is_terminal", lambda: True)
-    monkeypatch.chdir(tmp_path)
-    return lambda *words, typed="": CliRunner().invoke(
-        build_app(), ["do", *words, "--lang", "en"], input=typed
-    )
 
 
 def test_a_dry_run_shows_the_routine_and_makes_no_home(cli, folder, tmp_path):

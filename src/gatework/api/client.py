@@ -110,8 +110,13 @@ class AsyncGatework:
         budget: Budget | None = None,
         override: str = "",
         on_progress: OnProgress | None = None,
+        yes: bool = False,
     ) -> Run:
-        """Start the workflow that a request asks for. Inputs that it lacks become questions."""
+        """Start the workflow that a request asks for. Inputs that it lacks become questions.
+
+        Words that nothing acts on are named in the run's `remarks`. If they could change what
+        lands, it is refused as `needs-yes`, unless you pass `yes`. That adds no routine.
+        """
         from gatework.api.runs.route import do
 
         return await do(
@@ -122,6 +127,7 @@ class AsyncGatework:
             budget=budget,
             override=override,
             on_progress=on_progress,
+            yes=yes,
         )
 
     async def route(

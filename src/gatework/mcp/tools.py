@@ -10,6 +10,7 @@ from mcp.types import InputRequiredResult
 from gatework.api import AsyncGatework, Run
 from gatework.api.client import home_of
 from gatework.api.runs.questions import following
+from gatework.api.runs.route import for_start_by_inputs
 from gatework.api.runs.run import extraction_json
 from gatework.api.runs.start import Started, start_once, startable_by_clients, started_with
 from gatework.api.sources import extract
@@ -94,8 +95,11 @@ class Tools:
         """Say which workflow a request in the user's words asks for, with what inputs, and why.
 
         Nothing is started and no file is looked at. If `workflow` is null, ask the user.
+        Tell them what is `unused`: nothing will act on it. With the `code` needs-yes or
+        needs-input, tell them the `problem` and wait for their answer before you start a run.
         """
-        return (await self._gatework.route(request, look=False)).as_json(spoken_language())
+        route = await self._gatework.route(request, look=False)
+        return for_start_by_inputs(self._home, route).as_json(spoken_language())
 
     async def start_run(self, workflow: str, inputs: dict[str, Json], key: str) -> dict[str, Json]:
         """Start a workflow by name, and return when it waits or ends.

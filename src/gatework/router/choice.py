@@ -3,19 +3,22 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from datetime import datetime
 
 from gatework.flow import Workflow
-from gatework.router.fill_inputs import captured, fill
+from gatework.router.clauses import blanked, clauses
 from gatework.router.grammar import Tokens, Wording, tokens
+from gatework.router.leftovers import Remainder, vocabulary
 from gatework.router.naive_bayes import Counts
-from gatework.router.paths_and_links import Disk, Place, find_places
+from gatework.router.one_off_times import find_time
+from gatework.router.paths_and_links import Disk, Place, find_places, unmarked
 from gatework.router.plain_questions import (
     is_plain_question,
     points_at_material,
-    question_inputs,
     without_names,
 )
+from gatework.router.read_request import Reader, Reading
 from gatework.router.schedules import Schedule, find_schedule
 from gatework.types import Json, Phrase
 
@@ -23,6 +26,7 @@ from gatework.types import Json, Phrase
 _ENOUGH, _AHEAD, _HEARD = 0.9, 0.5, 0.5
 _PART, _FURTHER, _LIKENESS, _FILES, _STRANGE, _UNTAUGHT = 0.5, 0.25, 0.8, 0.2, 0.35, 1.5
 _DESPITE_A_QUESTION = 1.5
+_THEN = r"(?i) ?(?:and\b|then\b|然后|接着|顺便|并|再)"
 _QUESTION = Phrase("it is a question", "这是一个问题")
 _WATCHES = Phrase("it is the job for a watched place", "监视一个位置时默认做这件事")
 _KEYWORD = Phrase("the words “{it}”", "关键词“{it}”")
@@ -43,7 +47,7 @@ class Candidate:
 
 @dataclass(frozen=True)
 class Decision:
-    """`workflow` is None if nothing fits or several are `close`. `unused` fits no input.
+    """`workflow` is None if nothing fits or several are `close`.
 
     With a `schedule`, the work is not to be done now, and a watched place is not among `inputs`.
     """
@@ -51,9 +55,16 @@ class Decision:
     workflow: str | None
     candidates: list[Candidate]
     close: bool
-    inputs: dict[str, Json]
-    unused: list[str]
+    reading: Reading = field(default_factory=Reading)
     schedule: Schedule | None = None
+
+    @property
+    def inputs(self) -> dict[str, Json]:
+        return self.reading.inputs
+
+    @property
+    def unused(self) -> list[str]:
+        return self.reading.unused
 
 
 class Router:
@@ -77,10 +88,20 @@ class Router:
             if said or name in requests:
                 texts[name] = "\n".join((said, one.description, requests.get(name, "")))
         self._spellings, self._counts = sorted(spellings), Counts(texts)
+        self._requests = requests
+        self._vocabularies: dict[str, frozenset[str]] = {}
+        alone = (parts[0] for every in self._keywords.values() for parts in every if not parts[1:])
+        self._job_words = {"".join(phrase) for part in alone for phrase in part}
 
-    def route(self, request: str, disk: Disk, chosen: str | None = None) -> Decision:
-        """Decide, or with `chosen` only fill in that workflow's inputs."""
-        whole = self._decide(request, disk, chosen)
+    def route(
+        self, request: str, disk: Disk, chosen: str | None = None, now: datetime | None = None
+    ) -> Decision:
+        """Decide, or with `chosen` only fill in that workflow's inputs.
+
+        A time in words counts from `now`, and is read in its zone.
+        """
+        now = now or datetime.now().astimezone()
+        whole = self._decide(request, disk, chosen, now)
         if (schedule := find_schedule(request, disk)) is None:
             return whole
         name = whole.workflow
@@ -88,12 +109,12 @@ class Router:
         if is_question and not schedule.ordered:
             # "What should I eat every morning?" is asked once.
             return whole
-        return replace(self._scheduled(schedule, whole, disk, chosen), schedule=schedule)
+        return replace(self._scheduled(schedule, whole, disk, chosen, now), schedule=schedule)
 
     def _scheduled(
-        self, schedule: Schedule, whole: Decision, disk: Disk, chosen: str | None
+        self, schedule: Schedule, whole: Decision, disk: Disk, chosen: str | None, now: datetime
     ) -> Decision:
-        alone = self._decide(schedule.job, disk, chosen)
+        alone = self._decide(schedule.job, disk, chosen, now)
         if chosen or (schedule.watch and alone.workflow and not schedule.empty):
             return alone
         watchers = [name for name, one in self.workflows.items() if one.triggers.watch]
@@ -104,18 +125,18 @@ class Router:
             )
         elif schedule.empty and watchers:
             ranked = [Candidate(name, _ENOUGH, (_WATCHES,)) for name in watchers]
-            choice = Decision(None if ranked[1:] else watchers[0], ranked, bool(ranked[1:]), {}, [])
+            choice = Decision(None if ranked[1:] else watchers[0], ranked, bool(ranked[1:]))
         else:
             # The place speaks for the workflows that read files, though it fills no input here.
-            choice = self._decide(f'"./{schedule.watch.value}" {schedule.job}', disk, None)
+            choice = self._decide(f'"./{schedule.watch.value}" {schedule.job}', disk, None, now)
         if choice.workflow is None:
             return choice
-        filled = self._decide(schedule.job, disk, choice.workflow)
-        return replace(choice, inputs=filled.inputs, unused=filled.unused)
+        filled = self._decide(schedule.job, disk, choice.workflow, now)
+        return replace(choice, reading=filled.reading)
 
-    def _decide(self, request: str, disk: Disk, chosen: str | None) -> Decision:
+    def _decide(self, request: str, disk: Disk, chosen: str | None, now: datetime) -> Decision:
         text, places = find_places(request, disk)
-        wording = Wording(text, self._spellings, self._phrases)
+        wording = Wording(text, self._spellings, self._phrases, places)
         files = [place.kinds() for place in places if not place.bare and not place.destination]
         named = {name for phrase in wording.found for name in self._owners[phrase]}
         keyed = {name: _by_keyword(self._keywords[name], wording) for name in named}
@@ -134,16 +155,41 @@ class Router:
         if not chosen and (taker := self._taker(without_names(text, places, disk), disk, ranked)):
             ranked, close = taker
             fits = True
+        if not chosen and (first := self._by_part(text, places, disk, now, fits and not close)):
+            ranked = [first, *(one for one in ranked if one.workflow != first.workflow)]
+            fits, close = True, False
         if (chosen := chosen or (ranked[0].workflow if fits and not close else None)) is None:
-            return Decision(None, ranked, close, {}, [])
-        one = self.workflows[chosen]
-        if name := one.triggers.question:
-            return Decision(
-                chosen, ranked, close, *question_inputs(one.inputs, name, text, places, disk)
-            )
-        groups = captured(one.triggers, text, wording.denies)
-        inputs, unused = fill(one.inputs, groups, places, one.triggers.keywords)
-        return Decision(chosen, ranked, close, inputs, unused)
+            return Decision(None, ranked, close)
+        own = wording.where(phrase for phrase in wording.found if chosen in self._owners[phrase])
+        reads = bool(files or self._takes(chosen))
+        remainder = Remainder(text, own, self._vocabulary(chosen), self._job_words, reads=reads)
+        reader = Reader(self.workflows[chosen], text, places, wording, remainder, now)
+        return Decision(chosen, ranked, close, reader.read(disk))
+
+    def _by_part(
+        self, text: str, places: list[Place], disk: Disk, now: datetime, is_clear: bool
+    ) -> Candidate | None:
+        """Choose by the first of two jobs in a row, or, if need be, without the words for when."""
+        later = (start for start, _ in [*clauses(text)][1:] if re.match(_THEN, text[start:]))
+        if end := next(later, None):
+            part = text[:end]
+        elif not is_clear and (moment := find_time(text, now)):
+            part = blanked(text, moment.spans)
+        else:
+            return None
+        decision = self._decide(unmarked(part, places), disk, None, now)
+        name = decision.workflow
+        # A part may pass for a question to look up, though the whole is none.
+        return (
+            decision.candidates[0] if name and not self.workflows[name].triggers.question else None
+        )
+
+    def _vocabulary(self, name: str) -> frozenset[str]:
+        if name not in self._vocabularies:
+            one = self.workflows[name]
+            declared = (name, one.description, *one.triggers.examples)
+            self._vocabularies[name] = vocabulary(declared, self._requests.get(name, ""))
+        return self._vocabularies[name]
 
     def _taker(
         self, said: tuple[str, list[Place]], disk: Disk, ranked: list[Candidate]

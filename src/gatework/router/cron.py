@@ -113,14 +113,14 @@ def _dates(words: Sequence[Word]) -> list[int]:
 
 
 def _days(words: Sequence[Word]) -> list[int]:
-    named, but = ({d for w in _of(words, k) for d in _named(w.text)} for k in ("days", "but"))
+    named, but = ({d for w in _of(words, k) for d in days_named(w.text)} for k in ("days", "but"))
     days = (named or ({1} if _of(words, "weekly") else set(range(7)))) - but
     if not days:
         raise Inexpressible(_NO_SUCH)
     return sorted(days)
 
 
-def _named(text: str) -> list[int]:
+def days_named(text: str) -> list[int]:
     if re.search("weekend|周末|双休", text):
         return [0, 6]
     if re.search("week|work|business|工作", text):
@@ -153,21 +153,23 @@ def _times(words: Sequence[Word]) -> list[tuple[int, int]]:
     else:
         before = ((one, _of(said[: said.index(one)], "part")) for one in clocks)
         pairs = [(clock, earlier[-1]) for clock, earlier in before if earlier]
-    times = [_time(clock.text, _part(part)[1]) for clock, part in pairs]
+    times = [clock_time(clock.text, part_of_day(part)[1]) for clock, part in pairs]
     for clock in (one for one in clocks if one not in dict(pairs)):
-        hour, minute = _time(clock.text, range(25))
+        hour, minute = clock_time(clock.text, range(25))
         # In "9 and 5", the second is later in the day.
         is_later = times and re.fullmatch("[1-9]点?", clock.text) and hour < times[-1][0] <= 12
         times.append((hour + 12 if is_later else hour, minute))
-    held = {_part(part) for _, part in pairs}
-    return sorted({*times, *((_part(one)[0], 0) for one in parts if _part(one) not in held)})
+    held = {part_of_day(part) for _, part in pairs}
+    return sorted(
+        {*times, *((part_of_day(one)[0], 0) for one in parts if part_of_day(one) not in held)}
+    )
 
 
-def _part(word: Word) -> tuple[int, range]:
+def part_of_day(word: Word) -> tuple[int, range]:
     return next((usual, hours) for name, usual, hours in _PARTS if re.search(name, word.text))
 
 
-def _time(text: str, hours: range) -> tuple[int, int]:
+def clock_time(text: str, hours: range) -> tuple[int, int]:
     """Return the hour and minute of a clock time that falls in `hours`, or says am or pm."""
     if not (numbers := _numbers(text)):
         return 24 if text == "midnight" else 12, 0

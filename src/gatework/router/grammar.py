@@ -1,9 +1,9 @@
 """The grammar of a request: its words, their typos, and which are denied or only mentioned."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
-from gatework.router.paths_and_links import MARK
+from gatework.router.paths_and_links import MARK, Place, marked
 from gatework.text.language import HAN
 from gatework.text.stopwords import STOP_WORDS
 
@@ -23,10 +23,10 @@ _GAP, _INFIXES = 2, frozenset("一个了下的条篇份些两几")
 
 def tokens(text: str) -> list[tuple[str, int]]:
     """Return word stems and Chinese characters, each with its position. Articles are left out."""
-    return [(_stem(m[0]), m.start()) for m in re.finditer(_TOKEN, text.lower()) if not m[1]]
+    return [(stem(m[0]), m.start()) for m in re.finditer(_TOKEN, text.lower()) if not m[1]]
 
 
-def _stem(word: str) -> str:
+def stem(word: str) -> str:
     if re.fullmatch(MARK, word):
         return "{path}"
     if "_" in word:
@@ -38,14 +38,19 @@ class Wording:
     """`found` holds the `phrases` (listed by first token) that occur, with worth and tokens."""
 
     def __init__(
-        self, text: str, spellings: Sequence[str], phrases: Mapping[str, Collection[Tokens]]
+        self,
+        text: str,
+        spellings: Sequence[str],
+        phrases: Mapping[str, Collection[Tokens]],
+        places: list[Place],
     ) -> None:
-        self._text = text = text.lower()
+        # İ is the one letter whose lower case is longer, which would move every position.
+        self._text = text = text.replace("İ", "I").lower()
         self._denied = [range(*match.span(1)) for match in re.finditer(_DENIED, text)]
         words = re.finditer("(?<![a-z_])[a-z]{4,}+(?!_)", text)
         self._typos = {m.start(): (m[0], fix) for m in words if (fix := _mend(m[0], spellings))}
         self._tokens = [
-            (_stem(self._typos[at][1]) if at in self._typos else token, at)
+            (stem(self._typos[at][1]) if at in self._typos else token, at)
             for token, at in tokens(text)
         ]
         self.asked = re.sub(_DENIED, " ", text)
@@ -54,6 +59,10 @@ class Wording:
             for phrase in () if self.denies(at) else phrases.get(token, ()):
                 if hit := self._follow(phrase, first):
                     self.found.setdefault(phrase, []).append(hit)
+            for place in marked(text[at], places):
+                # {feed} is a path or link of that kind.
+                for kind in {f"{{{one}}}" for one in place.kinds()} & phrases.keys():
+                    self.found.setdefault((kind,), []).append((1, [first]))
 
     def denies(self, position: int) -> bool:
         return any(position in span for span in self._denied)
@@ -86,6 +95,18 @@ class Wording:
             worth, span = worth * best[0], span + best[1]
         return worth, sorted(span)
 
+    def where(self, phrases: Iterable[Tokens]) -> list[tuple[int, int]]:
+        """Return the spans of text that hold these phrases, without the words in their gaps."""
+        spans: list[tuple[int, int]] = []
+        for _, indices in (hit for phrase in phrases for hit in self.found[phrase]):
+            words = (re.compile(_TOKEN).match(self._text, self._tokens[i][1]) for i in indices)
+            for word in filter(None, words):
+                if re.match(MARK, word[0]):
+                    continue
+                follows = spans and word.start() - spans[-1][1] in (0, 1)
+                spans.append((spans.pop()[0] if follows else word.start(), word.end()))
+        return spans
+
     def quote(self, span: Sequence[int]) -> str:
         """Return these tokens as they were written."""
         said = ""
@@ -101,7 +122,7 @@ def _mend(word: str, spellings: Sequence[str]) -> str | None:
 
     most, word = 1 if len(word) < 9 else 2, word.replace("iz", "is")
     near = process.extract(word, spellings, scorer=distance.OSA.distance, score_cutoff=most)
-    if word in STOP_WORDS or any(_stem(known) == _stem(word) for known, _, _ in near):
+    if word in STOP_WORDS or any(stem(known) == stem(word) for known, _, _ in near):
         return None
     fits = (k for k, _, _ in near if k[0] == word[0] and (word[5:] or set(word) <= set(k)))
     return next(fits, None)

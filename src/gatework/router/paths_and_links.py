@@ -17,6 +17,7 @@ _PARTICLE = "[里中下内]面?的|里|目录|文件夹|这|那|[保另]?存[到
 _THING = (
     "(?i)"
     rf"(?a:\b(?P<key>[a-z_]\w*))=(?P<value>{QUOTED}|[^\s，。；]+)|(?P<quoted>{QUOTED})"
+    r"|(?P<email>(?a:(?<![\w./\\-])[\w.+-]+@[a-z][\w-]*(?:\.[a-z][\w-]*)+))"
     r"|(?P<link>(?:https?://|www\.)[!#-&(-;=?-~]*[a-z0-9/=_#-])"
     rf"|(?<![a-z0-9])(?:{_ROOT}|/)(?:(?!{_ROOT}){_CHAR})*?{_SUFFIX}"
     rf"|(?<![a-z0-9])(?:{_ROOT}|(?<![{HAN}])/|/(?=[a-z])){_CHAR}+?"
@@ -80,10 +81,11 @@ def find_places(request: str, disk: Disk) -> tuple[str, list[Place]]:
         if not any(parts.values()) and not (destination and parts and not request[end:].strip()):
             end = _existing_end(request, start, end, disk)
         written, key, at = request[start:end], parts.get("key") or "", end
-        value = parts.get("value") or written
-        value = value[1:-1] if re.fullmatch(QUOTED, value) else value
+        value = unquoted(parts.get("value") or written)
         value = f"https://{value}" if value.startswith("www.") else value
         shaped = bool(key or re.search(rf"[/\\]|{_SUFFIX}", value, re.IGNORECASE))
+        if parts.get("email") and not Place(value, written).kinds() & {"document", "article"}:
+            shaped = False
         if shaped or disk.exists(value):
             bare = not (shaped or parts.get("quoted")) or bool(unsure and not disk.exists(value))
             places.append(Place(value, written, key, destination, bare))
@@ -104,6 +106,14 @@ def _existing_end(request: str, start: int, end: int, disk: Disk) -> int:
 
 def marked(text: str, places: list[Place]) -> list[Place]:
     return [places[ord(mark) - _FIRST] for mark in re.findall(MARK, text)]
+
+
+def unmarked(text: str, places: list[Place]) -> str:
+    return re.sub(MARK, lambda mark: marked(mark[0], places)[0].written, text)
+
+
+def unquoted(text: str) -> str:
+    return text[1:-1] if re.fullmatch(QUOTED, text) else text
 
 
 def mark_of(place: Place, places: list[Place]) -> str:

@@ -51,9 +51,10 @@ def without_names(text: str, places: list[Place], disk: Disk) -> tuple[str, list
 
 def question_inputs(
     declared: Mapping[str, Input], name: str, text: str, places: list[Place], disk: Disk
-) -> tuple[dict[str, Json], list[str]]:
+) -> tuple[dict[str, Json], list[Place]]:
     """The places are where to look, and the rest is the question. Then comes what is unused."""
     words, real = without_names(text, places, disk)
+    real = [place for place in real if place.key or place in marked(words, places)]
     for place in places:
         # A plain name is a folder to look in only where it is said to be.
         named = re.escape(place.written)
@@ -66,7 +67,7 @@ def question_inputs(
     unused = []
     for place in real:
         if (key := place.key or where) not in declared:
-            unused.append(place.written)
+            unused.append(place)
         elif declared[key].type == "paths":
             inputs.setdefault(key, []).append(place.value)
         else:

@@ -26,13 +26,16 @@ _TELLS = (
     r"|\b(?:runs|ran|running|refreshe[sd]|arrives|happens|fails) (?:\w+ ){0,2}$"
     r"|^ ?(?:the|our|this|that)\b.*\b(?:is|are|was|were|has|gets)\b"
     r"|\b(?:workflow|skill|script|job|pipeline) (?:that|which)\b"
-    r"|\b(?:about|on|of) \w+ing\b(?: \w+){0,3} $|\b(?:says?|said|claims?|recommends?)\b"
-    r"|关于|建议|声称|[里中]说"
+    r"|\b(?:about|on|of) \w+ing\b(?: \w+){0,3} $|\b(?:says?|said|saying|claims?|recommends?)\b"
+    r"|关于|建议|就说|声称|[里中]说"
 )
 _HABIT = r"(?<![帮给替为])[我他她]们?(?:现在|平时|基本|几乎)?$"
 _BY_HAND = r"by hand|manually|手[动工]"
 _OWNED = rf"'s| (?:in|of) (?:{MARK}|this\b|that\b)"
 _ONCE = r"\b(?:today|tomorrow|tonight|yesterday|this morning|now)\b|[今明后昨][天早晚日]|现在"
+_ONE_DAY = (
+    r"[今明后][天早晚日]|(?<!每)(?<!每个)(?:周|星期|礼拜)[一二三四五六日天]|\d月\d|(?:小时|分钟)后"
+)
 
 
 def mentions(text: str) -> bool:
@@ -46,6 +49,9 @@ def asked_for(text: str) -> tuple[list[Word], list[tuple[int, int]]]:
     names = [run for run in runs if _is_name(run, text)]
     others = [run for run in runs if run not in names]
     asking = [run for run in others if _recurs(run)]
+    if re.search(_ONE_DAY, text):
+        # With a day, 定时 puts the work off, and does not repeat it.
+        asking = [run for run in asking if _recurs([w for w in run if w.text != "定时"])]
     further = [run for run in others if run not in asking and _adds(run, text)]
     if asking:
         names = []

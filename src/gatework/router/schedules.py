@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from gatework.router import recurrence, watching
 from gatework.router.cron import Inexpressible, cron_of
-from gatework.router.paths_and_links import MARK, QUOTED, Disk, Place, find_places, mark_of, marked
+from gatework.router.paths_and_links import QUOTED, Disk, Place, find_places, mark_of, unmarked
 from gatework.router.time_words import plain
 from gatework.text.normal_form import Rewritten
 from gatework.types import Phrase
@@ -48,7 +48,8 @@ class Schedule:
     """It has a `cron` expression, a place to `watch`, or the `problem` that it has neither.
 
     `job` is the request without the words for those, and may be `empty` of any work. It is
-    `ordered` if its words are those of an order, whatever question they hold.
+    `ordered` if its words are those of an order, whatever question they hold. With `only_new`,
+    what is in the watched place now is to be left alone.
     """
 
     job: str
@@ -57,6 +58,7 @@ class Schedule:
     problem: Phrase | None = None
     ordered: bool = False
     empty: bool = False
+    only_new: bool = False
 
 
 def find_schedule(request: str, disk: Disk) -> Schedule | None:
@@ -70,14 +72,15 @@ def find_schedule(request: str, disk: Disk) -> Schedule | None:
     folders, watches = watching.watched(said.text, places)
 
     def written(spans: Iterable[tuple[int, int]]) -> str:
-        return _unmarked(" … ".join(text[slice(*said.span(*one))] for one in sorted(spans)), places)
+        return unmarked(" … ".join(text[slice(*said.span(*one))] for one in sorted(spans)), places)
 
     stops = re.match(_STOPS, said.text)
     if stops and (recurrence.mentions(stops[0]) or (watches and watches[0][0] < stops.end())):
         return Schedule(request, problem=_STOP, ordered=True)
     if not (timed or watches):
         return None
-    rest = _without(text, said, [*timed, *watches])
+    only_new = watching.only_new(said.text) if watches else []
+    rest = _without(text, said, [*timed, *watches, *only_new])
     first = min([*timed, *watches])[0]
     cron, problem = "", None
     if timed and watches:
@@ -90,12 +93,13 @@ def find_schedule(request: str, disk: Disk) -> Schedule | None:
         except Inexpressible as error:
             problem = _NO_CRON.fill(words=written(timed), why=error.why)
     return Schedule(
-        _unmarked(rest, places),
+        unmarked(rest, places),
         cron,
         folders[0] if folders and not problem else None,
         problem,
         bool(re.search(_ORDERS, said.text[first:]) or (watches and first < 4)),
         watching.names_no_job(plain(rest).text),
+        bool(only_new),
     )
 
 
@@ -114,7 +118,3 @@ def _without(text: str, said: Rewritten, spans: Iterable[tuple[int, int]]) -> st
         first, last = said.span(lead.start() if lead else start, end)
         kept[first:last] = [" ", *[""] * (last - first - 1)]
     return re.sub(r"(?:好|行|可以)[吗嗎]\W*$", "", " ".join("".join(kept).split())).strip(" ,，、")
-
-
-def _unmarked(text: str, places: list[Place]) -> str:
-    return re.sub(MARK, lambda mark: marked(mark[0], places)[0].written, text)

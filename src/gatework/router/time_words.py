@@ -29,9 +29,11 @@ _CHINESE_DAYS = (
     rf"(?:(?:{_AND}|{THROUGH})?{_WEEK}{_DAY_NUMBER}|(?:{_AND}|{THROUGH}){_DAY_NUMBER}"
     r"|[一二三四五六日](?![点次:起下份遍])){0,6}"
 )
-_DAY = r"\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun)days?|mon|tues?|wed|thu(?:rs?)?|fri|sat|sun)\b"
+WEEKDAY = (
+    r"\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun)days?|mon|tues?|wed|thu(?:rs?)?|fri|sat|sun)\b"
+)
 _DAYS = (
-    rf"{_DAY}(?:(?:{_AND}|{THROUGH}| ){_DAY}){{0,6}}|{_CHINESE_DAYS}"
+    rf"{WEEKDAY}(?:(?:{_AND}|{THROUGH}| ){WEEKDAY}){{0,6}}|{_CHINESE_DAYS}"
     r"|\b(?:week ?|work(?:ing)? ?|business )days?\b|\bweekends?\b|工作日|周末|双休日"
 )
 _EVERY = r"(?:\b(?:every|each)(?: single)? |每(?:逢|到|1?个)? ?)"
@@ -42,14 +44,31 @@ _ZONES = (
     "beijing|china|tokyo|japan|london|uk|paris|berlin|new york|india|sydney|singapore|hong kong"
     "|eastern|central|mountain|pacific|us|european|standard"
 )
-_MONTHS = "january|february|march|april|may|june|july|august|september|october|november|december"
+MONTHS = "january|february|march|april|may|june|july|august|september|october|november|december"
+CLOCK = (
+    r"\b(?:half past|(?:a )?quarter (?:past|to)|\d\d? past) \d\d?(?: ?[ap]\.?m\b\.?)?"
+    r"|(?<![\d.:])\d\d?(?:[:. ]\d\d)? ?(?:[ap]\.?m\b\.?|o'?clock)"
+    r"|(?<![\d.:])\d\d?[:.h]\d\d(?!\d)|(?<=at )\d\d? [0-5]\d\b|\b(?:noon|midday|midnight)\b"
+    r"|(?<!\d)\d{1,3} ?[点时](?:钟|整|半|[13]刻|[过差]? ?\d\d?(?![\d次份个下篇条遍起])分?)?"
+)
+PART = (
+    rf"{_EVERY}?(?:\b(?:morning|afternoon|evening|night|lunchtime)s?\b"
+    "|凌晨|清晨|早[上晨间]|1?早(?![报餐])|上午|中午|下午|傍晚|晚[上间]|晚(?![报餐])|[深半午]夜"
+    r"|夜[里间晚]?)|\bnightly\b|\b(?:before|after) (?:work|breakfast|dinner|bed)\b"
+    r"|\bafter lunch\b|上班前|起床后|下班[前后]|睡觉?前"
+)
+ZONE = (
+    r"\b(?:utc|gmt)(?: ?[+-]\d{1,2})?\b|\b(?:[ecmp][sd]?t|ces?t|[bijk]st|aest)\b"
+    rf"|\b(?:{_ZONES}) time\b|\b(?:asia|europe|america|australia|africa)/\w+"
+    r"|(?:北京|东京|纽约|伦敦|美东|美西|美国|日本|香港|台北|太平洋)时间|[东西]\d{1,2}区"
+)
 # Of two that begin at the same place, the earlier counts.
 _KINDS = {
     "irregular": (
         rf"\bevery (?:other|second|third|few|couple of|alternate) \w+|\bon alternate \w+"
-        rf"|\b(?:every|each) (?:(?!1 )\d+(?:st|nd|rd|th)? (?:{_LONG}|{_DAY})|(?:year|quarter)\b"
+        rf"|\b(?:every|each) (?:(?!1 )\d+(?:st|nd|rd|th)? (?:{_LONG}|{WEEKDAY})|(?:year|quarter)\b"
         r"(?! (?:of an )?hour)|fortnight|\d+\.\d+ \w+|hour and a half)"
-        rf"|\bevery (?:{_MONTHS})\b"
+        rf"|\bevery (?:{MONTHS})\b"
         r"|\b(?:bi-?(?:week|month)ly|fortnightly|quarterly|yearly|annually)\b"
         rf"|\b(?:(?:{_ORDINAL}|second|third|fourth|last) (?:{_DAYS})|last day|end) "
         r"of (?:every|each|the) month"
@@ -59,14 +78,12 @@ _KINDS = {
         rf"|每个?月的?(?:最后1?个?(?:天|{_DAYS})|月?[底末中]|第\d个(?:{_DAYS}))"
     ),
     "limit": (
-        r"\b(?:utc|gmt)(?: ?[+-]\d{1,2})?\b|\b(?:[ecmp][sd]?t|ces?t|[bijk]st|aest)\b"
-        rf"|\b(?:{_ZONES}) time\b|\b(?:asia|europe|america|australia|africa)/\w+"
-        r"|(?:北京|东京|纽约|伦敦|美东|美西|美国|日本|香港|台北|太平洋)时间|[东西]\d{1,2}区"
+        rf"{ZONE}"
         r"|\b(?:from|between) \d[\d:]*(?: ?[ap]m)? ?(?:to|and|-|till|until) ?\d[\d:]*(?: ?[ap]m)?"
         r"|从?\d[\d:]{0,4}[点时]?半?[-~到至](?:[上下]午|晚上)?\d{1,2}(?:[点时]|:\d\d)"
         r"|\b(?:until|till|starting|beginning) (?:on |from |next |the )?\w+"
         rf"|\bfor (?:the next )?(?:\d+|a) {_LONG}|\b(?:this|next) (?:week|month)\b(?!')"
-        rf"|\b(?:in|during) (?:{_MONTHS}|\w+ hours)\b|\b(?:public |bank )?holidays\b"
+        rf"|\b(?:in|during) (?:{MONTHS}|\w+ hours)\b|\b(?:public |bank )?holidays\b"
         r"|(?:法定)?节假日(?:除外|[以之]?外|不.)?"
         r"|直到|(?:连续|持续|接下来|未来)\d+个?[天周月]|从[^,。 ]{1,6}(?:开始|起)"
         r"|\b(?:before|after) \d[\d:]*|\d[\d:]{0,4}点?半?[之以]?[前后]"
@@ -84,12 +101,7 @@ _KINDS = {
     "but": rf"(?:\b(?:except|excluding|but not|but)(?: on| for)? |除了?)(?:{_DAYS})(?:[以之]?外)?"
     rf"|(?:{_DAYS})除外",
     "days": rf"{_EVERY}?(?:{_DAYS})",
-    "part": (
-        rf"{_EVERY}?(?:\b(?:morning|afternoon|evening|night|lunchtime)s?\b"
-        "|凌晨|清晨|早[上晨间]|1?早(?![报餐])|上午|中午|下午|傍晚|晚[上间]|晚(?![报餐])|[深半午]夜"
-        r"|夜[里间晚]?)|\bnightly\b|\b(?:before|after) (?:work|breakfast|dinner|bed)\b"
-        r"|\bafter lunch\b|上班前|起床后|下班[前后]|睡觉?前"
-    ),
+    "part": PART,
     "daily": rf"{_EVERY}(?:1 ?)?(?:day\b|天|日)|\b(?:daily|everyday)\b|天天"
     r"|(?:(?<=ce )|(?<=times ))(?:a|per) day\b|1天(?=\d[次遍])",
     "weekly": rf"{_EVERY}(?:1 ?)?(?:week\b|{_WEEK})|\bweekly\b"
@@ -99,12 +111,7 @@ _KINDS = {
     "vague": r"\b(?:regularly|periodically|on a schedule)\b|定期|定时",
     "date": rf"\b(?:every )?{_ORDINAL}\b(?! thing)(?: day\b)?"
     r"|(?:\d\d?[、和]){0,9}\d\d? ?[号日]|第1天",
-    "clock": (
-        r"\b(?:half past|(?:a )?quarter (?:past|to)|\d\d? past) \d\d?(?: ?[ap]\.?m\b\.?)?"
-        r"|(?<![\d.:])\d\d?(?:[:. ]\d\d)? ?(?:[ap]\.?m\b\.?|o'?clock)"
-        r"|(?<![\d.:])\d\d?[:.h]\d\d(?!\d)|(?<=at )\d\d? [0-5]\d\b|\b(?:noon|midday|midnight)\b"
-        r"|(?<!\d)\d{1,3} ?[点时](?:钟|整|半|[13]刻|[过差]? ?\d\d?(?![\d次份个下篇条遍起])分?)?"
-    ),
+    "clock": CLOCK,
     "number": r"(?<![\d.:a-z])\d{1,4}(?![\d:a-z])",
 }
 _BETWEEN = (

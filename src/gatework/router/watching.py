@@ -2,6 +2,7 @@
 
 import re
 
+from gatework.router.output_language import ASKS_FOR_LANGUAGE
 from gatework.router.paths_and_links import MARK, Place, marked
 
 _FOLDER = r"(?:folder|directory|dir|bookmarks(?: file)?|文件夹|资料夹|目录|书签(?:文件)?|收藏夹)"
@@ -57,8 +58,17 @@ _NEWS = (
     r"|(?:1|如果|只要)?有(?:新的?(?:文件|文章|东西|内容|档案)?|变[化动]|更新)(?:的?时候?|的话)?就?"
     r"|的?(?:新文件|变[化动])"
 )
+_ONLY_NEW = (
+    r"\b(?:(?:only|just)(?: (?:for|on|of|the|process|handle|take|do))* new(?:ly \w+)?"
+    r"(?: (?:files?|ones|items|articles|pages|bookmarks|documents|pdfs|stuff))?|new \w+ only"
+    r"|(?:skip|ignore|not|leave)(?: the| any)? (?:(?:existing|old)(?: files| ones)?"
+    r"|what(?:'s| is) (?:already there|there (?:already|now)))(?: alone)?)\b"
+    r"|[只仅](?:处理|要|看|管|做|对|限|针对)?新(?:增|加|来|存)?的?(?:文件|文章|内容|书签)?"
+    r"|(?:已有|现有|旧|以前)的(?:文件)?(?:不用管?|不要|不管|不处理|跳过)"
+    r"|(?:跳过|忽略|不管)(?:已有|现有|旧)的?(?:文件)?"
+)
 _FILLER = (
-    rf"{_NEWS}|{MARK}|\W|\b(?:please|pls|can|could|you|for|me|and|to|into|save|from|now|on)\b"
+    rf"{_NEWS}|{ASKS_FOR_LANGUAGE.removeprefix('(?i)')}|{MARK}|\W|\b(?:please|pls|can|could|you|for|me|and|but|to|into|save|from|now|on)\b"
     r"|请|麻烦|[帮给替]我|1下|起来|[保]?存[到进入]|[吧了啊]"
 )
 _FILE = r"[^/\\]\.[a-z][a-z0-9]{1,7}$"
@@ -96,6 +106,11 @@ def _is_watchable(place: Place, match: re.Match[str], text: str) -> bool:
     if not re.search(_FILE, name) or re.search(_FOLDER, match[0]) or re.search(_NEWS, text):
         return True
     return bool(re.search(rf"(?:{_BOOKMARKS})[^/\\]*$", name) and re.search(_LISTS, name))
+
+
+def only_new(text: str) -> list[tuple[int, int]]:
+    """Return the spans that ask for what is there already to be left alone."""
+    return [one.span() for one in re.finditer(_ONLY_NEW, text)]
 
 
 def names_no_job(text: str) -> bool:

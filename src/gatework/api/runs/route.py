@@ -1,15 +1,19 @@
 """A request in words: which workflow it asks for, and starting that workflow."""
 
+import asyncio
 import os
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from datetime import datetime
 from functools import lru_cache, partial
 from pathlib import Path
 from time import monotonic
 
 from gatework.agents import Budget
 from gatework.api.routines.routine import Routine
-from gatework.api.runs import start
+from gatework.api.routines.times import local_zone
+from gatework.api.runs import unused_words
+from gatework.api.runs.control import drive, existing, show
 from gatework.api.runs.run import Run
 from gatework.flow import Workflow, parse_workflow
 from gatework.plugins.registry.skills import BUILT_IN, installed_skills, translated_for
@@ -17,10 +21,11 @@ from gatework.plugins.registry.workflows import workflow_files
 from gatework.router import Candidate, Decision, Disk, Router, Schedule
 from gatework.runtime.home import Home
 from gatework.runtime.runner import OnProgress
-from gatework.runtime.start.starter import Starter
+from gatework.runtime.start.starter import Exists, Starter
 from gatework.system.files import read_text
 from gatework.text import language_of
 from gatework.types import (
+    SPACE,
     Json,
     Language,
     Phrase,
@@ -46,13 +51,10 @@ _CHOSEN = Phrase("{name} was chosen by name.", "已指定 {name}。")
 _AHEAD = Phrase("{name}: {reasons}.", "{name}：{reasons}。")
 _CLOSE = Phrase("More than one workflow fits this request.", "不止一个工作流符合这个请求。")
 _NONE = Phrase("No workflow clearly fits this request.", "没有明确符合这个请求的工作流。")
+_IN_LANGUAGE = {"en": Phrase("in English", "用英文"), "zh": Phrase("in Chinese", "用中文")}
 _REMEDY = Phrase(
     "Say it another way, or choose one with --workflow NAME:",
     "请换一种说法，或用 --workflow 名称 指定：",
-)
-_UNUSED = Phrase(
-    "{name} has no input for {unused}. Leave that out, or write KEY=VALUE with one of: {keys}.",
-    "{name} 没有可以接收 {unused} 的输入。请去掉它，或写成 KEY=VALUE，KEY 可选：{keys}。",
 )
 
 
@@ -64,6 +66,11 @@ class Route:
     and `code` is its kind. A request with a `cron` expression or a place to `watch` has one:
     `needs-yes`, if nothing else is wrong. Its `routine` is what a yes would add; that takes a
     look at the files.
+
+    `unused` has the parts of the request that nothing will act on. If they could change what
+    lands, the code is `needs-yes` too. `unclear_time` says what is wrong with a time that is past
+    or ambiguous; its input is the first of `missing`, and the code is `needs-input`.
+    `language` is the one that the result was asked for in.
     """
 
     workflow: str | None
@@ -77,6 +84,10 @@ class Route:
     cron: str = ""
     watch: str = ""
     routine: Routine | None = None
+    unused: list[str] = field(default_factory=list)
+    language: Language | None = None
+    only_new: bool = False
+    unclear_time: Phrase | None = None
 
     def as_json(self, language: Language = "en") -> dict[str, Json]:
         with speaking(language):
@@ -91,6 +102,8 @@ class Route:
             "problem": self.problem or None,
             "code": (self.code or Refused.code) if self.problem else None,
             "routine": routine,
+            "unused": self.unused,
+            "language": self.language,
         }
 
     def refusal(self, language: Language) -> Refused:
@@ -99,8 +112,15 @@ class Route:
         return Refused("\n".join([head, *lines]), code="not-routed")
 
 
-def route(home: Home, request: str, *, workflow: str | None = None, look: bool = True) -> Route:
-    route = _route(home, request, workflow, _disk(home) if look else _no_disk(home))
+def route(
+    home: Home,
+    request: str,
+    *,
+    workflow: str | None = None,
+    look: bool = True,
+    now: datetime | None = None,
+) -> Route:
+    route = _route(home, request, workflow, _disk(home) if look else _no_disk(home), now)
     if route.cron or route.watch or route.code == _BAD_SCHEDULE:
         return _as_routine(home, route, request, workflow, look=look)
     if not (route.workflow and look):
@@ -110,7 +130,18 @@ def route(home: Home, request: str, *, workflow: str | None = None, look: bool =
     except Refused as error:
         return route if route.problem else replace(route, problem=say(error), code=error.code)
     known = {name: value for name, value in inputs.items() if value is not None}
+    if route.unclear_time:
+        known.pop(route.missing[0], None)
+        missing = list(dict.fromkeys([route.missing[0], *missing]))
     return replace(route, inputs=known, missing=missing)
+
+
+def for_start_by_inputs(home: Home, route: Route) -> Route:
+    """A form or a host starts the run from its inputs, which cannot say what language it is in."""
+    if route.language in (None, home.settings.lang) or route.cron or route.watch:
+        return route
+    words = _IN_LANGUAGE[route.language].say(spoken_language())
+    return replace(route, unused=[*route.unused, words], language=None)
 
 
 async def do(
@@ -122,35 +153,42 @@ async def do(
     budget: Budget | None = None,
     override: str = "",
     on_progress: OnProgress | None = None,
+    yes: bool = False,
+    now: datetime | None = None,
 ) -> Run:
-    route = _route(home, request, workflow, _disk(home))
+    route = _route(home, request, workflow, _disk(home), now)
     if route.cron or route.watch:
         route = _as_routine(home, route, request, workflow, look=True)
+    elif yes and route.code == "needs-yes":
+        route = replace(route, problem="", code="")
     if route.problem:
         raise Refused(route.problem, code=route.code or Refused.code)
     if route.workflow is None:
         raise route.refusal(language_for(home, request))
-    return await start.run(
-        home,
-        route.workflow,
-        route.inputs,
-        again=again,
-        budget=budget,
-        override=override,
-        on_progress=on_progress,
-        ask=True,
-        routed={"request": request, **route.as_json()},
-    )
+    starter = Starter(home, replace(home.settings, lang=route.language or home.settings.lang))
+    create = partial(starter.create, again=again, budget=budget, override=override, ask=True)
+    routed = {"request": request, **route.as_json()}
+    try:
+        record = await asyncio.to_thread(create, route.workflow, route.inputs, routed=routed)
+    except Exists as found:
+        run = await existing(home, found)
+    else:
+        await drive(home, record, on_progress=on_progress)
+        run = await show(home, record.id)
+    if not route.unused:
+        return run
+    notice = unused_words.notice(route.unused).say(language_for(home, request))
+    return replace(run, remarks=[notice, *run.remarks])
 
 
 def _as_routine(home: Home, route: Route, request: str, chosen: str | None, *, look: bool) -> Route:
     """Give it the problem that keeps every face from doing the work once instead."""
     from gatework.api.runs.routed_routine import RoutedRoutine
 
-    if not route.workflow or route.problem:
+    if not route.workflow or (route.problem and route.code != "needs-yes"):
         return route
     language = language_for(home, request)
-    routed = RoutedRoutine(home, route.workflow, route.inputs, route.cron, route.watch)
+    routed = RoutedRoutine.of(home, route)
     inputs = installed_router(home.settings.home).workflows[route.workflow].inputs
     watched = [name for name, one in inputs.items() if route.watch and one.type == "paths"][:1]
     missing, routine = [name for name in route.missing if name not in watched], None
@@ -164,11 +202,12 @@ def _as_routine(home: Home, route: Route, request: str, chosen: str | None, *, l
     if look and missing:
         problem = routed.needs_inputs(missing).say(language)
         return replace(route, missing=missing, problem=problem, code="needs-input")
-    problem = routed.needs_yes(request, chosen).say(language)
+    unused = unused_words.notice(route.unused) if route.unused else ""
+    problem = joined([unused, routed.needs_yes(request, chosen)], SPACE).say(language)
     return replace(route, missing=missing, problem=problem, code="needs-yes", routine=routine)
 
 
-def _route(home: Home, request: str, chosen: str | None, disk: Disk) -> Route:
+def _route(home: Home, request: str, chosen: str | None, disk: Disk, now: datetime | None) -> Route:
     language = language_for(home, request)
     if len(request) > _LONGEST:
         raise Refused(_TOO_LONG.say(language, most=_LONGEST))
@@ -177,18 +216,23 @@ def _route(home: Home, request: str, chosen: str | None, disk: Disk) -> Route:
     if chosen and chosen not in offered:
         message = _UNKNOWN.say(language, name=chosen, names=", ".join(offered))
         raise Refused(message, code="unknown-workflow")
-    decision = router.route(request, disk, chosen)
+    decision = router.route(request, disk, chosen, now or datetime.now(local_zone()))
     name, ranked = decision.workflow, decision.candidates
     if name is None:
         names = [*(one.workflow for one in ranked), *(() if decision.close else offered)]
         choices = {one: _description(offered[one], language) for one in names}
         why = _CLOSE if decision.close else _NONE
         return _scheduled(Route(None, ranked, {}, [], why, choices), decision.schedule, language)
-    declared, unused = offered[name].inputs, ", ".join(decision.unused)
-    missing = [k for k, one in declared.items() if one.required and k not in decision.inputs]
+    declared, reading = offered[name].inputs, decision.reading
+    missing = [k for k, one in declared.items() if one.required and k not in reading.inputs]
     why = _CHOSEN.fill(name=name) if chosen else _why(decision)
-    problem = unused and _UNUSED.say(language, name=name, unused=unused, keys=", ".join(declared))
-    route = Route(name, ranked, decision.inputs, missing, why, {}, problem)
+    route = Route(name, ranked, reading.inputs, missing, why, {})
+    route = replace(route, unused=reading.unused, language=reading.language)
+    if obstacle := unused_words.obstacle(offered[name], reading, request, chosen):
+        route = replace(route, problem=obstacle[0].say(language), code=obstacle[1])
+    if (time := reading.unclear_time) and route.code == "needs-input":
+        missing = list(dict.fromkeys([time.input, *missing]))
+        route = replace(route, missing=missing, unclear_time=time.cause())
     return _scheduled(route, decision.schedule, language)
 
 
@@ -197,8 +241,9 @@ def _scheduled(route: Route, schedule: Schedule | None, language: Language) -> R
         return route
     if schedule.problem:
         problem = schedule.problem.say(language)
-        return replace(route, missing=[], problem=problem, code=_BAD_SCHEDULE)
-    return replace(route, cron=schedule.cron, watch=schedule.watch.value if schedule.watch else "")
+        return replace(route, missing=[], problem=problem, code=_BAD_SCHEDULE, unclear_time=None)
+    watch = schedule.watch.value if schedule.watch else ""
+    return replace(route, cron=schedule.cron, watch=watch, only_new=schedule.only_new)
 
 
 def language_for(home: Home, request: str) -> Language:

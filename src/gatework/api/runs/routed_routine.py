@@ -1,18 +1,23 @@
 """The routine that a request in words asks for."""
 
+from copy import copy
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from gatework.agents import Budget
 from gatework.api.routines import manage
 from gatework.api.routines.routine import Routine, occasion, routines
 from gatework.api.routines.watched_files import watched_input
+from gatework.api.runs.unused_words import do_with_yes
 from gatework.flow import Workflow
 from gatework.runtime.home import Home
 from gatework.runtime.start import input_values
 from gatework.runtime.start.input_types import convert_given
 from gatework.runtime.start.starter import Starter
-from gatework.system.programs import as_typed
-from gatework.types import Json, Phrase, Refused
+from gatework.types import Json, Language, Phrase, Refused
+
+if TYPE_CHECKING:
+    from gatework.api.runs.route import Route
 
 _WHAT_IT_DOES = ("workflow", "inputs", "cron", "watch")
 _THERE = Phrase(
@@ -42,6 +47,14 @@ class RoutedRoutine:
     inputs: dict[str, Json]
     cron: str
     watch: str
+    only_new: bool
+    language: Language | None
+
+    @classmethod
+    def of(cls, home: Home, route: "Route") -> "RoutedRoutine":
+        assert route.workflow
+        terms = (route.cron, route.watch, route.only_new, route.language)
+        return cls(home, route.workflow, route.inputs, *terms)
 
     def missing(self) -> list[str]:
         given = dict(self.inputs)
@@ -57,7 +70,7 @@ class RoutedRoutine:
 
     def planned(self, budget: Budget | None = None) -> Routine:
         return manage.planned(
-            self.home, self._name(), self.workflow, self.inputs, **self._terms(budget)
+            self._in_its_language(), self._name(), self.workflow, self.inputs, **self._terms(budget)
         )
 
     def add(self, budget: Budget | None = None) -> Routine:
@@ -65,19 +78,25 @@ class RoutedRoutine:
         for old in routines(self.home):
             if all(getattr(old, part) == getattr(new, part) for part in _WHAT_IT_DOES):
                 raise Refused(_THERE.fill(name=old.name), code="exists")
+        # Made here, so that the copy shares them and they are closed with the home.
+        _ = self.home.services
         return manage.add(
-            self.home, self._name(), self.workflow, self.inputs, **self._terms(budget)
+            self._in_its_language(), self._name(), self.workflow, self.inputs, **self._terms(budget)
         )
 
     def needs_yes(self, request: str, chosen: str | None) -> Phrase:
-        command = as_typed(
-            ["gatework", "do", request, *(["--workflow", chosen] if chosen else []), "--yes"]
-        )
+        command = do_with_yes(request, chosen)
         return _NEEDS_YES.fill(workflow=self.workflow, when=self._when(), command=command)
 
     def needs_inputs(self, names: list[str]) -> Phrase:
         pairs = " ".join(f"{name}=…" for name in names)
         return _NEEDS_INPUTS.fill(workflow=self.workflow, when=self._when(), pairs=pairs)
+
+    def _in_its_language(self) -> Home:
+        """A routine keeps the language of the home that adds it, as it does that of --lang."""
+        home = copy(self.home)
+        home.settings = replace(home.settings, lang=self.language or home.settings.lang)
+        return home
 
     def _when(self) -> Phrase:
         return occasion(self.cron, self.watch)
@@ -89,4 +108,4 @@ class RoutedRoutine:
         return manage.free_name(self.home, self.workflow)
 
     def _terms(self, budget: Budget | None) -> manage.Terms:
-        return {"cron": self.cron, "watch": self.watch, "budget": budget}
+        return {"cron": self.cron, "watch": self.watch, "budget": budget, "only_new": self.only_new}

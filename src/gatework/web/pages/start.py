@@ -9,7 +9,7 @@ from fastapi.responses import HTMLResponse
 from pydantic import BaseModel
 
 from gatework.api import AsyncGatework
-from gatework.api.runs.route import Route
+from gatework.api.runs.route import Route, for_start_by_inputs
 from gatework.api.runs.start import startable_by_clients
 from gatework.flow import Workflow
 from gatework.plugins.registry.skills import translated_for
@@ -57,7 +57,7 @@ async def decision(request: Request, console: Console, asked: Asked) -> HTMLResp
         request,
         "start_decision.html",
         offered,
-        route=_with_every_file(route, asked.files),
+        route=_with_every_file(for_start_by_inputs(console.home, route), asked.files),
         chosen=bool(asked.workflow),
         fitting=await _fitting(gatework, words, offered) if unsure else [],
     )
@@ -89,7 +89,8 @@ async def _fitting(
     for name, workflow in offered.items():
         if shared := kinds.intersection(workflow.triggers.kinds):
             route = await gatework.route(words, workflow=name, look=False)
-            if not route.problem:
+            leaves_a_file = any(place.written in route.unused for place in places)
+            if not leaves_a_file and (route.code == "needs-yes" or not route.problem):
                 ranks[name] = (len(route.missing), -len(shared))
     return sorted(ranks, key=ranks.__getitem__)
 
@@ -100,4 +101,4 @@ def _with_every_file(route: Route, files: list[str]) -> Route:
     for name, value in route.inputs.items():
         if isinstance(value, list) and files[_ROUTED_FILES - 1] in value:
             return replace(route, inputs={**route.inputs, name: [*value, *others]})
-    return replace(route, problem=say(_TOO_MANY, name=route.workflow))
+    return replace(route, problem=say(_TOO_MANY, name=route.workflow), code=Refused.code)

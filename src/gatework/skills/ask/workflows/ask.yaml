@@ -10,6 +10,10 @@ triggers:
       |我记过|我记的|收藏里
       + ask|say|mention|according|look up|search|find|anything|know|tell me|remind me|问|查|搜|找
       |提到|怎么说|说过|说了|有没有|关于|根据
+  lands: false
+  values:
+    save:
+      "true": '\b(save|keep) (it|that|the answer)( as a note)?\b|(把(答案|回答|结果))?(保存|存)(下来|起来|[成为]笔记|答案|回答)'
   examples:
     - what do my notes say about sleep and memory
     - ask my library why the project was cancelled

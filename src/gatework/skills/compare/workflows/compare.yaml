@@ -52,6 +52,8 @@ triggers:
   patterns:
     - '(?P<new>{path}) ?(相比于?|相对于?|相较于?|比) ?(?P<old>{path})'
     - '\b(new|changed?|different) in (?P<new>{path}) (since|from|compared (to|with)) (?P<old>{path})'
+  focus: question
+  lands: false
   examples:
     - compare these two documents, files, pdfs or reports
     - what changed between the old and the new version of the handbook, manual or guidelines

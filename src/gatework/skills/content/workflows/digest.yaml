@@ -20,6 +20,15 @@ triggers:
     - >-
       {path}
       + new posts|new entries|new items|今日更新|新增条目
+    - >-
+      {feed}
+      + digest|roundup|summary|what new|whats new|摘要|汇总|简报|日报|更新|新内容
+  values:
+    items:
+      "{number}":
+        - '\b((only|just|with|at most) )?(the )?(top )?{number} (stories|items|headlines|entries)\b'
+        - '\btop {number}\b'
+        - '(只要|只留|最多|选|挑|要|前) ?{number} ?[条篇则]'
   examples:
     - build today's digest from my feeds
     - what did the blogs and sites that I follow publish

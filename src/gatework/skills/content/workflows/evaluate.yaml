@@ -13,6 +13,16 @@ triggers:
       |平分|评估|评价|评测|测评|质量|质检|分数|几分|得几|多少分|几颗星|水平|表现|好不好|怎么样
       + digest|roundup|briefing|bulletin|简报|日报|晨报|早报|汇总|摘要
       + today|daily|morning|latest|yesterday|今天|今日|今早|本日|每日|最新|昨天
+  lands: false
+  lists: [picks]
+  patterns:
+    - '(\b(liked?|loved?|enjoyed|picked|preferred) ((items?|story|stories|numbers?) )?#?|喜欢第? ?)(?P<picks>\d+(, ?\d+)*)条?'
+    - '(?P<comment>(\b(i want |i.d like )?(more|less|fewer|too many|too much)\b|(以后|下次|希望|[多少]来?[一点些])).+)'
+  values:
+    date:
+      "{day}": '{day}(''s|’s)?'
+    picks:
+      "{number}": '(?<=,)(,? and | & |[、和]第?) ?#?{number}条?|喜欢第{number}条'
   examples:
     - score today's digest for freshness, coverage and duplicates
     - 给今天的简报打个分，看看时效性和重复率

@@ -9,14 +9,52 @@ triggers:
       + write|draft|compose|prepare|word|post|thread|caption|blurb|copy|share|announce|promote
       |take|about|写|编|发|来一|憋|文案|帖|分享|推广|种草|宣传|起草
     - write|draft|compose|写|起草 + post|thread|tweets|帖子|推文
-  patterns:
-    - '(\babout |关于|主题[是为])(?P<topic>[^,，。]+)'
-    - '(\b(item|number|pick|story) #?|第\s*)(?P<pick>\d+)'
     - >-
-      (\b(for|on|to) |[发写到给篇条个])(?P<platforms>(?:(?:(?:x|twitter|linkedin|mastodon|wechat|xiaohongshu)(?![a-z])|小红书|公众号|推特|领英)(?:,? and |[,，、和与] ?)?)+)
+      post|tweet|publish|schedule|share|put|turn|send|发|写|改成|做成
+      + item|story|digest|条|日报|简报
+      + x|tweet|post|twitter|linkedin|mastodon|wechat|xiaohongshu|推特|推文|帖子|小红书|公众号|领英
+      |长毛象|微博
+    - post item|post story|publish item|schedule item|tweet item|tweet saying|post saying
+    - tweet + that|this|about|we|i
+  time: at
+  lists: [platforms]
+  # These see commas where a time, a pick or a platform was: ,{5} stands for "tweet".
+  patterns:
+    - '\b(for|on|to) (?P<platforms>((?<![a-z])(x(?![.-]\w)|twitter|linkedin|mastodon|wechat|xiaohongshu|rednote)(?![a-z])|小红书|微信公众号|公众号|推特|领英|长毛象)((,? and | ?[,，、和与/&] ?)((?<![a-z])(x(?![.-]\w)|twitter|linkedin|mastodon|wechat|xiaohongshu|rednote)(?![a-z])|小红书|微信公众号|公众号|推特|领英|长毛象))*)(?![''’]s)'
+    # The first choice passes over a platform that is the subject, or where the source is from.
+    - '\babout [^,.]*|\b(from( an?| the| my)?|this) (linkedin|wechat|mastodon|twitter)|关于[^,，。的]*|([这那]篇|[把将])(微信)?(公众号|小红书|推特|领英)|(?P<platforms>((?<![a-z])(x(?![.-]\w)|twitter|linkedin|mastodon|wechat|xiaohongshu|rednote)(?![a-z])|小红书|微信公众号|公众号|推特|领英|长毛象)((,? and | ?[,，、和与/&] ?)((?<![a-z])(x(?![.-]\w)|twitter|linkedin|mastodon|wechat|xiaohongshu|rednote)(?![a-z])|小红书|微信公众号|公众号|推特|领英|长毛象))*)'
+    - '(\bmy (own )?(\w+ )?(notes|diary|journal)( in| at| file)?|我(自己)?的.{0,2}(笔记|日记|手记))\W{0,2}?(?P<notes>{path}(( and |[, 和、]+){path})*)'
+    - '(\b(voice|style|tone)( of| from| in| is| like| as)?|\bsounds? like|(语气|风格|文风|口吻)(参考|参照|按照?|模仿|照|用|像|见)?|模仿)[ :：]{0,2}(?P<voice>{path})'
+    - '(?P<voice>{path}) ?((as|for) (the|my) (voice|style|tone)|的(语气|风格|文风|口吻))'
+    - '(\b(saying|that says|to say|arguing|angle( is)?|my take is)( that)?[ :]+|^(please )?(,{5}|post) that (?!(item|story|article|link|on|to)\b)|(?<![小据听来传])(就说|想说|说说|说一下|说)[：:]?(?!明)|(角度|观点|看法)[是为：:]+)(?P<angle>[^,].*)'
+    - '\babout (?P<angle>(how|why|what|when) (i|we|my|our)\b.*)'
+    - '([:：] ?(?!\d|{path})|(?=["“「]))(?<!about )(?<!关于)(?P<angle>[^,].{2,})'
+    - '(\babout (?!(it|them|this|that)\W*$)|(\b(post|thread|article)|\ban? ([\w,]+ )?,{5}) on (?=(?-i:[a-z])\w* \w|\w+ \w+ \w)|关于|主题[是为])(?P<topic>[^,，。]+?)(?=的?(,|帖|文章|文案|推文)|[，。]|[.!?]( |$)|$| (from|using|based on|in|with)( my| the| this)?( \w+){0,2} {path})'
+  values:
+    pick:
+      "{day}#{number}":
+        - '{day}.{0,6}?第 ?{number} ?[条篇个则]'
+        - '\b(item|number|story) #?{number} (of|from|in) (the digest of )?{day}'
+        - '\b{number} (item|story) (of|from|in) (the digest of )?{day}'
+        - '{day}(''s|’s)?( digest)?,? (item|number|story) #?{number}'
+        - '{day}(''s|’s) {number} (item|story)'
+      "{number}":
+        - '(\b(item|number|pick|story|entry|no\.) #?|(?<!\w)#){number}'
+        - '\bthe {number} (digest )?(item|story|entry|one|headline)\b'
+        - '第 ?{number} ?[条篇个则]'
+      "1": '\btop (story|item)\b|(?<!今日)头条(?!号)'
+    platforms:
+      x: '\btweet(s|ing)?\b|发推(?![广荐送])|(?<!公众号)(?<!,)推文'
+  unsupported:
+    - '\b(from|on|using) my (own )?notes\b(?!.{0,9}{path})|我的笔记(?!.{0,3}{path})'
+    - '\b((for|on|to|and|an?) )(instagram|facebook|bluesky|threads|reddit|tiktok|youtube|weibo|zhihu|douyin|medium|substack|telegram|discord|slack|pinterest|hacker news)\b(?![''’]s)'
+    - '(?<!关于)(微博|知乎|朋友圈|抖音|快手|豆瓣|即刻|[Bb]站|头条号|今日头条|视频号|脸书)(?!上?的|回答)'
+    - '\b(items|stories) #?\d+((,| and| &| to|-) ?#?\d+)+|第[\d一二三四五六七八九十]+([、，,和到至-]第?[\d一二三四五六七八九十]+)+[条篇]'
   examples:
     - write a LinkedIn post about our launch from these talking points
     - draft a short thread on this topic for my followers
+    - publish, send or schedule this item of the digest
+    - 把日报里的这条改写成帖子，发布出去
     - 写一篇小红书，标题要吸引人
     - 根据这份素材给各个平台写文案，主题是新品发布
   kinds: [document, article, link, folder]

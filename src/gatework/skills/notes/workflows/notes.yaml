@@ -34,6 +34,12 @@ triggers:
     - >-
       obsidian|vault|knowledge base|second brain|zettelkasten|知识库|笔记库
       + {path}|into|file|article|存|放|整理|导入
+  values:
+    depth:
+      brief: '\b(briefly|in brief|(brief|short|concise)(?= (summary|summaries|notes?|overview)\b)|keep (it|them) (short|brief))\b|简要|简短[一点些]*|简单(?=[总概说])'
+      full: '\b(in (full )?(detail|depth)|thoroughly|(detailed|thorough|in-depth|full)(?= (summary|summaries|(study )?notes?)\b))|详细[一点些]*|详尽'
+    keep_text:
+      "true": '\b(keep|save|include) the (full|original|whole) text\b|(保留|保存|附上)(原文|全文)'
   examples:
     - turn the articles I saved into notes
     - pull out what matters in each of these documents, pages or slides

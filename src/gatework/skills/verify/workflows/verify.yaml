@@ -39,6 +39,7 @@ triggers:
     - '\b(against|according to|using) (the \w+ (in )?)?(?P<against>{path}(( and |, ?| ){path})*)'
     - '(根据|对照|对着|依据|按照?|用|拿|原文在|原文是|出处) ?(?P<against>{path}([ 和与、]*{path})*)'
     - '\b(does|do|whether|if) (?P<against>{path}) (really |actually )?(supports?|backs?|confirms?)\b'
+  lands: false
   examples:
     - fact-check this article against its sources
     - verify the press release, blog post, memo, brief, essay, slides or news story

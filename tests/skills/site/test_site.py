@@ -406,9 +406,12 @@ def test_an_ok_beside_a_wish_that_was_not_understood_waits_and_undo_takes_back(o
     assert "mara@example.org: **public**" in body(answered(gatework, run, "undo"))
 
 
-def test_a_correction_against_the_resume_is_kept_with_a_warning(opened, resume, to):
+@pytest.mark.parametrize(
+    "words", ["change 6 ferries to 9 ferries", "add that I cut charging time on 9 ferries"]
+)
+def test_a_correction_against_the_resume_is_kept_with_a_warning(opened, resume, to, words):
     gatework = opened()
-    run = answered(gatework, gatework.site(resume, to=to), "change 6 ferries to 9 ferries")
+    run = answered(gatework, gatework.site(resume, to=to), words)
     warning = f"Warning: your resume says “{POINT}”"
     assert warning in body(run)
     run = answered(gatework, run, "ok", "ok")
@@ -452,8 +455,11 @@ def test_a_hosts_words_are_marked_as_relayed_and_the_page_is_held_to_them(opened
     (draft / "index.html").write_text(page("<p>Ferry designer</p><p>mara@example.org</p>"), "utf-8")
     run = answered(gatework, run, "done")
     assert "relayed by an agent (not verified): Ferry designer" in remarks(run)
-    assert f"“{POINT}”" in remarks(run).partition("The page leaves out")[2]
+    assert "The page leaves out the whole entry “Engineer, Fjord Works”" in remarks(run)
 
+    run = gatework.reject(run.waits[0].id, why="show F6")
+    assert "Change asked for: show F6" in body(run)
+    run = answered(gatework, run, "done")
     run = answered(gatework, gatework.reject(run.waits[0].id, why="hide my email"), "done")
     assert "private contact" in body(run)
 
@@ -548,3 +554,13 @@ def test_rules_read_the_words_if_the_agent_fails(listener, resume, to):
     run = answered(gatework, gatework.site(resume, to=to), "hide my email; sing; ok")
     for shown in ("rules read your words", "sing: not understood", "example.org: **private**"):
         assert shown in body(run)
+
+
+def test_a_judge_who_finds_an_added_fact_against_the_resume_only_warns(serve, opened, resume, to):
+    def respond(request):
+        verdict = {"verdict": "contradicted", "quote": POINT, "reason": "It says the opposite."}
+        return {"verdicts": [verdict | {"id": one["id"]} for one in request.field("claims")]}
+
+    gatework = opened(serve(respond))
+    run = answered(gatework, gatework.site(resume, to=to), "add: I never worked on ferries")
+    assert "I never worked on ferries (Your own words) **(Warning: your resume says" in body(run)

@@ -13,6 +13,7 @@ from gatework.skills.site.facts.amendments import amend
 from gatework.skills.site.facts.doubts import Doubt
 from gatework.skills.site.facts.wishes_by_rules import read_by_rule
 from gatework.skills.site.rule_based import render
+from gatework.skills.site.rule_based.feedback import adjust, unfollowed
 
 EXAMPLES = Path(__file__).parents[3] / "examples" / "resumes"
 LINES = Path(__file__).with_name("wishes.txt").read_text("utf-8").splitlines()
@@ -66,6 +67,7 @@ def test_common_wishes_are_taken_and_the_rest_are_refused(half, at_least):
         ("en", 'F7: "Moved it; please note"; ok', "F7=Moved it; please note & ok"),
         ("en", "F7: Moved 3,000 rows, no downtime; ok", "F7=Moved 3,000 rows, no downtime & ok"),
         ("en", "F7: delete", "-F7"),
+        ("en", "Think of the sea. ok", "refused & ok"),
         ("en", "remove Go; remove Python", "F27=Languages: SQL"),
         ("zh", "加上我的电话", "+C4"),
     ],
@@ -162,3 +164,9 @@ def test_a_page_is_searched_for_each_fact_and_a_shortened_one_is_there():
 def test_rules_leave_no_fact_out(language):
     profile = person(language)
     assert omitted(profile, render(profile, recommend(profile))) == []
+
+
+def test_feedback_is_followed_clause_by_clause_and_the_rest_is_named():
+    design, feedback = recommend(person("zh")), "颜色深一点，字体不变，再唱首歌"
+    assert adjust(design, feedback).choices["colour"].id == "night"
+    assert unfollowed(design, feedback) == ["再唱首歌"]

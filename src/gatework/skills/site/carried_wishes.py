@@ -53,7 +53,7 @@ async def take_feedback(ctx: Context, work: Work, language: Language) -> Work:
     """Change the facts as the last feedback asks. The rest of it is for the builder."""
     assert work.version and work.design
     words, before = work.feedback[-1], work.reading.profile
-    heard = await hear(ctx, work.reading, words, language)
+    heard = await hear(ctx, work.reading, words, language, built=True)
     refused = tuple(one for one in heard.refused if not one.unplaced)
     rest = (*heard.looks, *(one.said for one in heard.refused if one.unplaced))
     heard = replace(heard, looks=rest, refused=refused, ok=False)

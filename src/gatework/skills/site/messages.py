@@ -1,6 +1,7 @@
 """Where the user is, what they can do there, and what is known of the version before them."""
 
 import re
+from itertools import groupby
 from pathlib import Path
 
 from gatework import SPEAKERS, Phrase
@@ -47,10 +48,11 @@ _AT_RESULT = Phrase(
     "只写“设计”或“事实”可回到那一步，在那里修改后会重新生成网站。",
 )
 _OWN = Phrase("{speaker} (not verified): {text}", "{speaker}（未经核实）：{text}")
-_OMITTED = Phrase(
-    "The page leaves out {count} of your facts and contacts: {items}. To have one shown, reject "
-    "and say so.",
-    "页面未采用以下 {count} 项事实或联系方式：{items}。如需显示，请拒绝并说明。",
+_OMITTED = Phrase("The page leaves out {items}", "页面未采用 {items}")
+_WHOLE = Phrase("the whole entry “{name}” ({ids})", "整条“{name}”（{ids}）")
+_TO_SHOW = Phrase(
+    "To have one of those on the page, reject with “show” and its id.",
+    "如需在页面上显示其中某项，请在拒绝时写“显示”加编号。",
 )
 _QUOTED = Phrase("{id} “{text}”", "{id}“{text}”")
 _MADE = {
@@ -126,9 +128,19 @@ def own_words(profile: Profile) -> list[Phrase]:
     ]
 
 
-def left_out(items: list[Fact | Contact]) -> list[Phrase]:
-    quoted = joined([_QUOTED.fill(id=one.id, text=one.text) for one in items], Phrase("; ", "；"))
-    return [_OMITTED.fill(count=len(items), items=quoted)] if items else []
+def left_out(profile: Profile, items: list[Fact | Contact]) -> list[Phrase]:
+    """Name what the page does not show, a line for each entry."""
+    lines = []
+    for entry, group in groupby(items, key=lambda one: getattr(one, "entry", "")):
+        some = list(group)
+        whole = some == [fact for fact in profile.facts if fact.entry == entry]
+        if whole and (name := profile.name_of(entry)):
+            named = _WHOLE.fill(name=name, ids=", ".join(one.id for one in some))
+        else:
+            quoted = [_QUOTED.fill(id=one.id, text=one.text) for one in some]
+            named = joined(quoted, Phrase("; ", "；"))
+        lines.append(_OMITTED.fill(items=named))
+    return [*lines, _TO_SHOW] if lines else []
 
 
 def going_public(reading: ResumeFacts, facts: Path) -> list[Phrase]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from gatework import Language, Speaker
+from gatework import Language, Phrase, Speaker
 
 Section: TypeAlias = Literal[
     "work", "project", "education", "volunteer", "award", "publication", "skills", "other"
@@ -12,6 +12,17 @@ FactKind: TypeAlias = Literal[
     "name", "headline", "summary", "title", "organisation", "period", "location", "link", "point"
 ]
 ContactKind: TypeAlias = Literal["email", "phone", "address", "city", "link", "other"]
+
+SECTION_TITLES: dict[Section, Phrase] = {
+    "work": Phrase("Experience", "工作经历"),
+    "project": Phrase("Projects", "项目"),
+    "education": Phrase("Education", "教育经历"),
+    "volunteer": Phrase("Volunteering", "志愿服务"),
+    "award": Phrase("Awards", "荣誉"),
+    "publication": Phrase("Publications", "发表"),
+    "skills": Phrase("Skills", "技能"),
+    "other": Phrase("More", "其他"),
+}
 
 
 @dataclass(frozen=True)

@@ -68,7 +68,7 @@ async def _propose(ctx: Context, work: Work, to: Path) -> Proposal:
         messages.made(version),
         *messages.checked(version.checks),
         *messages.own_words(profile),
-        *messages.left_out(omitted(profile, await sources(ctx, version.files))),
+        *messages.left_out(profile, omitted(profile, await sources(ctx, version.files))),
         *(messages.going_public(work.reading, facts) if work.unasked else ()),
         *messages.at_result(await show_screenshots(ctx, version.files, "screenshots")),
     ]

@@ -6,6 +6,7 @@ from typing import Literal
 from gatework import Phrase
 
 from ..profile import (
+    SECTION_TITLES,
     Contact,
     ContactKind,
     Evidence,
@@ -35,7 +36,6 @@ _NO_ADDRESS = Phrase(
     "give the whole link, email address or phone number", "请写出完整的链接、邮箱或电话号码"
 )
 _DROPPED = Phrase("You dropped the facts that showed it.", "相关事实已被你删除。")
-_MORE = Phrase("More", "其他")
 _NOW_SHOWN = {
     True: Phrase("Public: {text}", "公开：{text}"),
     False: Phrase("Private: {text}", "不公开：{text}"),
@@ -171,10 +171,13 @@ class _Editor:
         self.told.append(_NOW_SHOWN[public].fill(text=self._contacts[id].text))
 
     def _show(self, change: Change) -> Phrase | None:
-        if not change.ids or not set(change.ids) <= self._contacts.keys():
+        if not change.ids or not set(change.ids) <= {*self._contacts, *self._facts}:
             return MISSING
         for id in change.ids:
-            self._publish(id, public=True)
+            if id in self._contacts:
+                self._publish(id, public=True)
+            else:
+                self.told.append(_NOW_SHOWN[True].fill(text=self._facts[id].text))
         return None
 
     def _hide(self, change: Change) -> Phrase | None:
@@ -257,17 +260,17 @@ class _Editor:
         wanted = self._new_entries.get(change.entry, change.entry)
         if known := next((one for one in self._entries if one.id == wanted), None):
             return known
-        more = _MORE.say(self._profile.language) if change.section == "other" else ""
+        title = SECTION_TITLES[change.section].say(self._profile.language)
         # Sections of kind "other" have nothing in common but that kind.
         like = [
             one
             for one in self._entries
-            if one.section == change.section and (not more or one.heading == more)
+            if one.section == change.section and (one.section != "other" or one.heading == title)
         ]
         if like and not change.entry and not self._profile.name_of(like[-1].id):
             return like[-1]
         number = max((int(one.id[1:]) for one in self._entries), default=0) + 1
-        entry = ResumeEntry(f"N{number}", change.section, like[-1].heading if like else more)
+        entry = ResumeEntry(f"N{number}", change.section, like[-1].heading if like else title)
         place = self._entries.index(like[-1]) + 1 if like else len(self._entries)
         self._entries.insert(place, entry)
         if change.entry:

@@ -71,9 +71,18 @@ class Heard:
 
 
 async def hear(
-    ctx: Context, reading: ResumeFacts, words: str, language: Language, turn: int = 0
+    ctx: Context,
+    reading: ResumeFacts,
+    words: str,
+    language: Language,
+    turn: int = 0,
+    *,
+    built: bool = False,
 ) -> Heard:
-    """Apply what `words` ask for. A model reads them only if rules are in any doubt."""
+    """Apply what `words` ask for. A model reads them only if rules are in any doubt.
+
+    Once the site is `built`, a wish to show what is public already is one for the builder.
+    """
     profile, notes = reading.profile, list[Phrase]()
     asked = read_by_rule(profile, words)
     if not ctx.offline and (asked.refused or not asked.sure):
@@ -83,6 +92,11 @@ async def hear(
         else:
             asked = read
     notes += [_ASIDE.fill(said=said) for said in asked.asides]
+    if built:
+        public = {one.id for one in profile.public()}
+        shown = [c for c in asked.changes if c.verb == "show" and c.ids and set(c.ids) <= public]
+        asked.looks += dict.fromkeys(one.said for one in shown)
+        asked.changes = [one for one in asked.changes if one not in shown]
     relayed = ctx.own_words(words).speaker == "relayed"
     amended = amend(profile, reading.doubts, asked.changes, relayed=relayed)
     profile = await with_warnings(ctx, profile, amended.profile, language)

@@ -21,7 +21,10 @@ async def with_warnings(
 ) -> Profile:
     """Hold each fact that the user has just given against the resume."""
     fresh = [one for one in after.facts if one not in before.facts and after.own_words(one)]
-    warnings = {one.id: _DIFFERS.fill(quote=one.was) for one in fresh if _departs(one)}
+    olds = {one.id: one.was or _restated(one, after) for one in fresh}
+    warnings = {
+        one.id: _DIFFERS.fill(quote=olds[one.id]) for one in fresh if _departs(one, olds[one.id])
+    }
     unsettled = [
         one
         for one in fresh
@@ -43,13 +46,24 @@ async def with_warnings(
     return replace(after, facts=tuple(facts))
 
 
-def _departs(fact: Fact) -> bool:
+def _restated(fact: Fact, profile: Profile) -> str:
+    """Return the resume's statement that an added one mostly repeats, if there is one."""
+    said = set(words(fact.text))
+    for one in profile.facts:
+        old = set(words(one.text))
+        alike = fact.kind == one.kind == "point" and len(said & old) >= max(3, len(old) / 2)
+        if alike and not profile.own_words(one):
+            return one.text
+    return ""
+
+
+def _departs(fact: Fact, was: str) -> bool:
     """Say whether a rewording swaps a figure, or changes what an employer could look up."""
-    if not fact.was:
+    if not was:
         return False
     if fact.kind in _RECORDED:
-        return not set(words(fact.text)) <= set(words(fact.was))
-    old, new = (set(re.findall(r"\d+(?:[.,]\d+)*", text)) for text in (fact.was, fact.text))
+        return not set(words(fact.text)) <= set(words(was))
+    old, new = (set(re.findall(r"\d+(?:[.,]\d+)*", text)) for text in (was, fact.text))
     return bool(old - new and new - old)
 
 

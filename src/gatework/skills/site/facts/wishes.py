@@ -118,7 +118,7 @@ def _goes_on(last: Wish, wish: Wish) -> bool:
         return False
     if last.verb == "other":
         if wish.verb == "ok":
-            return not wish.follows.strip()  # As in "not ok".
+            return not wish.follows.strip() and last.said[-1] not in ".!?"  # As in "not ok".
         # "Add this, ..." and "my email and ..." only make sense with what follows.
         whole = _wish(last.said + wish.follows + wish.said)
         opens = whole.verb in ("add", "hide", "show") and wish.verb in ("other", "link")

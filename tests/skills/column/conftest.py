@@ -23,3 +23,22 @@ def team(prepared, tmp_path):
     moved = settings.replace(prepared.as_posix(), folder.as_posix())
     (home / "gatework.toml").write_text(moved, "utf-8")
     return folder
+
+
+@pytest.fixture
+def example(tmp_path):
+    """Copy a project of `examples`, to be committed."""
+    return lambda name, to="": shutil.copytree(EXAMPLE.parent / name, tmp_path / (to or name))
+
+
+@pytest.fixture
+def set_up(opened):
+    """Approve the settings that are proposed for these repositories."""
+
+    def set_up(*repositories, **inputs):
+        gatework = opened()
+        run = gatework.run("column-setup", {"repositories": list(map(str, repositories)), **inputs})
+        assert run.status == "waiting", run.failures
+        assert gatework.approve_all(run.id).status == "done"
+
+    return set_up

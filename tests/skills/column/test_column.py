@@ -2,27 +2,21 @@ import json
 import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 from gatework import Gatework, NotLanded, Refused
 from gatework.testing import run_scripted
 
-from support.chat_server import calls
+from support.column import after, edit, openings, playing, role
+from support.projects import commit, git
 
 REPOSITORIES = ("producers", "registry", "transforms")
 ASKED = {"dataset": "video", "column": "watch_time"}
 BRANCH = "gatework/add-video-watch_time"
 PRODUCER, MODEL, TEST = "sources/web/video.py", "models/video.sql", "tests/test_video.py"
 FILL = 'event["watchTimeMs"] / 1000 if "watchTimeMs" in event else None'
-
-
-def edit(path, old, new):
-    return "workspace_edit", {"path": path, "old": old, "new": new, "all": True}
-
-
-def after(path, old, more):
-    return edit(path, old, old + more)
 
 
 ADD = {
@@ -72,31 +66,8 @@ MOVE = {
 }
 
 
-def git(folder, *arguments):
-    done = subprocess.run(["git", *arguments], cwd=folder, capture_output=True, check=True)
-    return done.stdout.decode().strip()
-
-
 def landed(team):
     return [name for name in REPOSITORIES if git(team / name, "branch", "--list", "gatework/*")]
-
-
-def role(request):
-    return re.match(r"You are the (\w+)", request.system.strip())[1]
-
-
-def playing(edits, **later):
-    """Each specialist edits, then answers. `later` has its edits after a failure."""
-
-    def respond(request):
-        wanted = later.get(role(request)) if "failure" in request.fields else edits[role(request)]
-        return calls(*wanted) if wanted and not request.results else {"summary": "Done."}
-
-    return respond
-
-
-def openings(server):
-    return [request for request in server.requests if not request.results]
 
 
 def summary(run):
@@ -269,8 +240,19 @@ def test_a_hopeless_request_starts_no_run(team, serve, opened, workflow, inputs,
         ("attempts", "atempts", "atempts"),
         ('path = "registry"', 'path = "gone"', "is not a folder"),
         ('["build"]', '["make"]', "has no command make"),
-        ("(?P<source>", "(", "needs the groups source"),
-        ("(?P<source>", "a{99999999999999}(?P<source>", "too large"),
+        ("[datasets]", "[datasets]\nsource = '(x)'", "needs the groups source"),
+        ("[datasets]", "[datasets]\nsource = 'a{99999999999999}'", "too large"),
+        ('format = "sql"', "", "needs a `format`"),
+        ('format = "sql"', 'format = "excel"', "'dbt', 'django'"),
+        ('format = "sql"', 'format = "dbt"', "`declares` under .* has no use"),
+        ('format = "sql"\ndeclares = "models/{dataset}.sql"', 'format = "django"', "needs `tool`"),
+        (
+            'format = "sql"\ndeclares = "models/{dataset}.sql"',
+            "declares = 'all.sql'\ncolumn = '(?P<name>.)(?P<type>.)'",
+            "set `format` in place of `column`",
+        ),
+        ('["{python}", "build.py"]', "[]", "a command has no words"),
+        ('"models/{dataset}.sql"\n', '"../{dataset}.sql"\n', "its repository's top"),
         ("[types]", "[types", "line"),
         ('"datasets/{dataset}', '"/datasets/{dataset}', "its repository's top"),
         ('"rules/{dataset}.sql"', r"'rules\{dataset}.sql'", "with / between"),
@@ -285,13 +267,90 @@ def test_a_fault_in_the_settings_is_named(team, serve, opened, old, new, words):
 
 
 def test_without_settings_the_remedy_is_named(serve, opened):
-    with pytest.raises(Refused, match=r"\[skills.column\]"):
+    with pytest.raises(Refused, match=r"run column-setup repositories=.*\[skills.column\]"):
         opened(serve(playing({}))).run("add-column", ASKED)
 
 
 def test_offline_there_is_one_refusal(team, opened):
     with pytest.raises(Refused, match="--model host"):
         opened().run("add-column", ASKED)
+
+
+def test_the_settings_of_the_first_release_still_work(team, serve, opened):
+    old = Path(__file__).with_name("pipeline-0.1.0.toml")
+    (team / "pipeline.toml").write_bytes(old.read_bytes())
+    assert len(opened(serve(playing(ADD))).run("add-column", ASKED).waits) == 3
+    move = {"dataset": "video", "source": "app"}
+    assert len(opened(serve(playing(MOVE))).run("migrate-pipeline", move).waits) == 3
+
+
+def change_settings(old, new):
+    def change(team):
+        file = team / "pipeline.toml"
+        file.write_text(file.read_text("utf-8").replace(old, new), "utf-8")
+
+    return change
+
+
+@pytest.mark.parametrize(
+    ("spoil", "words"),
+    [
+        (change_settings("[roles.testing]", "[roles.tests]"), "Did you mean testing"),
+        (change_settings('"{python}", "build.py"', '"no-such-tool"'), "no program 'no-such-tool'"),
+        (change_settings('"run.py"', '"gone.py"'), "before any edit"),
+        (change_settings('"models/{dataset}.sql"\n', '"{dataset}.sql"\n'), "No column of video"),
+        (lambda team: commit(team / "transforms", {MODEL: "CREATE TABLE ("}), "cannot be read"),
+        (lambda team: git(team / "producers", "branch", BRANCH), "already has a branch"),
+        (lambda team: (team / "producers" / ".git").rename(team / "x"), "git repository"),
+    ],
+)
+def test_a_bad_set_up_costs_no_model_call(team, serve, opened, spoil, words):
+    spoil(team)
+    server = serve(playing(ADD))
+    run = opened(server).run("add-column", ASKED)
+    assert (run.status, server.requests) == ("failed", [])
+    assert words in run.failures[0].message
+
+
+def test_a_type_in_plain_words_is_the_registrys_type(team, serve, opened):
+    server = serve(lambda _: {"summary": "", "blocked": "No."})
+    opened(server).run("add-column", ASKED | {"type": "浮点数"})
+    assert server.requests[0].field("column") == "watch_time, of type float"
+
+
+@pytest.mark.parametrize(
+    ("words", "type", "meaning"),
+    [
+        ("add watch_time in seconds to the video table", "", "in seconds"),
+        ("add a column watch_time in seconds to video", "", "in seconds"),
+        ("add a float column watch_time to the video dataset, in ms", "float", "in ms"),
+        ("add an integer watch_time to the video table", "integer", ""),
+        ("add a column watch_time of type float to the video table", "float", ""),
+        ("add watch_time as a decimal(10, 2) to the video table", "decimal(10, 2)", ""),
+        ("add a PositiveIntegerField watch_time to the video table", "PositiveIntegerField", ""),
+        ("add a timestamp column watch_time to the video table", "timestamp", ""),
+        ("add a column watch_time (seconds) to the video table", "", "seconds"),
+        (
+            "add a column watch_time to the video table, meaning time spent watching, in seconds",
+            "",
+            "time spent watching, in seconds",
+        ),
+        ("add a column watch_time in the video table", "", ""),
+        ("给 video 表加 watch_time 字段，单位秒", "", "单位秒"),
+        ("给video表加个watch_time字段，类型是整型，单位是毫秒", "整型", "单位是毫秒"),
+        (
+            "给 video 表加一个浮点型字段 watch_time，表示观看时长，单位秒",
+            "浮点型",
+            "表示观看时长，单位秒",
+        ),
+        ("video 表新增字段 watch_time，float 类型，以秒为单位", "float", "以秒为单位"),
+    ],
+)
+def test_a_request_in_words_keeps_the_type_and_the_meaning(opened, words, type, meaning):
+    route = opened().route(words)
+    assert route.workflow == "add-column"
+    given = {name: value for name, value in route.inputs.items() if value}
+    assert given == ASKED | {k: v for k, v in {"type": type, "meaning": meaning}.items() if v}
 
 
 @pytest.mark.parametrize(

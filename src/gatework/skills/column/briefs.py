@@ -24,9 +24,9 @@ _CONVENTIONS = {
         "This is a dbt project. A model's columns and their data tests are declared under its own "
         "entry in a YAML file, with `data_type` for the new column; give it an entry if it has "
         "none. Its SQL file computes them. If the value must first pass through a model above it, "
-        "edit that model's SQL, but not its YAML entry. Leave every other model, the seeds and "
-        "profiles.yml as they are. A test with expected values is a SQL file in the tests folder "
-        "that selects the wrong rows."
+        "edit that model's SQL, but not its YAML entry. Leave every other model, the seeds, the "
+        "macros and the project's settings as they are. A test with expected values is a SQL file "
+        "in the tests folder that selects the wrong rows."
     ),
     "django": (
         "This is a Django project. A column is a field of the model's own class, not of a base "

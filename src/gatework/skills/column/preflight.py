@@ -34,6 +34,10 @@ _BRANCH_EXISTS = Phrase(
     "{name} already has a branch {branch}. Merge and delete it, or rename it.",
     "{name} 中已有分支 {branch}。请合并后删除它，或给它改名。",
 )
+_OTHER_SOURCE = Phrase(
+    "source={source} was not used: the last commit does not name it as the source of {dataset}.",
+    "没有使用 source={source}：最近一次提交中 {dataset} 的数据源不是它。",
+)
 _LEFT_ALONE = Phrase(
     "{name} has no dataset {dataset}, so it is left alone.",
     "{name} 中没有数据集 {dataset}，因此不作改动。",
@@ -76,10 +80,12 @@ async def survey(
     move_to: str = "",
     roles: tuple[str, ...] = (),
     branch: str = "",
+    source: str | None = None,
 ) -> Work:
     """Open each repository at its last commit, state the job, and try every check on it.
 
     `roles` are those that the workflow has steps for, and `branch` is the one that it will propose.
+    `source` is the one that the user believes the dataset to have.
     """
     pipeline = load(ctx.settings, ctx.home)
     _refuse_idle_roles(pipeline, roles)
@@ -89,6 +95,8 @@ async def survey(
     for name in sorted(spaces.keys() - job.before.keys()):
         ctx.remark(_LEFT_ALONE.fill(name=name, dataset=dataset))
         del spaces[name]
+    if source and source != job.source:
+        ctx.remark(_OTHER_SOURCE.fill(source=source, dataset=dataset))
     pipeline = pipeline.only(spaces)
     for path in (*pipeline.knowledge, *pipeline.sources.get(move_to or job.source, ())):
         file_text(path)  # One that is not text is refused now.

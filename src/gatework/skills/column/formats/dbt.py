@@ -43,7 +43,7 @@ def mapping(text: str) -> dict[str, Any]:
 
 
 def folders(project: dict[str, Any], kind: str) -> list[str]:
-    """Return the folders of the project's `model`, `seed` or `test` files."""
+    """Return the folders of the project's `model`, `seed`, `macro` or `test` files."""
     listed = project.get(f"{kind}-paths")
     named = [str(one) for one in listed] if isinstance(listed, list) else []
     inside = [one for one in named if ".." not in one and not PurePosixPath(one).is_absolute()]

@@ -1,4 +1,4 @@
-"""Tables as CREATE TABLE and ALTER TABLE … ADD COLUMN declare them, read by sqlglot."""
+"""Tables as one file's CREATE TABLE and ALTER TABLE leave them, read by sqlglot."""
 
 import logging
 from dataclasses import replace
@@ -28,14 +28,15 @@ def read(path: str, text: str) -> list[Table]:
             # Not the members of a struct.
             if not one.find_ancestor(exp.DataType)
         }
-        if not (named and columns):
+        full = ".".join(filter(None, (named.db, named.name))) if named else ""
+        if not named or not (columns or full in tables):
             continue
-        full = ".".join(filter(None, (named.db, named.name)))
+        drops = (one for one in statement.find_all(exp.Drop) if one.kind == "COLUMN")
+        dropped = {one.name for drop in drops for one in drop.find_all(exp.Identifier)}
         table = tables.get(full) or Table(named.name, path, {}, "", aliases=(full,))
         written = statement.sql(dialect, comments=False)
-        tables[full] = replace(
-            table, columns=table.columns | columns, text=f"{table.text}{written};\n"
-        )
+        kept = {name: type for name, type in table.columns.items() if name not in dropped}
+        tables[full] = replace(table, columns=kept | columns, text=f"{table.text}{written};\n")
     return list(tables.values())
 
 

@@ -40,7 +40,7 @@ def read(path: str, text: str) -> Iterator[Table]:
     seen: set[int] = set()
 
     def walk(node: Any, key: str) -> Iterator[Table]:
-        # An alias repeats a node, and may even hold itself.
+        # Aliases of aliases can repeat a node millions of times.
         if not isinstance(node, dict | list) or id(node) in seen:
             return
         seen.add(id(node))

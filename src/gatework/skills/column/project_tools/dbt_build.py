@@ -26,7 +26,7 @@ _PROBE = """\
 {{% endif %}}
 select {{{{ "{column}" if relation.is_cte else "1 as one" }}}} from {{{{ relation }}}} where 1 = 0
 """
-_CLOCK = re.compile(r"^\d\d:\d\d:\d\d +", re.MULTILINE)
+_CLOCK = re.compile(r"^\d\d:\d\d:\d\d +| in \d+\.\d+s(?=\])", re.MULTILINE)
 
 
 async def build(
@@ -56,15 +56,16 @@ async def build(
         timeout_seconds=seconds,
     )
     columns, output = answer(ran)
-    # Without the time of day, the same failure is the same question to a model.
+    # Without times, the same failure is the same question to a model.
     output = _CLOCK.sub("", output)
     return Built(columns is not None, [" ".join(["dbt", *words])], output, columns or None)
 
 
 async def protected(ctx: Context, repository: Repository, base: Workspace) -> list[str]:
-    """A changed seed could invent the value, and a changed profile could name a real database."""
+    """A seed could invent the value, a macro change other models, a profile name a database."""
     project = dbt.mapping(await text_of(ctx, base, repository.inside(dbt.PROJECT)))
-    seeds = tuple(f"{repository.inside(folder)}/" for folder in dbt.folders(project, "seed"))
+    folders = (*dbt.folders(project, "seed"), *dbt.folders(project, "macro"))
+    starts = tuple(f"{repository.inside(folder)}/" for folder in folders)
     paths = await ctx.workspaces.files(base)
-    data = [path for path in paths if path.startswith(seeds) and path.endswith(".csv")]
-    return [*data, repository.inside("profiles.yml")]
+    shared = [path for path in paths if path.startswith(starts) and path.endswith((".csv", ".sql"))]
+    return [*shared, repository.inside("profiles.yml"), repository.inside(dbt.PROJECT)]

@@ -57,7 +57,7 @@ def _plain(path: Path, copy: Path, files: list[PurePosixPath], format: Format) -
     declared = Declared()
     for file in files:
         wanted = file.suffix in _SUFFIXES[format] and _PASSED_OVER.isdisjoint(file.parts)
-        if wanted and (copy / file).is_file() and (copy / file).stat().st_size < _MOST_BYTES:
+        if wanted and _may_declare(copy / file):
             declared.add(copy, file.as_posix(), formats.READERS[format])
     by_file: dict[str, list[Table]] = defaultdict(list)
     for table in declared.tables:
@@ -67,6 +67,15 @@ def _plain(path: Path, copy: Path, files: list[PurePosixPath], format: Format) -
         return None
     repository = Repository(path, format, declares=_template(by_file))
     return Part(repository, formats.read(repository, copy))
+
+
+def _may_declare(file: Path) -> bool:
+    """Parsing is slow, and most files do not even hold the words."""
+    if not file.is_file() or file.stat().st_size > _MOST_BYTES:
+        return False
+    # In UTF-16, every other byte of these words is zero.
+    content = file.read_bytes().replace(b"\0", b"").lower()
+    return any(word in content for word in (b"columns", b"fields", b"schema", b"create"))
 
 
 def _template(by_file: dict[str, list[Table]]) -> str:

@@ -28,12 +28,52 @@ triggers:
       + 加 {name}|加上 {name}|新增 {name}|增加 {name}|补 {name}
   patterns:
     - '\badd\b.*?(?P<dataset>{name})\.(?P<column>{name})'
-    - '(?P<dataset>{name})\W*([这那][个张])?(data ?set|table|schema|数据集|数据表|表)'
+    - '(?P<dataset>{name})\W*([这那][个张])?(data ?set|table|schema|model\b|数据集|数据表|表(?!示)|模型)'
     - '(column|field|attribute|metric|字段|列)\W*(called|named|名?叫做?|名为)\W*(?P<column>{name})'
-    - '(?!integer|string|float|boolean|nullable)(?P<column>{name})\W*(col(umn)?\b|field|attribute|字段|列)'
-    - '(\bcolumn|\bfield|\battribute|字段|列)\W*(?P<column>{name})'
-    - '(\badd|\bappend|\binsert|[加补把][上个]?)\W*(?P<column>{name})'
-    - '(\b(to|into|on|in) (the )?((data ?set|table) )?|[给往在为] ?)(?P<dataset>{name})'
+    - '\b(date|datetime|timestamp|text|json|number) (column|field) (?P<column>{name})'
+    - >-
+      (?x) (?!((big|small)?int(eger)?|float|double|decimal|numeric|string|varchar|bool(ean)?|nullable)(?a:\b))
+      (?P<column>{name}) \W* (col(umn)?\b|(?a:\b)field|attribute|字段|列)
+    - >-
+      (?x) (\bcolumn|\bfield|\battribute|字段|列) \W*
+      (?!((big|small)?int(eger)?|float|double|decimal|string|bool(ean)?)(?a:\b)) (?P<column>{name})
+    - >-
+      (?x) (\badd|\bappend|\binsert|[加补把增][上个]?) \W*
+      ((an?|the|new|nullable|(big|small)?int(eger)?|float|double|decimal|numeric|string|bool(ean)?
+      |(?-i:[A-Z]\w+Field))\s+)*
+      (?P<column>{name})
+    # "in" comes last, since "in seconds" names no dataset.
+    - '(\b(to|into|on) (the )?((data ?set|table) )?|[给往在为] ?)(?P<dataset>{name})'
+    - >-
+      (?x) \bin\s (the\s)? ((data\s?set|table)\s)?
+      (?!((milli|micro)?seconds|ms|minutes|hours|days|cents|dollars|euros|yuan|bytes|percent)\b)
+      (?P<dataset>{name})
+    - >-
+      (?x) (\bof\stype\s|\btype(\sis\s|:\s?)|类型\s?[是为：:]?\s?)
+      (?P<type>(?a:[a-z]\w*)(\(\d+(,\s?\d+)?\))?|时间戳|日期时间|日期|文本|数字|数值)
+    - >-
+      (?x) (\bas\s)? (\btype\s|类型[是为：:]?)?
+      (?P<type>(?a:\b((big|small)?int(eger)?|float|double|decimal|numeric|string|varchar|bool(ean)?
+      |(?-i:[A-Z]\w+Field))\b) (\(\d+(,\s?\d+)?\))?|整数|整型|浮点[数型]?|字符串|布尔[值型]?|(?<!位)小数)
+      (?!\s?(data\s?set|table|数据集|表(?!示))) (\s?类?型)?
+    - '\bas (an? )?(?P<type>date|datetime|timestamp|text|json|number)\b'
+    - '\b(?P<type>date|datetime|timestamp|text|json|number) (column|field) (called |named )?{name}'
+    - '(?P<type>时间戳|日期时间|日期|文本|数字|数值)类?型'
+    # A unit and a meaning that stand together are kept together, whichever comes first.
+    - >-
+      (?x) (?P<meaning>(单位|表示|含义|意思是|代表|用来|用于|[以按][^，。；,;]{1,6}?(为单位|计)) [^，。；,;]*
+      ([，,]\s?(单位|表示|含义|意思是|代表|保留|[以按][^，。；,;]{1,6}?(为单位|计)) [^，。；,;]*)*)
+    - >-
+      (?x) (\b(meaning|(which|that|it)\s(holds|means|is|counts|stores)|holding|counting)\b:?\s)
+      (?P<meaning>[^,;]+?(,\s?(measured\s)?in\s\w+)?)
+      (?=\s(to|into)\s(the\s)?\w+(\s(table|data\s?set|model))?\W*$|[,;]|\.?$)
+    - >-
+      (?x) \b(?P<meaning>((measured\s)?in\s|units?(\sis|:)?\s)
+      ((milli|micro|nano)?sec(ond)?s|ms|min(ute)?s|hours|days|weeks|months|years|cents|dollars|euros|pounds
+      |yuan|usd|eur|gbp|cny|rmb|(kilo|mega|giga)?bytes|[kmg]b|percent|(kilo|centi|milli)?met(re|er)s|[kcm]m
+      |miles|(kilo)?grams|kg|pixels|celsius|fahrenheit|utc))\b (?!\s(table|data\s?set|model))
+    - '\((?P<meaning>(milli)?seconds|ms|minutes|hours|days|cents|bytes|percent)\)'
+    - '[（(](?P<meaning>毫?秒|分钟?|小时|天|[美欧]?元|字节|百分比)[）)]'
   examples:
     - add a column watch_time to the video dataset
     - we need a nullable integer, string or boolean field in the table, with a default
@@ -65,6 +105,7 @@ steps:
       dataset: "{{ inputs.dataset }}"
       column: "{{ inputs.column }}"
       type: "{{ inputs.type }}"
+      source: "{{ inputs.source }}"
       roles: [schema, validation, population, testing]
       branch: &branch "gatework/add-{{ inputs.dataset }}-{{ inputs.column }}"
   schema:

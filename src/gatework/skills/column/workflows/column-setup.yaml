@@ -4,12 +4,13 @@ title: column settings
 triggers:
   keywords:
     - column setup
-    - set up|setup|configure|配置|设置|接入 + dbt|django + {path}
+    - set up|setup|configure|配置|设置|接入 + dbt project|django project|dbt 项目|django 项目|dbt|django + {path}
 inputs:
   repositories: {type: paths, ask: "Which repository? Give its folder."}
   environment:
     type: path
     required: false
+    setting: skills.column.environment
     description: The virtual environment that has dbt or Django, if it is not found by itself.
 steps:
   inspect:

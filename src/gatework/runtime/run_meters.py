@@ -9,7 +9,7 @@ from gatework.flow import Call, StepCall, job_id
 from gatework.plugins.write_once_values import Reservations
 from gatework.store import Database
 
-_LIFTED = "budget of called workflows lifted"
+_LIFTED = "lifted"
 
 
 def lift_called_budgets(db: Database, run: str, units: Iterable[str]) -> None:

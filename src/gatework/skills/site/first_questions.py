@@ -119,11 +119,11 @@ async def settle_design(ctx: Context, work: Work) -> Work:
     language = language_of(ctx, profile)
     told = "\n".join(f"- {escape(line.say(language))}" for line in (*work.told, *notes))
     where = f"{messages.AT_DESIGN.say(language)}\n\n{told}".strip()
-    answer = await ask_design(ctx, profile, work.defaults, work.builders, where, before)
+    answer = await ask_design(ctx, profile, work.defaults, work.builders, where, before, looks)
     work = replace(work, fact_wishes=answer.fact_wishes, told=())
     if answer.design is None:
         return replace(work, stage="facts", design=None)
-    design = replace(answer.design, wishes=[*looks, *answer.design.wishes])
+    design = answer.design
     if work.version and design == work.design and not answer.fact_wishes:
         return replace(work, stage="result", notes=())
     work = replace(work, design=design, builders=design.builders, feedback=(), looks=())

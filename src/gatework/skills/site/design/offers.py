@@ -5,10 +5,10 @@ from typing import Any
 from gatework import LANGUAGE_NAMES, Context, Phrase
 from gatework.text.phrases import joined
 
+from ..agent_calls import ask_once
 from ..profile import Profile
 from ..rule_based.design_values import DECISIONS, TITLES, Direction
 from ..rule_based.style_tokens import checked
-from .agent_calls import ask_once
 from .rules import directions
 
 _DESIGNERS = "designer-"

@@ -1,6 +1,7 @@
 """The second stop: one question that settles the design and the plan."""
 
 import asyncio
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 from typing import cast, get_args
@@ -45,16 +46,18 @@ async def ask_design(
     builders: str = "one",
     where: str = "",
     before: Design | None = None,
+    wishes: Sequence[str] = (),
 ) -> DesignAnswer:
     """Recommend a design and a plan, and amend them until the user says ok.
 
-    On a return visit, the choices made `before` stand.
+    On a return visit, the choices made `before` stand. `wishes` were given at another stop.
     """
     if builders not in get_args(Builders):
         raise GateworkError(BAD_BUILDERS.fill(builders=builders))
     offers, language = await offers_for(ctx, profile), profile.language
     first = {decision: offered[0] for decision, offered in offers.items()}
     design = before or Design(first, [], cast(Builders, builders), language)
+    design = replace(design, wishes=[*design.wishes, *wishes])
     if defaults:
         return DesignAnswer(design)
     choices, screens = Choices(profile, design, offers), Screens(ctx, profile)

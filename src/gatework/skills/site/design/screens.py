@@ -8,11 +8,11 @@ from typing import Any
 
 from gatework import Context, Phrase, Workspace
 
+from ..agent_calls import ask_once
 from ..facts import public_view
 from ..profile import Profile
 from ..rule_based.design_values import DECISIONS, Design, Direction
 from ..rule_based.render import screen_page, token_sheet
-from .agent_calls import ask_once
 
 _REPAIRS = 1
 _GUIDE = Path(__file__).parents[1] / "references" / "art-direction.md"

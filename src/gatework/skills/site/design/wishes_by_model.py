@@ -6,10 +6,10 @@ from typing import Any, get_args
 
 from gatework import LANGUAGE_NAMES, Context, Phrase
 
+from ..agent_calls import ask_once
 from ..facts import wishes_in
 from ..rule_based.design_values import DECISIONS, Builders
 from ..rule_based.style_tokens import checked, legible
-from .agent_calls import ask_once
 from .answers import Instruction, command, plain
 from .choices import Choices
 from .wishes_by_rules import follow_by_rules

@@ -7,6 +7,7 @@ from typing import Any
 from gatework import LANGUAGE_NAMES, Claim, Context, Language, Phrase
 from gatework.text import words
 
+from ..agent_calls import ask_once
 from ..profile import Profile
 from .amendments import A_WISH, MISSING, Change, Refusal, Understood
 from .doubts import Doubt
@@ -26,9 +27,6 @@ async def read_by_agent(
     ctx: Context, profile: Profile, doubts: list[Doubt], answer: str, language: Language, turn: int
 ) -> Understood | Phrase:
     """Return why, if the agent failed."""
-    # The design package imports this one.
-    from ..design.agent_calls import ask_once
-
     asked = {
         "language": LANGUAGE_NAMES[language],
         "facts": _listing(profile, doubts),

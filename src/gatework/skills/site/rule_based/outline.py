@@ -8,18 +8,8 @@ from urllib.parse import quote
 from gatework import Phrase
 
 from ..facts.dates import months
-from ..profile import Asset, Contact, Fact, Profile, ResumeEntry
+from ..profile import SECTION_TITLES, Asset, Contact, Fact, Profile, ResumeEntry
 
-_HEADINGS = {
-    "work": Phrase("Experience", "工作经历"),
-    "project": Phrase("Projects", "项目"),
-    "education": Phrase("Education", "教育经历"),
-    "volunteer": Phrase("Volunteering", "志愿服务"),
-    "award": Phrase("Awards", "荣誉"),
-    "publication": Phrase("Publications", "发表"),
-    "skills": Phrase("Skills", "技能"),
-    "other": Phrase("More", "其他"),
-}
 # A number with a unit that makes it a result: never a year, a version or part of a name.
 FIGURE = re.compile(
     r"(?<![A-Za-z\d.,/_%=+-])("
@@ -140,7 +130,7 @@ def outline(profile: Profile, *, with_pictures: bool = False) -> Outline:
     entries = {entry.id: entry for entry in profile.entries if entry.id in used}
     groups: dict[str, Group] = {}
     for entry in entries.values():
-        heading = entry.heading or _HEADINGS[entry.section].say(profile.language)
+        heading = entry.heading or SECTION_TITLES[entry.section].say(profile.language)
         fresh = Group(f"{entry.section}-{len(groups) + 1}", entry.section, heading, [])
         groups.setdefault(heading, fresh).items.append(_item(profile, entry, pictures))
     name, headlines = next(iter(profile.of("name")), None), profile.of("headline")

@@ -35,3 +35,12 @@ outputs:
   versions: {uses: site.output, with: {run: "{{ run }}", name: versions}}
   page: {uses: site.output, with: {run: "{{ run }}", name: page}}
   summary: {uses: site.output, with: {run: "{{ run }}", name: summary}}
+gives:
+  facts: "What the site may say, each {id, kind, text}."
+  requirements: "Each requirement of the job, and how the facts match it."
+  design: "The chosen directions."
+  checks: "What the checks of the page found."
+  method: "Who wrote the files: model, rules or self."
+  versions: "Each accepted version: {number, proposal, method, feedback}."
+  page: "The path of index.html."
+  summary: "Lines for a person, each {en, zh}."

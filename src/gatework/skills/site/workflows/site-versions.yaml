@@ -7,3 +7,6 @@ steps:
 outputs:
   versions: "{{ kept }}"
   summary: {uses: site.describe_versions, with: {versions: "{{ kept }}"}}
+gives:
+  versions: "Each accepted version: {number, proposal, method, feedback}."
+  summary: "Lines for a person, each {en, zh}."

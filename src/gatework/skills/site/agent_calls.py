@@ -1,6 +1,6 @@
 """Asks an agent so that a replay goes the same way, even if the agent failed.
 
-The stop runs again from its start after each answer. The core replays an agent's answers, but not
+A stop runs again from its start after each answer. The core replays an agent's answers, but not
 its failures, and a second try that succeeded would change what the user has already answered to.
 """
 
@@ -11,7 +11,7 @@ from typing import Any
 
 from gatework import Context, GateworkError, Halt, Phrase
 
-_BOOK = "design-failures"
+_BOOK = "agent-failures"
 
 
 async def ask_once(

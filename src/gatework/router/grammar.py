@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import lru_cache
 
 from gatework.router.paths_and_links import MARK, Place, marked
 from gatework.text.language import HAN
@@ -26,6 +27,7 @@ def tokens(text: str) -> list[tuple[str, int]]:
     return [(stem(m[0]), m.start()) for m in re.finditer(_TOKEN, text.lower()) if not m[1]]
 
 
+@lru_cache(maxsize=8192)
 def stem(word: str) -> str:
     if re.fullmatch(MARK, word):
         return "{path}"
@@ -55,11 +57,15 @@ class Wording:
         ]
         self.asked = re.sub(_DENIED, " ", text)
         self.found: dict[Tokens, list[tuple[float, list[int]]]] = {}
+        present = {"{name}", *(token for token, _ in self._tokens)}
         for first, (token, at) in enumerate(self._tokens):
             for phrase in () if self.denies(at) else phrases.get(token, ()):
+                # Most phrases fail at once: a short one needs its last token, wherever that is.
+                if len(phrase) < 4 and phrase[-1] not in present:
+                    continue
                 if hit := self._follow(phrase, first):
                     self.found.setdefault(phrase, []).append(hit)
-            for place in marked(text[at], places):
+            for place in marked(text[at], places) if token == "{path}" else ():
                 # {feed} is a path or link of that kind.
                 for kind in {f"{{{one}}}" for one in place.kinds()} & phrases.keys():
                     self.found.setdefault((kind,), []).append((1, [first]))

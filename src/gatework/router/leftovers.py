@@ -27,7 +27,7 @@ _WORD = rf"[^\W_{HAN}]+"
 # How it should be done is a wish, however many example requests have the word.
 _MANNER = (
     "short|shorter|long|longer|funny|casual|formal|catchy|simple|hashtags|emoji|again"
-    "|简短|幽默|正式|吸引"
+    "|nullable|optional|简短|幽默|正式|吸引"
 )
 _WISHES = frozenset(map(stem, _MANNER.split("|")))
 _PLAIN = frozenset(map(stem, (*STOP_WORDS, *PLAIN_WORDS.split()))) - _WISHES

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 
 from gatework.text.normal_form import Rewritten
 from gatework.text.spelled_figures import figure_key
@@ -131,12 +131,17 @@ class Word:
 
 def plain(request: str) -> Rewritten:
     """Return it in lower case, narrow and simplified characters, and with numbers in digits."""
-    narrow = "".join(unicodedata.normalize("NFKC", char).lower()[0] for char in request)
+    narrow = "".join(map(_narrow, request))
     size = len(request)
     whole = Rewritten(narrow.translate(_SIMPLIFIED), range(size), range(1, size + 1))
     whole = whole.then((*gap.span(), " ") for gap in re.finditer(r"\s+", whole.text))
     numbers = re.finditer(f"{_CHINESE_DAYS}|({_SPELLED})", whole.text)
     return whole.then((*one.span(), _digits(one[1])) for one in numbers if one[1])
+
+
+@lru_cache(maxsize=4096)
+def _narrow(char: str) -> str:
+    return unicodedata.normalize("NFKC", char).lower()[0]
 
 
 def _digits(spelled: str) -> str:

@@ -119,7 +119,7 @@ def test_a_repeated_sentence_is_missed_where_it_was_removed():
 def test_prices_that_trade_places_have_both_changed():
     plans = "Basic\n\nIt costs ${} a month.\n\nPro\n\nIt costs ${} a month."
     found = compare(plans.format(5, 9), plans.format(9, 5))
-    assert [change.summary for change in found.changes] == ["“5” became “9”", "“9” became “5”"]
+    assert [change.summary for change in found.changes] == ["“$5” became “$9”", "“$9” became “$5”"]
 
 
 def test_an_item_that_moves_to_another_list_is_flagged():

@@ -2,33 +2,31 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections import defaultdict
 from dataclasses import replace
 
 from gatework import Document, Language, Phrase
 from gatework.text.normal_form import plain, standing
 
+from . import change_wording
 from .figures_and_obligations import force, kept_clauses, weight
 from .findings import Alignment, Change, Shared, Span
+from .flat_tables import flat_rows
 from .passage_pairs import ALIKE, Matching, match
-from .passages import Passage, passages
+from .passages import Passage
+from .reference_changes import Outcome, References
+from .table_rows import has_empty_cell
 from .version_doubts import UNRELATED, reversal
-from .word_diff import edits, likeness, shortened
+from .version_text import VersionText
+from .word_diff import edits, likeness, shortened, tokens
 
 MOST_SHARED = 25
 _MOST_PLAIN = 5
-_MOST_EDITS = 4
 _MOST_MOVES = 5
-_LONGEST_RUN = 600
 _LEAST_IN_COMMON = 0.1
 _WEIGHTS = ("number", "date", "obligation")
 # In a heading, these name the subject and state no duty.
 _TOPIC = re.compile(r"\b(?:(?:responsibi|liabi)lit(?:y|ies)|obligations?)\b|责任|义务", re.I)
-_ADDED = Phrase("Added “{new}”", "新增「{new}」")
-_REMOVED = Phrase("Removed “{old}”", "删除「{old}」")
-_REPLACED = Phrase("“{old}” became “{new}”", "「{old}」改为「{new}」")
-_STRUCK = Phrase("Struck out “{old}”", "划去「{old}」")
-_MORE = Phrase("and {count} more", "另有 {count} 处")
 _BOTH = Phrase("Both versions say: {words}", "两个版本都写明：{words}")
 _MOVED = Phrase(
     "“{words}” is unchanged, but moved from “{old}” to “{new}”. Check that it means the same.",
@@ -37,121 +35,184 @@ _MOVED = Phrase(
 _MORE_MOVED = Phrase(
     "Other passages that moved to another heading: {count}", "另有 {count} 处内容移到了其他标题下"
 )
+_NO_COLUMNS = Phrase(
+    "Only one version has the row “{row}” in columns, so a value that moved into an empty cell of "
+    "that table would not show. Look at the table yourself.",
+    "只有一个版本能读出「{row}」这一行的分列，该表中若有数值移到了空单元格则无法发现。请自行查看该表。",
+)
+_NO_NUMBERS = Phrase(
+    "One version was read without the numbers of its clauses, so its cross-references were not "
+    "followed. Check them yourself, or compare a copy in another format.",
+    "有一个版本未读到条款编号，因此没有核对交叉引用。请自行核对，或改用其他格式的副本对比。",
+)
 
 
 def align(old: Document, new: Document, language: Language = "en") -> Alignment:
     """Compare two versions, whatever their wrapping, list style, quotation marks and order.
 
-    Quotes are whole sentences cut from the texts. Changed numbers, dates and obligations come
-    first, and otherwise the changes follow the new version's order.
+    Quotes are whole sentences cut from the texts. References that lead elsewhere and changed
+    numbers, dates and obligations come first. Otherwise the changes follow the new version's order.
     """
-    before, after = _Version(old, language), _Version(new, language)
-    found = match(before.passages, after.passages)
-    warnings = [UNRELATED] if _unrelated(before, after, found) else reversal(old, new)
+    before, after, found = _matched(old, new, language)
+    references = References(before, after, found)
+    found = _with_edited_references(before, after, found)
+    warnings = [UNRELATED] * _unrelated(before, after, found) + reversal(old, new)
+    warnings += _moves(before, after, found) + _unseen_columns(before, after, found)
+    outcomes = references.outcomes
+    followed = [(one.repointed, _of_reference(before, after, one)) for one in outcomes]
     return Alignment(
-        _changes(before, after, found),
-        _shared(before, after, found),
-        warnings + _moves(before, after, found),
+        [change for repointed, change in followed if repointed]
+        + _changes(before, after, found, outcomes),
+        _shared(before, after, found, {one.now for one in outcomes}),
+        warnings + [_NO_NUMBERS] * references.unchecked,
+        [change for repointed, change in followed if not repointed],
     )
 
 
-class _Version:
-    def __init__(self, document: Document, language: Language) -> None:
-        self.document, self.language = document, language
-        self.passages = passages(document)
-        marks = sorted(document.marks, key=lambda mark: mark.offset)
-        self._offsets = [mark.offset for mark in marks]
-        self._breaks = [found.end() for found in re.finditer("\n\n", document.text)]
-        self._in_force = [document.marks[:0]]
-        for mark in marks:
-            others = (other for other in self._in_force[-1] if other.kind != mark.kind)
-            self._in_force.append((*others, replace(mark, offset=0)))
-
-    def place(self, offset: int) -> str:
-        # Document.place reads all the text and marks before the offset, which is too slow for
-        # thousands of changes. It is given only what decides the answer.
-        breaks = "\n\n" * bisect_right(self._breaks, offset)
-        marks = self._in_force[bisect_right(self._offsets, offset)]
-        skeleton = Document("", breaks, self.document.title, marks=marks)
-        return skeleton.place(len(breaks), self.language)
-
-    def cut(self, span: Span | None) -> tuple[str, str]:
-        return (self.document.text[span[0] : span[1]], self.place(span[0])) if span else ("", "")
-
-    def runs(self, indexes: list[int]) -> Iterator[tuple[int, Span]]:
-        """Join neighbours in one paragraph, and a heading with what it heads."""
-        run: list[int] = []
-        for index in [*indexes, -1]:
-            if run and not (index == run[-1] + 1 and self._continues(run[0], index)):
-                yield run[0], (self.passages[run[0]].start, self.passages[run[-1]].end)
-                run = []
-            run.append(index)
-
-    def _continues(self, first: int, index: int) -> bool:
-        above, passage = self.passages[index - 1], self.passages[index]
-        joined = above.heading or "\n" not in self.document.text[above.end : passage.start]
-        return joined and passage.end - self.passages[first].start <= _LONGEST_RUN
+def _matched(
+    old: Document, new: Document, language: Language
+) -> tuple[VersionText, VersionText, Matching]:
+    """Match the passages. Text that is the other version's table is first cut into its rows."""
+    before, after = VersionText(old, language), VersionText(new, language)
+    printed = before.printed or after.printed
+    found = match(before.passages, after.passages, printed=printed)
+    kept = found.runs(edited=False)
+    in_new = flat_rows(before.passages, after.passages, kept)
+    in_old = flat_rows(after.passages, before.passages, [(b, a) for a, b in kept])
+    if in_old or in_new:
+        before, after = VersionText(old, language, in_old), VersionText(new, language, in_new)
+        found = match(before.passages, after.passages, printed=printed)
+    return before, after, found
 
 
-def _changes(old: _Version, new: _Version, found: Matching) -> list[Change]:
+def _with_edited_references(old: VersionText, new: VersionText, found: Matching) -> Matching:
+    """Passages were matched without their references. Those that differ there are not the same."""
+    recut = {i for rows, _ in found.rewrapped for i in rows}
+
+    def cited(passage: Passage) -> list[list[str]]:
+        return [tokens(passage.text[one.start : one.end]) for one in passage.references]
+
+    edited = {
+        i: j
+        for i, j in (found.same | found.displaced).items()
+        if i not in recut and cited(old.passages[i]) != cited(new.passages[j])
+    }
+    same = {i: j for i, j in found.same.items() if i not in edited}
+    return replace(found, same=same, changed=found.changed | edited)
+
+
+def _changes(
+    old: VersionText, new: VersionText, found: Matching, outcomes: list[Outcome]
+) -> list[Change]:
     partners = found.same | found.changed
     anchors = sorted(partners)
+    told: dict[int, list[Outcome]] = defaultdict(list)
+    for one in outcomes:
+        told[one.was].append(one)
     ordered: list[tuple[float, Change]] = []
     for i, j in found.changed.items():
-        was, now = old.passages[i], new.passages[j]
-        ordered.append((j, _change(old, new, (was.start, was.end), (now.start, now.end))))
-    for i, span in old.runs(found.removed):
+        if change := _edited(old, new, i, j, told[i]):
+            ordered.append((j, change))
+    for i, span in old.runs([i for i in found.removed if not old.repeats_a_header(i)]):
         above = bisect_right(anchors, i)
         position = partners[anchors[above - 1]] if above else -1
-        ordered.append((position + 0.5, _change(old, new, span, None)))
-    ordered += [(j, _change(old, new, None, span)) for j, span in new.runs(found.added)]
+        ordered.append((position + 0.5, _one_sided(old, new, (i, None), span)))
+    for j, span in new.runs([j for j in found.added if not new.repeats_a_header(j)]):
+        ordered.append((j, _one_sided(old, new, (None, j), span)))
     ordered.sort(key=lambda item: (not item[1].weight, item[1].weight == _WEIGHTS[2:], item[0]))
     return [change for _, change in ordered]
 
 
-def _change(old: _Version, new: _Version, was: Span | None, now: Span | None) -> Change:
+def _placed(
+    old: VersionText,
+    new: VersionText,
+    at: tuple[int | None, int | None],
+    was: Span | None,
+    now: Span | None,
+) -> Change:
+    """Return a change with all that says where it is, but no summary yet."""
     (old_quote, old_place), (new_quote, new_place) = old.cut(was), new.cut(now)
-    found = edits(old_quote, new_quote)
-    touched = weight(old_quote, [edit[0] for edit in found])
-    touched |= weight(new_quote, [edit[1] for edit in found])
-    words = [(old_quote[slice(*left)], new_quote[slice(*right)]) for left, right in found]
+    version, index = (old, at[0] or 0) if at[1] is None else (new, at[1])
     return Change(
         "changed" if was and now else "removed" if was else "added",
-        _summary(words, new.language),
+        "",
         old_quote,
         new_quote,
         old_place,
         new_place,
         was,
         now,
-        tuple(name for name in _WEIGHTS if name in touched),
+        clause=change_wording.clause(old, new, *at),
+        subject=change_wording.subject(version, index, quoted=not (was and now)),
     )
 
 
-def _summary(words: list[tuple[str, str]], language: Language) -> str:
-    most = (100 if len(words) == 1 else 50) // (2 if language == "zh" else 1)
-    said = [
-        _phrase(old, new).say(language, old=shortened(old, most), new=shortened(new, most))
-        for old, new in words[:_MOST_EDITS]
-    ]
-    if len(words) > _MOST_EDITS:
-        said.append(_MORE.say(language, count=len(words) - _MOST_EDITS))
-    said[1:] = [part[0].lower() + part[1:] for part in said[1:]]
-    return Phrase("; ", "；").say(language).join(said)
+def _worded(change: Change, found: list[tuple[Span, Span]], language: Language) -> Change:
+    touched = weight(change.old_quote, [edit[0] for edit in found])
+    touched |= weight(change.new_quote, [edit[1] for edit in found])
+    return replace(
+        change,
+        summary=change_wording.summary(change.old_quote, change.new_quote, found, language),
+        weight=tuple(name for name in _WEIGHTS if name in touched),
+    )
 
 
-def _phrase(old: str, new: str) -> Phrase:
-    if new == f"~~{old}~~":
-        return _STRUCK
-    return _REPLACED if old and new else _REMOVED if old else _ADDED
+def _one_sided(
+    old: VersionText, new: VersionText, at: tuple[int | None, int | None], span: Span
+) -> Change:
+    change = _placed(old, new, at, *((span, None) if at[1] is None else (None, span)))
+    return _worded(change, edits(change.old_quote, change.new_quote), new.language)
 
 
-def _shared(old: _Version, new: _Version, found: Matching) -> list[Shared]:
+def _edited(
+    old: VersionText, new: VersionText, i: int, j: int, told: list[Outcome]
+) -> Change | None:
+    """Return what differs in two passages, besides the references that are `told` of apart."""
+    was, now = old.span(i), new.span(j)
+    change = _placed(old, new, (i, j), was, now)
+    # One sign and spaces stand in for each of those, so that offsets hold.
+    before = _blanked(change.old_quote, was[0], [one.old for one in told])
+    after = _blanked(change.new_quote, now[0], [one.new for one in told])
+    found = edits(before, after)
+    if not found or (
+        told and old.passages[i].key == new.passages[j].key and _all_told(old, i, told)
+    ):
+        return None
+    change = _worded(change, found, new.language)
+    if old.passages[i].tokens == new.passages[j].tokens and any(map(str.isdigit, before)):
+        change = replace(change, weight=_WEIGHTS[:1])  # A figure may be what changed its cell.
+    by_cells = "" if told else change_wording.row_summary(old, new, i, j)
+    return replace(change, summary=by_cells or change.summary)
+
+
+def _all_told(version: VersionText, index: int, told: list[Outcome]) -> bool:
+    return len(told) == len(version.passages[index].references)
+
+
+def _blanked(quote: str, offset: int, spans: list[Span]) -> str:
+    for start, end in spans:
+        quote = quote[: start - offset] + "§".ljust(end - start) + quote[end - offset :]
+    return quote
+
+
+def _of_reference(old: VersionText, new: VersionText, outcome: Outcome) -> Change:
+    at = outcome.was, outcome.now
+    return replace(
+        _placed(old, new, at, old.span(outcome.was), new.span(outcome.now)),
+        summary=outcome.summary.say(new.language),
+        weight=("reference",) if outcome.repointed else (),
+    )
+
+
+def _shared(old: VersionText, new: VersionText, found: Matching, told: set[int]) -> list[Shared]:
+    """`told` are the new passages whose references moved. Their words alone promise nothing."""
     edited = kept_clauses(
         [old.passages[i] for i in (*found.changed, *found.removed)],
-        [new.passages[j] for j in sorted((*found.changed.values(), *found.added))],
+        [new.passages[j] for j in sorted({*found.changed.values(), *found.added} - told)],
     )
-    intact = [(new.passages[j].text, new.passages[j]) for j in sorted(set(found.same.values()))]
+    intact = [
+        (new.passages[j].text, new.passages[j]) for j in sorted(set(found.same.values()) - told)
+    ]
     ranked: dict[str, tuple[int, Passage]] = {}
     for written, passage in (*edited, *intact):
         words = standing(written).text
@@ -169,7 +230,7 @@ def _shared(old: _Version, new: _Version, found: Matching) -> list[Shared]:
     ]
 
 
-def _unrelated(old: _Version, new: _Version, found: Matching) -> bool:
+def _unrelated(old: VersionText, new: VersionText, found: Matching) -> bool:
     pairs = ((old.passages[i], new.passages[j]) for i, j in found.changed.items())
     common = sum(len(old.passages[i].tokens) for i in (*found.same, *found.displaced))
     common += sum(len(a.tokens) for a, b in pairs if likeness(a.tokens, b.tokens) >= ALIKE)
@@ -177,7 +238,7 @@ def _unrelated(old: _Version, new: _Version, found: Matching) -> bool:
     return common < smaller * _LEAST_IN_COMMON
 
 
-def _moves(old: _Version, new: _Version, found: Matching) -> list[Phrase]:
+def _moves(old: VersionText, new: VersionText, found: Matching) -> list[Phrase]:
     moves = [
         _MOVED.fill(
             words=shortened(old.passages[i].text, 100),
@@ -188,3 +249,18 @@ def _moves(old: _Version, new: _Version, found: Matching) -> list[Phrase]:
     ]
     more = len(found.displaced) - len(moves)
     return [*moves, _MORE_MOVED.fill(count=more)] if more else moves
+
+
+def _unseen_columns(old: VersionText, new: VersionText, found: Matching) -> list[Phrase]:
+    rows = (
+        own[i]
+        for was, now in found.runs()
+        for own, indexes, other, partners in (
+            (old.passages, was, new.passages, now),
+            (new.passages, now, old.passages, was),
+        )
+        for i in indexes
+        if has_empty_cell(own, own[i]) and not any(other[j].cells for j in partners)
+    )
+    row = next(rows, None)
+    return [_NO_COLUMNS.fill(row=shortened(row.text, 60))] if row else []

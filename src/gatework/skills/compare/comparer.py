@@ -16,6 +16,12 @@ _SHARE_OF_BUDGET = 0.4
 # Not in the card: a changed card would make every waiting run ask again.
 # English only: it goes to a model.
 _STRUCK = "Words between ~~ are struck out: that version no longer says them."
+# English only: it goes to a model.
+_REPOINTED = (
+    "Code reports this cross-reference itself, so list it neither as changed nor as shared: "
+)
+# English only: it goes to a model.
+_RENUMBERED = "Cross-references that only follow renumbered clauses are no changes. Leave them out."
 _STOPPED = Phrase(
     "The agent did not finish, so explanations may be missing; "
     "every changed passage that code found is still listed. {why}",
@@ -60,6 +66,8 @@ async def explain(ctx: Context, floor: RuleDiff) -> Account:
         **{side: f"{side}/{path.name}" for side, path in files.items()},
         "changes": listing(floor.pairs[0].changes, budget),
     }
+    if so_far.renumbered:
+        input["changes"] += f"\n\n{_RENUMBERED}"
     try:
         answer = await ctx.converse(AGENT, input, grants=grants)
     except Halt:
@@ -88,6 +96,7 @@ def listing(changes: list[Change], max_tokens: int) -> str:
     for change in changes:
         sides = (("old", change.old_quote), ("new", change.new_quote))
         lines = [f"{side}: {quote}" for side, quote in sides if quote]
+        lines += [_REPOINTED + change.summary] * change.repointed
         entry = "\n".join([f"{len(entries) + 1}. {change.kind}", *lines])
         if (cost := estimate_tokens(entry)) <= max_tokens:
             entries.append(entry)

@@ -12,15 +12,18 @@ from gatework import Document, Language, Phrase
 Kind: TypeAlias = Literal["added", "removed", "changed"]
 Span: TypeAlias = tuple[int, int]
 
+_COMMA = Phrase(", ", "，")
+_COLON = Phrase(": ", "：")
+
 
 @dataclass(frozen=True)
 class Change:
     """A passage that differs. The side that lacks it has an empty quote and no span.
 
     A span is the quote's start and end in its document's text. `weight` names which of "number",
-    "date" and "obligation" changed. The summary is an agent's if `explained`, and `verdict`,
-    `reason` and `doubts` then say how it fared against the quotes. `source` names the file that the
-    quotes come from, when that is not one of the two versions.
+    "date", "obligation" and "reference" changed. The summary is an agent's if `explained`, and
+    `verdict`, `reason` and `doubts` then say how it fared against the quotes. `source` names the
+    file that the quotes come from, when that is not one of the two versions.
     """
 
     kind: Kind
@@ -37,6 +40,18 @@ class Change:
     reason: str = ""
     source: str = ""
     doubts: tuple[str, ...] = ()
+    clause: str = ""
+    subject: str = ""
+
+    @property
+    def repointed(self) -> bool:
+        """Whether it is a reference that leads elsewhere, though its words may be the same."""
+        return "reference" in self.weight
+
+    def headed(self, language: Language) -> str:
+        """Return the summary, after its clause and subject."""
+        heading = _COMMA.say(language).join(filter(None, (self.clause, self.subject)))
+        return heading + _COLON.say(language) + self.summary if heading else self.summary
 
 
 @dataclass(frozen=True)
@@ -60,11 +75,15 @@ class Unread:
 
 @dataclass(frozen=True)
 class Alignment:
-    """Every changed passage, weightiest first, and the main conditions that stayed."""
+    """Every changed passage, weightiest first, and the main conditions that stayed.
+
+    `renumbered` are the references whose numbers only followed their clauses.
+    """
 
     changes: list[Change]
     shared: list[Shared]
     warnings: list[Phrase]
+    renumbered: list[Change]
 
 
 @dataclass(frozen=True)
@@ -87,3 +106,4 @@ class Comparison:
     warnings: list[Phrase] = field(default_factory=list)
     model: str = ""
     language: Language = "en"
+    renumbered: list[Change] = field(default_factory=list)

@@ -4,12 +4,13 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
-from gatework import Phrase, plugin
+from gatework import Language, Phrase, plugin
 
-from .findings import Comparison, Unread
+from .findings import Change, Comparison, Unread
 from .report_html import html
 from .report_markdown import markdown
 from .rule_diff import RuleDiff
+from .version_names import short_names
 
 _PENDING = Phrase(
     "The run has not finished: this is what code found, without explanations.",
@@ -41,6 +42,11 @@ _REPORT = Phrase(
     "The whole report is report.md, or side by side report.html.",
     "完整报告见 report.md，左右对照见 report.html。",
 )
+_FILES = Phrase("Old: {old}. New: {new}.", "旧版：{old}；新版：{new}。")
+_RENUMBERED = Phrase(
+    "References that only follow renumbered clauses, and so are no changes: {count}.",
+    "随条款重新编号而更新、不计为变化的引用：{count} 处。",
+)
 _CHANGES_SHOWN = 8
 _RULES = Phrase("Compared by rules, with no model.", "仅按规则对比，未使用模型。")
 _MODEL = Phrase(
@@ -56,17 +62,21 @@ def _latest(floor: RuleDiff | None, verified: Comparison | None) -> Comparison |
 
 @plugin("compare.list_changes")
 def list_changes(floor: RuleDiff | None, verified: Comparison | None) -> list[dict[str, object]]:
-    found = _latest(floor, verified)
+    if not (found := _latest(floor, verified)):
+        return []
     return [
         {
             "kind": one.kind,
-            "summary": one.summary,
+            # An agent's sentence names its subject.
+            "summary": one.summary if one.explained else one.headed(found.language),
+            "clause": one.clause or None,
+            "subject": one.subject or None,
             "old_quote": one.old_quote or None,
             "new_quote": one.new_quote or None,
             "explained": one.explained,
             "source": one.source or None,
         }
-        for one in (found.changes if found else ())
+        for one in found.changes
     ]
 
 
@@ -92,12 +102,14 @@ def summarise(floor: RuleDiff | None, verified: Comparison | None) -> list[Phras
     if not (found := _latest(floor, verified)):
         return []
     unread = [_UNREAD.fill(source=one.source, reason=one.reason) for one in found.unread]
+    old, new = short_names(found.old_location, found.new_location)
+    files = _FILES.fill(old=old, new=new)
     if not (found.old and found.new):
-        return [_NOT_COMPARED, *unread]
+        return [_NOT_COMPARED, files, *unread]
     # First, so that no count is read as that of the whole.
     partial = [_PARTIAL] * bool(unread)
     if not verified:
-        return [*partial, _SO_FAR.fill(count=len(found.changes)), *unread]
+        return [*partial, _SO_FAR.fill(count=len(found.changes)), files, *unread]
     kinds = Counter(change.kind for change in found.changes)
     counts = {kind: kinds[kind] for kind in ("added", "removed", "changed")}
     explained = sum(change.explained for change in found.changes)
@@ -105,8 +117,10 @@ def summarise(floor: RuleDiff | None, verified: Comparison | None) -> list[Phras
     return [
         *partial,
         _NONE_IN_PART if partial and not found.changes else count,
-        *(_listed(change.summary) for change in found.changes[:_CHANGES_SHOWN]),
-        *[_listed("…")] * bool(found.changes[_CHANGES_SHOWN:]),
+        *_listed(sorted(found.changes, key=lambda one: not one.repointed), found.language),
+        *[_RENUMBERED.fill(count=len(found.renumbered))] * bool(found.renumbered),
+        *_listed(found.renumbered, found.language),
+        files,
         *[_ANSWER.fill(answer=found.answer)] * bool(found.answer),
         *unread,
         *found.warnings,
@@ -115,8 +129,10 @@ def summarise(floor: RuleDiff | None, verified: Comparison | None) -> list[Phras
     ]
 
 
-def _listed(text: str) -> Phrase:
-    return Phrase(f"  - {text}", f"  - {text}")
+def _listed(changes: list[Change], language: Language) -> list[Phrase]:
+    lines = [one.headed(language) for one in changes[:_CHANGES_SHOWN]]
+    lines += ["…"] * bool(changes[_CHANGES_SHOWN:])
+    return [Phrase(f"  - {line}", f"  - {line}") for line in lines]
 
 
 @plugin("compare.report_path")

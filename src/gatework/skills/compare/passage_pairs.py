@@ -13,7 +13,8 @@ from functools import cache
 from itertools import pairwise
 
 from .passages import Passage
-from .word_diff import likeness
+from .table_rows import moved_rows
+from .word_diff import BAR, likeness
 
 ALIKE = 0.55
 _ALIKE_IN_PLACE = 0.3
@@ -26,7 +27,8 @@ _CANDIDATES = 4
 class Matching:
     """Indexes of old passages, with their partners among the new.
 
-    `displaced` have the same words, under another heading that both versions have.
+    `displaced` have the same words, under another heading that both versions have. `rewrapped`
+    are the runs among `same` that were cut into passages at other points.
     """
 
     same: dict[int, int]
@@ -34,18 +36,31 @@ class Matching:
     displaced: dict[int, int]
     removed: list[int]
     added: list[int]
+    rewrapped: list[tuple[range, range]]
+
+    def runs(self, *, edited: bool = True) -> list[tuple[range, range]]:
+        """Return the passages that have partners side by side, with or without the `edited`."""
+        joined = {i for rows, _ in self.rewrapped for i in rows}
+        pairs = (self.same | self.displaced | (self.changed if edited else {})).items()
+        single = [(range(i, i + 1), range(j, j + 1)) for i, j in pairs if i not in joined]
+        return sorted([*single, *self.rewrapped], key=lambda run: run[1].start)
 
 
-def match(old: list[Passage], new: list[Passage]) -> Matching:
-    """Account for every passage of both versions."""
+def match(old: list[Passage], new: list[Passage], *, printed: bool = False) -> Matching:
+    """Account for every passage of both versions. One may have been read from `printed` pages."""
     board = _Board(old, new)
     board.pair_unique()
+    # Before a cell that stands alone is taken for some other line with the same words.
+    board.pair_rewrapped(rows_only=True)
     board.pair_equal(lambda side, p: (p.key, side[p.under].key if p.under >= 0 else ""))
     board.spread(lambda i, j: old[i].key == new[j].key)
     board.pair_equal(lambda _, p: p.key)
-    equal = dict(board.partner)
     board.pair_rewrapped()
-    same = dict(board.partner)
+    recut = {i for rows, _ in board.rewrapped for i in rows}
+    equal = {i: j for i, j in board.partner.items() if i not in recut}
+    board.pair_equal(lambda _, p: p.tokens)
+    moved = moved_rows(old, new, board.partner, guessed=printed)
+    same = {i: j for i, j in board.partner.items() if i not in moved}
     board.pair_alike()
     board.spread(board.fits)
     changed = {i: j for i, j in board.partner.items() if i not in same}
@@ -57,6 +72,7 @@ def match(old: list[Passage], new: list[Passage]) -> Matching:
         {i: j for i, j in displaced.items() if i not in swapped},
         sorted(board.free_old),
         sorted(board.free_new),
+        board.rewrapped,
     )
 
 
@@ -65,7 +81,8 @@ class _Board:
         self.old, self.new = old, new
         self.free_old, self.free_new = set(range(len(old))), set(range(len(new)))
         self.partner: dict[int, int] = {}
-        self.words = cache(lambda key: key.lower().split())
+        self.rewrapped: list[tuple[range, range]] = []
+        self.words = cache(lambda key: key.lower().replace(f"{BAR} ", "").split())
 
     def free(self, i: int, j: int) -> bool:
         return i in self.free_old and j in self.free_new
@@ -116,15 +133,25 @@ class _Board:
         brief = max(len(self.old[i].tokens), len(self.new[j].tokens)) <= _CANDIDATES
         return (alone and brief) or self.score(i, j) >= _ALIKE_IN_PLACE
 
-    def pair_rewrapped(self) -> None:
-        """Pair runs that have the same words, but were cut into passages at other points."""
+    def pair_rewrapped(self, *, rows_only: bool = False) -> None:
+        """Pair runs that have the same words, but were cut into passages at other points.
+
+        One may be rows and the other text. If both are rows, their cells are compared instead.
+        """
+        if rows_only and not any(p.cells for p in (*self.old, *self.new)):
+            return
         starts = [*_prefixes(self.old, self.free_old, self.new, self.free_new)]
         starts += [(i, j) for j, i in _prefixes(self.new, self.free_new, self.old, self.free_old)]
         for i, j in sorted(starts):
-            if self.free(i, j) and (ends := self._common_end(i, j)):
-                for row in range(i, ends[0] + 1):
+            if not (self.free(i, j) and (ends := self._common_end(i, j))):
+                continue
+            rows, columns = range(i, ends[0] + 1), range(j, ends[1] + 1)
+            tabular = any(self.old[n].cells for n in rows) + any(self.new[n].cells for n in columns)
+            if tabular == 1 or not (tabular or rows_only):
+                for row in rows:
                     self.pair(row, min(j + row - i, ends[1]))
-                self.free_new.difference_update(range(j, ends[1] + 1))
+                self.free_new.difference_update(columns)
+                self.rewrapped.append((rows, columns))
 
     def _common_end(self, i: int, j: int) -> tuple[int, int] | None:
         left, right = self.old[i].tokens, self.new[j].tokens
@@ -166,7 +193,7 @@ class _Board:
                 self.pair(i, j)
 
     def displaced(self, equal: dict[int, int]) -> dict[int, int]:
-        kept = set(equal.values())
+        kept = {j: i for i, j in equal.items()}
         return {
             i: j
             for i, j in equal.items()
@@ -174,6 +201,8 @@ class _Board:
             and (was := self.old[i].under) in equal
             and (now := self.new[j].under) in kept
             and self.old[was].key != self.new[now].key
+            # If all three keep their order, the formats only disagree on what is a heading.
+            and not (equal[was] < j and kept[now] < i and (was < kept[now]) == (equal[was] < now))
         }
 
     def swapped(self, displaced: dict[int, int]) -> dict[int, int]:

@@ -23,8 +23,8 @@ def _blocks(comparison: Comparison, report: Outline) -> Iterator[str]:
     yield from report.result
     yield _list(
         [
-            f"{words['old']}{colon}{comparison.old_location}",
-            f"{words['new']}{colon}{comparison.new_location}",
+            f"{words['old']}{colon}{report.files[0]}",
+            f"{words['new']}{colon}{report.files[1]}",
             report.maker,
         ]
     )
@@ -37,6 +37,8 @@ def _blocks(comparison: Comparison, report: Outline) -> Iterator[str]:
         yield f"## {title}"
         for entry in entries:
             yield from _entry(entry, colon, doubted)
+    if report.renumbered:
+        yield from (f"## {words['renumbered']}", words["as_before"], _list(report.renumbered))
     if report.shared:
         yield from (f"## {words['shared']}", words["selection"])
     for shared, verdict in report.shared:
@@ -49,7 +51,7 @@ def _blocks(comparison: Comparison, report: Outline) -> Iterator[str]:
 
 def _entry(entry: ListedChange, colon: str, doubted: str) -> Iterator[str]:
     change = entry.change
-    yield f"### {entry.number}. {escape(change.summary)}"
+    yield f"### {entry.number}. {escape(entry.heading)}"
     yield escape(" · ".join(filter(None, (*entry.tags.values(), change.reason, change.source))))
     yield from (doubted + escape(doubt) for doubt in change.doubts)
     for side, tag in zip(entry.sides, ("del", "ins"), strict=True):

@@ -7,6 +7,7 @@ from gatework import Language, Phrase
 from gatework.text.verdicts import DOUBTS, VERDICTS
 
 from .findings import Change, Comparison, Shared, Unread
+from .version_names import short_names
 from .word_diff import marked
 
 WORDS = {
@@ -21,6 +22,11 @@ WORDS = {
     "selection": Phrase(
         "A selection, not everything that stayed the same.", "以下是节选，并非所有未变的内容。"
     ),
+    "renumbered": Phrase("References that follow renumbered clauses", "随条款重新编号而更新的引用"),
+    "as_before": Phrase(
+        "Each points at the same clause as before, so these are not counted as changes.",
+        "这些引用仍指向原来的条款，因此不计为改动。",
+    ),
     "doubt": DOUBTS["label"],
     "absent": Phrase("Not in this version", "此版本中没有"),
 }
@@ -31,6 +37,7 @@ _TAGS = VERDICTS | {
     "number": Phrase("number", "数字"),
     "date": Phrase("date", "日期"),
     "obligation": Phrase("obligation", "义务"),
+    "reference": Phrase("cross-reference", "交叉引用"),
 }
 _RULES = Phrase(
     "Made by rules alone, with no model. Quotes are cut from the documents.",
@@ -53,6 +60,11 @@ _SAME = Phrase(
     "No change in wording. Layout, order and link targets are not compared.",
     "文字没有变化。排版、顺序和链接地址不在对比范围内。",
 )
+_ONLY_NUMBERS = Phrase(
+    "No change in wording, but for references that follow renumbered clauses.",
+    "除随条款重新编号而更新的引用外，文字没有变化。",
+)
+_FILE = Phrase("{name} ({location})", "{name}（{location}）")
 _PARTIAL = Phrase(
     "This comparison is incomplete: it covers only what could be read, and the rest may differ.",
     "本次对比不完整：仅涵盖能读取的部分，其余部分可能存在差异。",
@@ -90,6 +102,7 @@ class ListedChange:
     """A change. `tags` maps its kind, weights and verdict to their names for the reader."""
 
     number: int
+    heading: str
     change: Change
     tags: dict[str, str]
     sides: tuple[Side, Side]
@@ -100,12 +113,14 @@ class Outline:
     """A report in its reader's language. `shared` pairs each condition with its verdict's name."""
 
     words: dict[str, str]
+    files: tuple[str, str]
     unread: list[Unread]
     result: list[str]
     maker: str
     warnings: list[str]
     answer: str
     sections: dict[str, list[ListedChange]]
+    renumbered: list[str]
     shared: list[tuple[Shared, str]]
 
 
@@ -127,14 +142,28 @@ def outline(comparison: Comparison) -> Outline:
     words = WORDS | {"absent": _NOT_FOUND} if unread else WORDS
     return Outline(
         {name: phrase.say(language) for name, phrase in words.items()},
+        _files(comparison),
         unread,
         [phrase.say(language) for phrase in _result(comparison, complete=not unread)],
         maker.say(language, model=model),
         [warning.say(language) for warning in (*comparison.warnings, *recognised)],
         comparison.answer or (_NO_ANSWER if model else _NEEDS_MODEL).say(language),
         sections,
+        [
+            " · ".join(filter(None, (one.headed(language), one.source)))
+            for one in comparison.renumbered
+        ],
         [(shared, _tag(shared.verdict, language)) for shared in comparison.shared],
     )
+
+
+def _files(comparison: Comparison) -> tuple[str, str]:
+    locations = comparison.old_location, comparison.new_location
+    old, new = (
+        name if name == location else _FILE.say(comparison.language, name=name, location=location)
+        for name, location in zip(short_names(*locations), locations, strict=True)
+    )
+    return old, new
 
 
 def _unread(comparison: Comparison) -> list[Unread]:
@@ -155,7 +184,7 @@ def _result(comparison: Comparison, *, complete: bool) -> list[Phrase]:
     counts = {kind: kinds[kind] for kind in ("added", "removed", "changed")}
     counted = [_COUNT.fill(count=kinds.total(), **counts)] if kinds else []
     if complete:
-        return counted or [_SAME]
+        return counted or [_ONLY_NUMBERS if comparison.renumbered else _SAME]
     return [_PARTIAL if comparison.old and comparison.new else _MISSING, *counted]
 
 
@@ -164,6 +193,7 @@ def _entry(number: int, change: Change, language: Language) -> ListedChange:
     tags = filter(None, (change.kind, *change.weight, change.verdict))
     return ListedChange(
         number,
+        change.headed(language),
         change,
         {tag: _tag(tag, language) for tag in tags},
         (

@@ -1,7 +1,7 @@
 """What code alone can establish: both versions, the files they point to, and every difference."""
 
 import asyncio
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from gatework import Context, Document, Language, Phrase, Refused, plugin
@@ -52,6 +52,7 @@ class Pair:
     new: Document
     changes: list[Change]
     shared: list[Shared]
+    renumbered: list[Change] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -80,7 +81,9 @@ async def lay_floor(ctx: Context, old: Version, new: Version, question: str) -> 
     pairs, warnings = [], []
     if old.document and new.document:
         found = await asyncio.to_thread(align, old.document, new.document, language)
-        pairs.append(Pair("", old.document, new.document, found.changes, found.shared))
+        pairs.append(
+            Pair("", old.document, new.document, found.changes, found.shared, found.renumbered)
+        )
         warnings += found.warnings
         for before, after in await _referenced(ctx, old.document, new.document):
             sides = [one for one in (before, after) if one]
@@ -106,6 +109,7 @@ async def lay_floor(ctx: Context, old: Version, new: Version, question: str) -> 
         unread=list(dict.fromkeys(unread)),
         warnings=warnings,
         language=language,
+        renumbered=[one for pair in pairs for one in pair.renumbered],
     )
     return RuleDiff(comparison, pairs)
 
@@ -117,7 +121,8 @@ async def pair_up(old: Document | None, new: Document | None, language: Language
     found = await asyncio.to_thread(align, old, new, language)
     changes = [replace(change, source=source) for change in found.changes]
     shared = [replace(one, place=f"{source}, {one.place}") for one in found.shared]
-    return Pair(source, old, new, changes, shared)
+    renumbered = [replace(one, source=source) for one in found.renumbered]
+    return Pair(source, old, new, changes, shared, renumbered)
 
 
 async def _referenced(

@@ -21,6 +21,14 @@ _NEEDS = {"added": (False, True), "removed": (True, False)}
 _NO_QUOTE = Phrase("A quote that it needs was not given.", "缺少必要的引文。")
 _NOT_THERE = Phrase("Its quote is not in the version that it names.", "所指版本中找不到它的引文。")
 _IN_BOTH = Phrase("Its quote stands in both versions.", "它的引文在两个版本中都有。")
+_ONLY_RENUMBERED = Phrase(
+    "It is about a reference that only follows a renumbered clause.",
+    "它说的只是随条款重新编号而更新的引用。",
+)
+_REPOINTED = Phrase(
+    "It quotes a reference that now points at another clause, which is listed as a change.",
+    "它引用的文字中有交叉引用已指向别的条款，该处已列为变化。",
+)
 
 _normal = lru_cache(maxsize=16)(normal)
 
@@ -44,9 +52,16 @@ class Grounded:
 
     @property
     def touched(self) -> list[Change]:
+        return self.among(self.pair.changes)
+
+    @property
+    def repointed(self) -> list[Change]:
+        return [change for change in self.touched if change.repointed]
+
+    def among(self, changes: list[Change]) -> list[Change]:
         return [
             change
-            for change in self.pair.changes
+            for change in changes
             if _overlap(self.old, change.old_span) or _overlap(self.new, change.new_span)
         ]
 
@@ -65,9 +80,12 @@ def ground(statement: Statement, pairs: list[Pair]) -> Grounded | Phrase:
         after = _place(new, pair.new.text, [one.new_span for one in pair.changes if is_change])
         if (bool(before), bool(after)) == needs:
             found = Grounded(statement, pair, before, after)
+            if kind == "shared" and found.repointed:
+                return _REPOINTED
             if not is_change or _differs(found, pairs):
                 return found
-            reason = _IN_BOTH
+            renumbered = found.among(pair.renumbered)
+            reason = _REPOINTED if found.repointed else _ONLY_RENUMBERED if renumbered else _IN_BOTH
     return reason
 
 
@@ -79,13 +97,16 @@ def passages(found: Grounded) -> str:
     new = _around(found.pair.new.text, [found.new] if found.new else [c.new_span for c in touched])
     # That a passage is absent has been checked for a change, and not for an answer.
     absent = "(not quoted)" if found.statement.kind == "answer" else "(lacks this passage)"
-    return f"Old version: {old or absent}\nNew version: {new or absent}"
+    told = [*found.repointed, *found.among(found.pair.renumbered)]
+    notes = "".join(f"\nCross-reference: {one.summary}" for one in told)
+    return f"Old version: {old or absent}\nNew version: {new or absent}{notes}"
 
 
 def covers(explained: list[Grounded], change: Change, pair: Pair) -> bool:
     """Whether every word that differs in `change` stands in some explanation's quote."""
     near = [one for one in explained if one.pair is pair and change in one.touched]
-    if not near:
+    # No quote shows where a reference leads.
+    if not near or change.repointed:
         return False
     found = edits(change.old_quote, change.new_quote)
     sides = (

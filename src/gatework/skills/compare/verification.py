@@ -18,6 +18,7 @@ _LEFT_OUT = Phrase(
 _DOUBTED = Phrase("Doubt about “{claim}”: {doubt}", "对“{claim}”存疑：{doubt}")
 _UNANSWERED = Phrase("The question has no verified answer.", "问题未得到经核查的回答。")
 _OLD = Phrase("Old: “{quote}”", "旧版：“{quote}”")
+_NOTE = Phrase("Note: {note}.", "注意：{note}。")
 _NEW = Phrase("New: “{quote}”", "新版：“{quote}”")
 
 
@@ -54,6 +55,7 @@ async def verify(ctx: Context, floor: RuleDiff, account: Account) -> Comparison:
         unread=so_far.unread + [one for one in account.unread + gaps if one.source not in listed],
         warnings=warnings,
         model=account.model,
+        renumbered=[one for pair in pairs for one in pair.renumbered],
     )
 
 
@@ -72,6 +74,8 @@ async def _judge(
 
 def _change(found: Grounded, verdict: Verdict, language: Language) -> Change:
     pair = found.pair
+    worded = [one for one in found.touched if not one.repointed]
+    first = (worded or found.touched)[0]
     return Change(
         cast("Kind", found.statement.kind),
         found.statement.summary,
@@ -81,12 +85,14 @@ def _change(found: Grounded, verdict: Verdict, language: Language) -> Change:
         new_place=pair.new.place(found.new[0], language) if found.new else "",
         old_span=found.old,
         new_span=found.new,
-        weight=tuple(dict.fromkeys(name for one in found.touched for name in one.weight)),
+        weight=tuple(dict.fromkeys(name for one in worded for name in one.weight)),
         explained=True,
         verdict=verdict.verdict,
         reason=verdict.reason,
         source=pair.source,
         doubts=verdict.doubts,
+        clause=first.clause,
+        subject=first.subject,
     )
 
 
@@ -99,4 +105,5 @@ def _shared(found: Grounded, verdict: Verdict, language: Language) -> Shared:
 def _answer(found: Grounded, language: Language) -> str:
     sides = ((_OLD, found.old_quote), (_NEW, found.new_quote))
     quotes = [label.say(language, quote=quote) for label, quote in sides if quote]
-    return " ".join([found.statement.summary, *quotes])
+    notes = [_NOTE.say(language, note=one.summary) for one in found.repointed]
+    return " ".join([found.statement.summary, *quotes, *notes])

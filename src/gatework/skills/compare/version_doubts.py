@@ -1,16 +1,22 @@
 """Signs that two documents are not an older and a newer version of one text."""
 
 import re
-from pathlib import PurePath
 
 from gatework import Document, Phrase
 
 from .figures_and_obligations import DATE, MONTHS
+from .version_names import named_backwards, short_names
 
 _REVERSED = Phrase(
     "The inputs may be reversed: the old version says {old} and the new one says {new}. "
     "If so, swap them.",
     "两个版本可能放反了：旧版写的是 {old}，新版写的是 {new}。如果是，请对调后重试。",
+)
+_NAMED_BACKWARDS = Phrase(
+    "The inputs may be reversed: {old} was given as the old version and {new} as the new one, "
+    "but their names suggest the opposite. If so, swap them.",
+    "两个版本可能放反了：{old} 被当作旧版，{new} 被当作新版，"
+    "但从名称看恰好相反。如果是，请对调后重试。",
 )
 UNRELATED = Phrase(
     "The two documents seem unrelated: they share almost no passage. "
@@ -23,27 +29,51 @@ _VERSION = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _ISSUED = re.compile(
-    r"effective|updated|revised|published|modified|\bdated|date:|生效|更新|修订|发布|施行", re.I
+    r"effective|updated|revised|published|modified|\bdated|date:|生效|更新|修订|发布|施行|签订|签署|日期：",
+    re.I,
+)
+_COPIED = re.compile(
+    r"(?:print|sav|download|export|retriev|access|copi)ed|打印|下载|导出|保存", re.I
 )
 _NEAR_CHARS = 30
+_OPENING_CHARS = 300
 _Stamp = tuple[tuple[int, ...], str]
 
 
 def reversal(old: Document, new: Document) -> list[Phrase]:
-    """Warn if the version number, or failing that the date of issue, goes backwards."""
-    for stamp in (_version, _issued, _named):
+    """Warn if the texts' version or date of issue goes backwards, or the files' names do.
+
+    The times of the files are never asked: copying changes them.
+    """
+    forwards = False
+    # Further down, a version may be that of something else.
+    for stamp in (_opening_version, _issued, _version):
         before, after = stamp(old), stamp(new)
-        if before and after and before[0] != after[0]:
-            return [_REVERSED.fill(old=before[1], new=after[1])] if before > after else []
+        if before and after and (sign := _order(before[0], after[0], stamp is _issued)):
+            if sign < 0:
+                return [_REVERSED.fill(old=before[1], new=after[1])]
+            forwards = True
+            break
+    # Where the texts say otherwise, a date in a name is the day on which it was saved.
+    if named_backwards(old.location, new.location, trust_dates=not forwards):
+        was, now = short_names(old.location, new.location)
+        return [_NAMED_BACKWARDS.fill(old=was, new=now)]
     return []
 
 
+def _order(was: tuple[int, ...], now: tuple[int, ...], dates: bool) -> int:
+    if dates:
+        was, now = was[: len(now)], now[: len(was)]
+    return (was < now) - (was > now)
+
+
+def _opening_version(document: Document) -> _Stamp | None:
+    found = _VERSION.search(text := f"{document.title}\n{document.text}")
+    return _numbered(text) if found and found.start() < _OPENING_CHARS else None
+
+
 def _version(document: Document) -> _Stamp | None:
-    return _numbered(f"{document.title}\n{document.text}")
-
-
-def _named(document: Document) -> _Stamp | None:
-    return _numbered(PurePath(document.location).name)
+    return _numbered(document.text)
 
 
 def _numbered(text: str) -> _Stamp | None:
@@ -56,7 +86,8 @@ def _issued(document: Document) -> _Stamp | None:
     text = f"{document.text}\n{' ' * _NEAR_CHARS}dated {document.date}"
     for date in DATE.finditer(text):
         near = max(0, date.start() - _NEAR_CHARS), date.end() + _NEAR_CHARS // 3
-        if _ISSUED.search(text, *near) and (day := _day(date[0])):
+        copied = _COPIED.search(text[near[0] : date.start()].rpartition("\n")[2])
+        if _ISSUED.search(text, *near) and not copied and (day := _day(date[0])):
             return day, date[0]
     return None
 

@@ -12,11 +12,15 @@ from .findings import Span
 
 _UNSPACED = r"\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff"
 _TOKEN = re.compile(
-    rf"""\d+(?:[.,]\d+)*(?:[{RAISED}]+|\^\{{[^{{}}]{{1,40}}\}})?
+    rf"""\.\.\. | -{{2,3}} | \[[ xX]\](?=\s)
+    | \d+(?:[.,]\d+)*(?:[{RAISED}]+|\^\{{[^{{}}]{{1,40}}\}})?
     | [^\W\d_{_UNSPACED}]+(?:"[^\W\d_{_UNSPACED}]+)?
-    | [^\s\u00ad\u200b\u2060\ufeff]""",
+    | [^\s\u00ad\u200b\u2060\ufeff\ufe0e\ufe0f↩]""",
     re.VERBOSE,
 )
+BAR = "|"
+# Signs that one format writes with one character, and another with several.
+_FORMS = {"...": "…", "--": "-", "---": "-", "[ ]": "☐"} | dict.fromkeys(("[x]", "[X]", "☒"), "☑")
 _WHOLE = re.compile(".+")
 # One character for one, so offsets hold. NFKC would also make 10² equal to 102.
 _FOLD = str.maketrans(
@@ -31,7 +35,13 @@ _MOST_CELLS = 100_000_000
 
 def tokens(text: str) -> list[str]:
     """Return every word, number, sign and Chinese character, in one style of punctuation."""
-    return _TOKEN.findall(text.translate(_FOLD))
+    return [_FORMS.get(word, word) for word in _TOKEN.findall(text.translate(_FOLD))]
+
+
+def placed_tokens(text: str) -> list[tuple[str, Span]]:
+    """Return the tokens, each with its span."""
+    found = _TOKEN.finditer(text.translate(_FOLD))
+    return [(_FORMS.get(word[0], word[0]), word.span()) for word in found]
 
 
 def likeness(old: Sequence[str], new: Sequence[str]) -> float:
@@ -42,9 +52,13 @@ def likeness(old: Sequence[str], new: Sequence[str]) -> float:
 def edits(old: str, new: str) -> list[tuple[Span, Span]]:
     """Return what was struck from `old` and what took its place in `new`. Either may be empty."""
     before, after = _words(old), _words(new)
+    if before and after and (f" {BAR} " in old) != (f" {BAR} " in new):
+        # Only one was read as a row of a table. Its bars matter only if nothing else differs.
+        bare = [[word for word in side if word[0] != BAR] for side in (before, after)]
+        before, after = bare if _forms(bare[0]) != _forms(bare[1]) else (before, after)
     differ = Indel.opcodes if len(before) * len(after) < _MOST_CELLS else Levenshtein.opcodes
     runs: list[tuple[int, int, int, int]] = []
-    for step in differ([word[0] for word in before], [word[0] for word in after]):
+    for step in differ(_forms(before), _forms(after)):
         if step.tag == "equal":
             continue
         i, j = step.src_start, step.dest_start
@@ -76,6 +90,10 @@ def _words(text: str) -> list[re.Match[str]]:
         found += [*_TOKEN.finditer(folded, at, start), *_WHOLE.finditer(folded, start, end)]
         at = end
     return [*found, *_TOKEN.finditer(folded, at)]
+
+
+def _forms(words: list[re.Match[str]]) -> list[str]:
+    return [_FORMS.get(word[0], word[0]) for word in words]
 
 
 def _span(words: list[re.Match[str]], first: int, last: int) -> Span:

@@ -3,10 +3,11 @@
 import json
 import math
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from gatework.agents.messages import Response
-from gatework.agents.schemas import faults
+from gatework.agents.schemas import complaints, faults
 from gatework.types import Json, Phrase, joined
 
 _LANDMARK = re.compile(r"<think>.*?(?:</think>|\Z)|</think>|\{", re.DOTALL)
@@ -49,10 +50,12 @@ class ParsedAnswer:
     fault: Phrase | None = None
 
 
-def read_answer(response: Response, schema: dict[str, Json]) -> ParsedAnswer:
+def read_answer(
+    response: Response, schema: dict[str, Json], validate: Callable[[Json], object] | None = None
+) -> ParsedAnswer:
     """Take the last valid JSON object outside the model's thinking. Unfinished is never valid.
 
-    With an empty schema, the answer is the text.
+    With an empty schema, the answer is the text. `validate` is asked once the schema is met.
     """
     if response.finish != "stop":
         return ParsedAnswer(fault=_UNFINISHED[response.finish])
@@ -62,6 +65,8 @@ def read_answer(response: Response, schema: dict[str, Json]) -> ParsedAnswer:
     longest, fault = 0, _NO_OBJECT
     for chars, found in reversed(_objects(response.text)):
         wrong = found.fault or joined(faults(found.output, schema))
+        if validate and not wrong.en:
+            wrong = joined(complaints(found.output, validate))
         if not wrong.en:
             return found
         if chars > longest:

@@ -1,14 +1,19 @@
 """Cards: the Markdown files that define agents."""
 
+import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from gatework.agents import cards_messages as messages
 from gatework.agents.schemas import schema_fault
 from gatework.text import split_front_matter
 from gatework.types import Json, Phrase, Problem, Refused, say
+
+if TYPE_CHECKING:
+    from pydantic import BaseModel
 
 SECTIONS = ("Knowledge", "Before starting", "Steps", "Discovery", "Troubleshooting")
 
@@ -50,6 +55,9 @@ class Card:
 
     With an empty `output` it answers in plain text. `lines` has each front-matter key's line.
     `in_language` names the fields of the output that must be in the input's `language`.
+
+    A card may name a Pydantic model instead, `output_name`. Only its skill can give that, so the
+    registry fills in `output_model`, and `output` with its schema.
     """
 
     name: str
@@ -65,10 +73,19 @@ class Card:
     memory: bool = False
     lines: dict[str, int] = field(default_factory=dict, compare=False)
     in_language: tuple[str, ...] = ()
+    output_name: str = ""
+    output_model: "type[BaseModel] | None" = None
 
     @property
     def output_tokens(self) -> int:
         return self.limits.output_tokens
+
+    def typed(self, output: Json) -> Json:
+        """Return a valid answer as an instance of `output_model`, or as it is if there is none."""
+        if self.output_model is None:
+            return output
+        # As JSON, so that even a strict model takes a date or a tuple.
+        return self.output_model.model_validate_json(json.dumps(output))
 
 
 class InvalidCard(Refused):
@@ -100,12 +117,13 @@ def parse_card(text: str, file: str | Path) -> Card:
     ]
     if problems:
         raise InvalidCard(problems)
+    output = fields.get("output", {})
     return Card(
         name=Path(file).stem,
         description=fields["description"].strip(),
         body=body.strip(),
         input=fields.get("input", {"type": "object"}),
-        output=fields.get("output", {}),
+        output={} if isinstance(output, str) else output,
         limits=Limits(**fields.get("limits", {})),
         model=fields.get("model", ""),
         file=file,
@@ -114,6 +132,7 @@ def parse_card(text: str, file: str | Path) -> Card:
         memory=fields.get("memory", False),
         lines=lines,
         in_language=tuple(fields.get("in_language", ())),
+        output_name=output if isinstance(output, str) else "",
     )
 
 
@@ -138,6 +157,9 @@ def _field_faults(fields: dict[str, Json], agent: str) -> Iterator[tuple[str, st
         if name not in _FIELDS:
             known = ", ".join(_FIELDS)
             yield name, "unknown-field", messages.UNKNOWN_FIELD.fill(name=name, fields=known)
+        elif name == "output" and isinstance(value, str):
+            if not value.isidentifier():
+                yield name, "bad-output-model", messages.NOT_A_CLASS_NAME.fill(value=value)
         elif name in ("input", "output"):
             if fault := schema_fault(value):
                 yield name, "bad-schema", messages.BAD_SCHEMA.fill(name=name, fault=fault)

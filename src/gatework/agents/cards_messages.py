@@ -20,6 +20,12 @@ UNKNOWN_FIELD = Phrase(
 BAD_SCHEMA = Phrase(
     "`{name}` is not a usable JSON Schema: {fault}.", "`{name}` 不是可用的 JSON Schema：{fault}。"
 )
+NOT_A_CLASS_NAME = Phrase(
+    "`output` must be a JSON Schema or the name of a Pydantic model, and {value!r} is neither. "
+    "Give the class's name alone, and define or import it in the skill's plugins.py.",
+    "`output` 必须是 JSON Schema 或 Pydantic 模型的名称，而 {value!r} 两者都不是。"
+    "请只写类名，并在该技能的 plugins.py 中定义或导入它。",
+)
 NOT_FOR_VERIFIER = Phrase(
     "The verifier sees only claims and sources. Remove `{name}`.",
     "verifier 只能看到论断和来源。请删除 `{name}`。",

@@ -12,7 +12,7 @@ from dataclasses import asdict, dataclass, replace
 
 from gatework.agents import card_limits, history, prompts, tool_result_pages
 from gatework.agents.answer_language import fields_not_in
-from gatework.agents.answers import read_answer
+from gatework.agents.answers import ParsedAnswer, read_answer
 from gatework.agents.cached_model import CachedModel
 from gatework.agents.cards import Card
 from gatework.agents.conversations import Caller, Outcome, Reply, ToolRecord, TurnRecord, TurnRef
@@ -94,7 +94,7 @@ class Loop:
         last = self._last("answered", "stopped")
         if last is None:
             return None
-        reading, stopped = read_answer(last.response, self.card.output), last.outcome == "stopped"
+        reading, stopped = self._read(last.response), last.outcome == "stopped"
         # The card's limits or schema may have been edited since.
         if (stopped and not limit) or (reading.fault and not stopped):
             return None
@@ -142,9 +142,10 @@ class Loop:
         if (cut := self._last("cut")) and cut.request_hash == key:
             raise self._too_small(cut)
         async with self.cached_model.recall(self.records, key, fresh=self.fresh) as entry:
-            if entry:
+            # Validators are no part of a request, so they may have changed since it was cached.
+            if entry and self._outcome(request, entry[0], limit, repaired=True) != "failed":
                 response, tokens = entry
-                outcome = _outcome(request, response, limit, repaired=True)
+                outcome = self._outcome(request, response, limit, repaired=True)
                 turn = self._record(request, key, response, outcome, tokens, cached=True)
                 if self.on_text and response.text:
                     self.on_text(response.text)
@@ -157,7 +158,7 @@ class Loop:
             if turn.outcome == "failed" and turn.response.finish == "filtered":
                 raise Filtered(self.cached_model.label, _STOPPED)
             if turn.outcome == "failed":
-                fault = read_answer(turn.response, request.schema).fault
+                fault = self._read(turn.response).fault
                 raise BadAnswer(
                     _NO_ANSWER.fill(
                         model=self.cached_model.label, agent=self.card.name, fault=fault
@@ -168,12 +169,12 @@ class Loop:
         """Ask the model. A mended response stands in the cache for the request as first made."""
         tokens, fault, sent = 0, "", request
         if (bad := self._last("mend")) and bad.request_hash == key:
-            invalid = read_answer(bad.response, request.schema).fault
+            invalid = self._read(bad.response).fault
             tokens = bad.counted_tokens
             fault = invalid.en if invalid else self._misspoken(bad.response)
             sent = prompts.repair(request, bad.response, fault)
         response = await self.cached_model.backend(self._turn_ref()).answer(sent, self.on_text)
-        outcome = _outcome(sent, response, limit, repaired=bool(fault))
+        outcome = self._outcome(sent, response, limit, repaired=bool(fault))
         if outcome == "answered" and not fault and self._misspoken(response):
             outcome = "mend"
         tokens += sum(history.tokens_used(sent, response))
@@ -188,7 +189,7 @@ class Loop:
         """Say what to mend, if this is a valid answer in another language than was asked for."""
         if not (self.language and self.card.in_language):
             return ""
-        output = read_answer(response, self.card.output).output
+        output = self._read(response).output
         fields = fields_not_in(self.language, output, self.card.in_language)
         return prompts.wrong_language(fields, self.language) if fields else ""
 
@@ -217,7 +218,7 @@ class Loop:
             created=now(),
         )
         usable = outcome in ("called", "answered") or (
-            outcome == "stopped" and not read_answer(response, request.schema).fault
+            outcome == "stopped" and not self._read(response).fault
         )
         self.records.add_turn(
             turn_ref, turn, cache=usable and bool(self.cached_model.origin) and not cached
@@ -263,16 +264,19 @@ class Loop:
     def _too_small(self, turn: TurnRecord) -> ContextTooSmall:
         return ContextTooSmall(self.cached_model.label, _CUT.fill(tokens=turn.input_tokens))
 
+    def _outcome(
+        self, request: Request, response: Response, limit: Phrase | None, *, repaired: bool
+    ) -> Outcome:
+        if response.finish == "cut":
+            return "cut"
+        if limit:
+            return "stopped"
+        if response.calls and request.tools and response.finish == "stop":
+            return "called"
+        if not self._read(response).fault:
+            return "answered"
+        return "failed" if repaired or response.finish == "filtered" else "mend"
 
-def _outcome(
-    request: Request, response: Response, limit: Phrase | None, *, repaired: bool
-) -> Outcome:
-    if response.finish == "cut":
-        return "cut"
-    if limit:
-        return "stopped"
-    if response.calls and request.tools and response.finish == "stop":
-        return "called"
-    if not read_answer(response, request.schema).fault:
-        return "answered"
-    return "failed" if repaired or response.finish == "filtered" else "mend"
+    def _read(self, response: Response) -> ParsedAnswer:
+        card = self.card
+        return read_answer(response, card.output, card.typed if card.output_model else None)

@@ -1,6 +1,6 @@
 """JSON Schema checks, worded so that a person or a model can mend the fault."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import reduce
 from itertools import islice
 from typing import TYPE_CHECKING
@@ -25,6 +25,10 @@ _BAD_REFERENCE = Phrase(
     "$ref {reference!r} 必须指向本 schema 的某个部分",
 )
 _BAD_PATTERN = Phrase("a pattern is wrong: {cause}", "有一个 pattern 写错了：{cause}")
+_CRASHED = Phrase(
+    "a validator of the card's output model raised {kind}: {error}",
+    "卡片输出模型的校验器抛出了 {kind}：{error}",
+)
 _CIRCULAR = Phrase("its $ref leads back to itself", "它的 $ref 指回了自身")
 
 
@@ -39,6 +43,27 @@ def faults(value: Json, schema: dict[str, Json]) -> list[Phrase]:
         return [_TOO_DEEP]
     except OverflowError:
         return [_TOO_LARGE]
+
+
+def complaints(value: Json, validate: Callable[[Json], object]) -> list[Phrase]:
+    """Say what a Pydantic model has against `value`, in the form of `faults`."""
+    import pydantic_core
+
+    try:
+        validate(value)
+    except pydantic_core.ValidationError as error:
+        return [
+            _AT.fill(
+                path="$"
+                + "".join(f"[{at}]" if isinstance(at, int) else f".{at}" for at in one["loc"]),
+                fault=one["msg"].removeprefix("Value error, ").removeprefix("Assertion failed, "),
+            )
+            for one in error.errors()[:_MOST_FAULTS]
+        ]
+    except Exception as error:
+        # Raised from here, it would lose an answer that has been paid for but not yet recorded.
+        return [_CRASHED.fill(kind=type(error).__name__, error=error)]
+    return []
 
 
 def schema_fault(schema: Json) -> Phrase | None:

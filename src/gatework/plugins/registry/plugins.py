@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 from gatework.agents import Card
 from gatework.flow import Signature
 from gatework.plugins.definition import TOOL_ATTRIBUTE, EffectKind, Plugin
+from gatework.plugins.registry.output_models import with_output_model
 from gatework.plugins.registry.skills import Skill, read_card, refuse_verifier
 from gatework.types import GateworkError, Phrase, Refused
 
@@ -73,7 +74,7 @@ class Registry(Mapping[str, Signature]):
         for skill in (*owner, *self.skills):
             for path in skill.cards():
                 if path.stem == agent:
-                    return read_card(path)
+                    return with_output_model(read_card(path))
         known = ", ".join(sorted({path.stem for skill in self.skills for path in skill.cards()}))
         raise Refused(_NO_AGENT.fill(agent=agent, known=known), code="unknown-agent")
 

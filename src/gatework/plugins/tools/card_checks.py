@@ -2,11 +2,13 @@
 
 import difflib
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from functools import partial
 
-from gatework.agents import Card
+from gatework.agents import Card, InvalidCard
 from gatework.agents.schemas import open_parts
 from gatework.plugins.mcp import Server, server_named
+from gatework.plugins.registry.output_models import with_output_model
 from gatework.plugins.registry.plugins import Registry
 from gatework.plugins.tools import (
     documents,
@@ -48,6 +50,10 @@ _OPEN = Phrase(
 def card_problems(
     card: Card, registry: Registry, servers: Mapping[str, Server]
 ) -> Iterator[Problem]:
+    try:
+        with_output_model(card)
+    except InvalidCard as error:
+        yield from error.problems
     checks: list[tuple[str, Callable[[], object]]]
     checks = [("tools", partial(_check_tool, name, card, registry, servers)) for name in card.tools]
     checks += [("knowledge", partial(load_knowledge.knowledge_of, card, p)) for p in card.knowledge]
@@ -59,6 +65,8 @@ def card_problems(
 
 
 def card_warnings(card: Card) -> Iterator[Problem]:
+    with suppress(InvalidCard):  # That is among its problems.
+        card = with_output_model(card)
     for part in open_parts(card.output):
         line = card.lines.get("output", 1)
         yield Problem(card.file, line, "open-schema", say(_OPEN, part=part), warning=True)

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from gatework.agents.conversations import ConversationRecord
+from gatework.agents import scripted_model
+from gatework.agents.conversations import Caller, ConversationRecord, TurnRef
 from gatework.api import AsyncGatework, Run
 from gatework.plugins.registry.skills import VERIFIER
 from gatework.runtime.catalogue import Catalogue
@@ -28,6 +29,14 @@ _UNUSED = Phrase(
     "Unused reply: {agent} took {taken} of its {written} replies. Remove the rest.",
     "未用到的回复：{agent} 只用了 {written} 条回复中的 {taken} 条。请删除其余的。",
 )
+_UNASKED = Phrase(
+    "Unused conversation: {agent} was never asked for number {number}. Remove it, or mend its "
+    "`when` or `step`. Each step, and each agent that asks, begins a series anew.",
+    "未用到的对话：{agent} 的第 {number} 段对话从未用到。请删除，或修改其 `when`、`step`。"
+    "每个步骤、每个发问的智能体都会从头开始一组对话。",
+)
+_NO_CONVERSATION = Phrase("Unexpected call: {cause}", "意外的调用：{cause}")
+_NUMBERED = Phrase("{agent} (conversation {number})", "{agent}（第 {number} 段对话）")
 _FAILED = Phrase("A step failed: {error}", "有步骤失败：{error}")
 
 
@@ -46,15 +55,19 @@ def run_scripted(
 
     `replies` has each agent's replies, one for each turn of a conversation: `{"answer": ...}`, or
     `{"calls": [{"name": ..., "arguments": ...}]}`. Each of its conversations starts at the first.
-    An unexpected call or an unused reply raises `ScriptMismatch`. The home is temporary, unless you
-    give one to keep the run's files or to approve its proposals afterwards.
+    To tell them apart, give a list of `{"when": TEXT, "step": NAME, "replies": [...]}` instead:
+    a conversation plays the first whose text is in its input and whose step asks. Both may be left
+    out, and several with the same conditions are played in order.
+
+    An unexpected call, an unknown tool or an unused reply raises `ScriptMismatch`. The home is
+    temporary, unless you give one to keep the run's files or to approve its proposals afterwards.
     """
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         home, script = home or Path(scratch, "home"), Path(scratch, "script.json")
         catalogue = Catalogue(home)
         skills = catalogue.registry(catalogue.workflow(workflow)[1]).skills
         agents = {VERIFIER.stem, *(card.stem for skill in skills for card in skill.cards())}
-        spared = {agent: [*replies.get(agent, ()), _SPARE] for agent in agents}
+        spared = {agent: _spared(replies.get(agent, ())) for agent in agents}
         script.write_text(json.dumps(spared), encoding="utf-8")
         run, conversations = run_in_new_loop(_Scripted(home, script).play(workflow, inputs))
     if faults := list(_mismatches(replies, conversations)):
@@ -79,11 +92,48 @@ class _Scripted(AsyncGatework):
             return run, self._home.conversations.conversations(run.id)
 
 
+def _spared(script: Sequence[Mapping[str, Json]]) -> list[Mapping[str, Json]]:
+    written = scripted_model.conversations_of(script)
+    # Without `replies` it is left as it is, for the script's own check to refuse.
+    spared = [
+        {**one, "replies": [*one["replies"], _SPARE]} if "replies" in one else one
+        for one in written
+    ]
+    return [*spared, {"when": "", "replies": [_SPARE]}]
+
+
 def _mismatches(replies: Replies, conversations: Sequence[ConversationRecord]) -> Iterator[str]:
     for agent in sorted({*replies, *(one.agent for one in conversations)}):
-        own = (len(one.turns) for one in conversations if one.agent == agent)
-        taken, written = max(own, default=0), len(replies.get(agent, ()))
-        if taken > written:
-            yield (say(_UNEXPECTED, agent=agent, turn=written + 1))
-        elif taken < written:
-            yield say(_UNUSED, agent=agent, taken=taken, written=written)
+        script = replies.get(agent, ())
+        written, spared = scripted_model.conversations_of(script), _spared(script)
+        played: list[list[ConversationRecord]] = [[] for _ in written]
+        for one in (one for one in conversations if one.agent == agent):
+            turn = TurnRef(one.id, agent, 1, Caller(one.run, one.step, parent=one.parent))
+            place = scripted_model.place_in(spared, turn, one.turns[0].request)
+            if place is not None and place < len(written):
+                played[place].append(one)
+            else:
+                cause = scripted_model.no_conversation(turn, one.turns[0].request)
+                yield say(_NO_CONVERSATION, cause=cause)
+        for number, (own, records) in enumerate(zip(written, played, strict=True), 1):
+            if not records and own["replies"] is not script:
+                yield say(_UNASKED, agent=agent, number=number)
+            else:
+                name = say(_NUMBERED, agent=agent, number=number) if written[1:] else agent
+                yield from _turn_mismatches(name, own["replies"], records)
+
+
+def _turn_mismatches(
+    agent: str, replies: Sequence[Mapping[str, Json]], records: Sequence[ConversationRecord]
+) -> Iterator[str]:
+    taken = max((len(one.turns) for one in records), default=0)
+    tools = (tool.name for one in records for turn in one.turns for tool in turn.request.tools)
+    # The turns after such a call go otherwise than was meant, so only the call is named.
+    if unknown := list(
+        scripted_model.unknown_tools(agent, replies[:taken], [*dict.fromkeys(tools)])
+    ):
+        yield from map(say, unknown)
+    elif taken > len(replies):
+        yield say(_UNEXPECTED, agent=agent, turn=len(replies) + 1)
+    elif taken < len(replies):
+        yield say(_UNUSED, agent=agent, taken=taken, written=len(replies))

@@ -149,6 +149,15 @@ def test_feedback_gives_its_statement_and_never_its_instruction(post, opened, se
     assert "was an instruction" in remarks(run)
 
 
+def test_feedback_that_may_have_been_a_statement_is_named(post, opened, serve):
+    gatework = opened(serve(agents([FACT])))
+
+    run = gatework.reject(post(gatework).waits[0], why="Shorter. Support never answered.")
+
+    assert "“Support never answered.” was taken as an instruction" in remarks(run)
+    assert "Shorter" not in remarks(run)
+
+
 @pytest.mark.parametrize("offline", [False, True])
 def test_an_edit_stays_word_for_word_and_a_conflict_is_quoted(post, opened, serve, offline):
     gatework = opened() if offline else opened(serve(agents([FACT])))
@@ -167,6 +176,15 @@ def test_an_edit_stays_word_for_word_and_a_conflict_is_quoted(post, opened, serv
     landed = version(gatework.approve(run.waits[0]))["receipt"]["path"]
     with open(landed, encoding="utf-8") as file:  # noqa: PTH123
         assert file.read() == f"{text}\n"
+
+
+def test_rules_warn_of_another_figure_and_not_of_an_experience(post, opened, save):
+    gatework, wrong = opened(), "夜班公交的客流量增长了80%。"
+    run = post(gatework, sources=[str(save("公交.md", CHINESE))])
+
+    run = gatework.edit(run.waits[0], {"text": f"坐了2个月夜班公交。夜班公交真好。{wrong}"})
+
+    assert [one["text"] for one in version(run)["own_words"] if one["warning"]] == [wrong]
 
 
 def test_an_angle_that_contradicts_a_source_is_kept_with_a_warning(post, opened, serve):
@@ -207,11 +225,11 @@ def test_offline_feedback_adds_to_an_edit_and_names_what_it_cannot_do(post, open
     gatework = opened()
     run = gatework.edit(post(gatework).waits[0], {"text": f"{QUIT}."})
 
-    run = gatework.reject(run.waits[0], why="I hate this. Make it shorter. Add: Never again.")
+    run = gatework.reject(run.waits[0], why="I hate buses. Make it shorter. Add: Never again.")
 
     assert version(run)["text"] == f"{QUIT}.\n\nNever again."
     assert "Rules cannot follow “Make it shorter.”" in remarks(run)
-    assert "does not state: “I hate this.”" in remarks(run)
+    assert "does not state: “I hate buses.”" in remarks(run)
 
 
 def test_a_typed_link_stays_where_the_writer_may_put_none(post, opened, save):

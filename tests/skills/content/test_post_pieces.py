@@ -78,6 +78,22 @@ def test_an_instruction_is_told_from_a_statement(words, stated):
     assert found == ([words] if stated is None else stated)
 
 
+@pytest.mark.parametrize(
+    ("words", "states"),
+    [
+        ("Way too corporate.", False),
+        ("This doesn't sound like me", False),
+        ("太像广告了", False),
+        ("分成3点", False),
+        ("actually it was 3 months, not 2", True),
+        ("The drivers love it", True),
+        ("司机都很喜欢", True),
+    ],
+)
+def test_feedback_asks_unless_it_shows_that_it_states(words, states):
+    assert [not one.instructs for one in stretches(words, feedback=True)] == [states]
+
+
 def test_a_dropped_piece_hands_on_the_post_that_it_began():
     a, b, c = Piece("fact", "A."), Piece("fact", "B.", starts="post"), Piece("fact", "C.")
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal
 
 from gatework import Context, Document, Language, Phrase, Speaker
@@ -14,12 +14,16 @@ from .pieces import Piece, bare, links_in
 
 ANGLE, ANSWER = Phrase("Your angle", "你想说的话"), Phrase("Your answer", "你的回答")
 _FEEDBACK, _EDIT = Phrase("Your feedback", "你的意见"), Phrase("Your edit", "你的修改")
-# People leave out "I", and without this a judge could not tell who coughed.
+# People leave out "I" and say "it", so without this a judge could not tell who played what.
 _WHOSE = Phrase(
-    "These are my own words. Where no subject is named, it is I.",
-    "以下是我本人的话，省略的主语都是我。",
+    "These are my own words, on the subject “{topic}”. Where no person is named, it is I.",
+    "以下是我本人的话，谈的是“{topic}”。省略的主语都是我。",
 )
 _UNUSED = Phrase("Your words that this does not state: {words}", "你的这些话没有写进正文：{words}")
+_GUESSED = Phrase(
+    "“{words}” was taken as an instruction. To have it said, write “add: …”.",
+    "“{words}”被当作对写法的要求。如果要写进去，请说「加一句：……」。",
+)
 _MORE = Phrase("{words} and {count} more", "{words}及另外 {count} 句")
 _MOST_NAMED = 5
 # Shares of the content words of one text that another must hold, to draw on it or to repeat it.
@@ -58,10 +62,12 @@ class OwnWords:
         self.documents = [document for _, document in self._said]
         self.statements: list[Statement] = []
         self.instructions: list[str] = []
+        self._guessed: list[str] = []
         for channel, document in self._said:
             for one in _stretches(channel, document):
                 if one.instructs:
                     self.instructions.append(document.text[one.start : one.end])
+                    self._guessed += self.instructions[-1:] * one.guessed
                 else:
                     self.statements.append(Statement(document, channel, one))
 
@@ -105,14 +111,15 @@ class OwnWords:
     def quoted(self, quote: str) -> list[Statement]:
         """Return the statements that a quote copies, whole or in part, in any order."""
         whole, parts = bare(quote), quoted_parts(quote)
-        exact = [one for one in self.statements if one.bare and one.bare in parts]
-        parts = [part for part in parts if all(part != one.bare for one in exact)]
+        exact = {one.bare for one in self.statements} & set(parts)
+        parts = [part for part in parts if part not in exact]
+        holders = {
+            next((one.bare for one in self.statements if part in one.bare), None) for part in parts
+        }
         return [
             one
             for one in self.statements
-            if one in exact
-            or (parts and one.bare and one.bare in whole)
-            or any(part in one.bare for part in parts)
+            if one.bare and (one.bare in exact | holders or (parts and one.bare in whole))
         ]
 
     def repeated(self, text: str) -> list[Statement]:
@@ -132,12 +139,15 @@ class OwnWords:
         """Return what a piece rests on. A writer who joins two sentences often quotes only one."""
         if not (cited := self.quoted(piece.quote) or self.repeated(piece.text)):
             return []
-        rest = set(content_words(piece.text)) - set(content_words(passage(cited)))
+        rest = _words(piece.text) - _words(passage(cited))
+        supplied = {one.text: rest & _words(one.text) for one in self.statements}
+        most = max(supplied, key=lambda text: len(supplied[text]))
         return [
             one
             for one in self.statements
             if one in cited
-            or (share(one.text, piece.text) >= _DRAWS_ON and rest & set(content_words(one.text)))
+            or (supplied[one.text] and share(one.text, piece.text) >= _DRAWS_ON)
+            or (one.text == most and 0 < len(rest) <= 2 * len(supplied[most]))
         ]
 
     def is_instruction(self, piece: Piece) -> bool:
@@ -149,15 +159,17 @@ class OwnWords:
         cites = piece.kind == "own" and quote and any(quote in one or one in quote for one in asked)
         return bool(cites) or bare(piece.text) in asked
 
-    def as_evidence(self, quotes: Iterable[str]) -> Document:
+    def as_evidence(self, topic: str, quotes: Iterable[str]) -> Document:
         """Return one text for the verifier, in which each quote stands in one piece."""
-        language = language_of(self.text)
-        joined = [quote for quote in dict.fromkeys(quotes) if quote not in self.text]
-        text = "\n\n".join([_WHOSE.say(language), self.text, *joined])
+        # Notes go whole, since their headings say what a line is about.
+        said = [one.text for one in self.said_in("notes")]
+        said += [one.text for one in self.statements if one.channel != "notes"]
+        said += [quote for quote in dict.fromkeys(quotes) if bare(quote) not in bare("".join(said))]
+        text = "\n\n".join(filter(None, [_WHOSE.say(language_of(self.text), topic=topic), *said]))
         return replace(self.statements[0].document, text=text, marks=(), blocks=())
 
     def unused(self, pieces: Sequence[Piece], language: Language) -> list[str]:
-        """Return a remark that names the statements on which no piece rests, if there are any."""
+        """Return remarks that name what they stated, or may have, and no piece rests on."""
         used = "\n".join(bare(one.quote if one.speaker else one.text) for one in pieces)
         left = [one for one in self.statements if one.bare not in used]
         # What they said for this post matters more than a line of their notes.
@@ -166,7 +178,8 @@ class OwnWords:
         words = " ".join(named[:_MOST_NAMED])
         if more := len(named[_MOST_NAMED:]):
             words = _MORE.say(language, words=words, count=more)
-        return [_UNUSED.say(language, words=words)] if named else []
+        guesses = [_GUESSED.say(language, words=one) for one in self._guessed]
+        return [_UNUSED.say(language, words=words)] * bool(named) + guesses
 
 
 def channel_of(document: Document) -> Channel:
@@ -191,19 +204,24 @@ def resting_on(piece: Piece, statements: Sequence[Statement]) -> Piece:
 
 def share(text: str, within: str) -> float:
     """Return how much of a text's content words another text has."""
-    wanted = set(content_words(text))
-    return len(wanted & set(content_words(within))) / len(wanted) if wanted else 0.0
+    wanted = _words(text)
+    return len(wanted & _words(within)) / len(wanted) if wanted else 0.0
+
+
+@lru_cache(maxsize=16384)
+def _words(text: str) -> frozenset[str]:
+    return frozenset(content_words(text))
 
 
 def _stretches(channel: Channel, document: Document) -> Iterator[Stretch]:
     if channel in ("angle", "feedback"):
-        yield from stretches(document.text)
+        yield from stretches(document.text, feedback=channel == "feedback")
         return
-    headings = {mark.offset for mark in document.marks if mark.kind == "heading"}
     spans = [
         (start, end)
         for start, end in sentences(document.text)
         if not document.other_voice(start, end)
     ]
-    body = [span for span in spans if span[0] not in headings] or spans
+    is_title = document.marks and len(spans) > 1 and document.text[: spans[0][1]] == document.title
+    body = spans[1:] if is_title else spans
     yield from (Stretch(start, end, instructs=False, sure=True) for start, end in body)

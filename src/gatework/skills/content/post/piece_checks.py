@@ -34,7 +34,7 @@ class Checker:
 
     def __init__(self, ctx: Context, material: Material, own: OwnWords, *, warns: bool) -> None:
         self._ctx, self._material, self._own, self._warns = ctx, material, own, warns
-        self._known = f"{material.text}\n{own.text}"
+        self._known = "\n".join([material.text, material.topic, own.text])
         self._sources = bare(material.text)
         self._judged: dict[tuple[str, str, str], Verdict] = {}
         self._conflicts: dict[str, Verdict] = {}
@@ -98,7 +98,7 @@ class Checker:
             return
         documents = self._material.documents
         if pieces[0].kind == "own":
-            documents = [self._own.as_evidence(quote for _, _, quote in new)]
+            documents = [self._own.as_evidence(self._material.topic, (key[2] for key in new))]
         claims = [Claim(text, quote, written_by="writer") for _, text, quote in new]
         verdicts = await self._ctx.verify(
             claims, documents, require_quote=True, language=self._material.language

@@ -155,7 +155,8 @@ def without(pieces: Sequence[Piece], dropped: Sequence[Piece]) -> list[Piece]:
                 piece.starts if piece.starts in ("paragraph", "post") and owed != "post" else owed
             )
         else:
-            kept.append(replace(piece, starts=owed) if owed and piece.starts != "post" else piece)
+            inherits = owed and piece.starts != "post"
+            kept.append(replace(piece, starts=owed, gap=None) if inherits else piece)
             owed = ""
     return kept
 

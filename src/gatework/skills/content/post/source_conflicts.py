@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from gatework import Claim, Context, Language, Phrase, Verdict
 
-from .instructions import is_first_hand
+from .instructions import is_first_person
 from .own_words import share
 from .pieces import Piece, says_it_is_opinion
 from .topic_choice import Material
@@ -57,8 +57,10 @@ def warning(verdict: Verdict | None, language: Language) -> str:
     restates = any(
         share(clause, quote) >= _SAME_SUBJECT and len(clause) > len(quote) / 8
         for clause in _CLAUSES.split(verdict.claim)
-        if says_it_is_opinion(clause) or not is_first_hand(clause)
+        if says_it_is_opinion(clause) or not is_first_person(clause)
     )
-    if restates and verdict.doubts:
-        return _DIFFERS.say(language, text=verdict.claim, quote=quote, reason=verdict.doubts[0])
+    # An objection that quotes no words is only a low score, as any remark of their own would get.
+    differences = [doubt for doubt in verdict.doubts if re.search('["“「]', doubt)]
+    if restates and differences:
+        return _DIFFERS.say(language, text=verdict.claim, quote=quote, reason=differences[0])
     return ""

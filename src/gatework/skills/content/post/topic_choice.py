@@ -163,7 +163,9 @@ async def gather_material(
         manner = read.document.text[:_VOICE_CHARACTERS]
     addresses = [picked.link] if picked else []
     addresses += [one.link or one.location for one in documents]
-    titles = [one.title for one in ([picked] if picked else [*documents, *noted])]
+    # A note's file name, such as a date, says less than its first sentence.
+    headed = [one for one in noted if one.title != Path(one.location).stem]
+    titles = [one.title for one in ([picked] if picked else [*documents, *headed])]
     return Material(
         topic=" ".join(topic.split()) or (titles[0] if titles else _as_topic(said[0])),
         language=ctx.language_for([*documents, *noted, *own[::-1]][0]),

@@ -1,7 +1,6 @@
 """Posts without a model: the user's words as they stand, and the sources' own, quoted."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -88,18 +87,14 @@ def _written(pieces: list[Piece], material: Material, own: OwnWords) -> Written:
 
 
 def _fitting(said: Sequence[Statement], faults_of: FaultsOf) -> list[Piece]:
-    """Lay out as many statements as fit. Notes are cut first, from their end."""
-    ranked = sorted(range(len(said)), key=lambda at: said[at].channel == "notes")
-
-    def laid_out(count: int) -> list[Piece]:
-        return _laid_out([said[at] for at in sorted(ranked[:count])], faults_of)
-
-    counts = range(1, len(said) + 1)
-    return laid_out(bisect_left(counts, True, key=lambda count: not laid_out(count)))
+    """Lay out as many statements as fit. What feedback added comes last, but is the last cut."""
+    added = _laid_out([one for one in said if one.channel == "feedback"], faults_of)
+    given = [one for one in said if one.channel != "feedback"]
+    return [*_laid_out(given, lambda more: faults_of([*more, *added])), *added]
 
 
 def _laid_out(said: Sequence[Statement], faults_of: FaultsOf) -> list[Piece]:
-    """Keep the user's lines and paragraphs, and go on in a thread if need be. Empty if too long."""
+    """Keep the user's lines and paragraphs, go on in a thread if need be, and stop when full."""
     pieces: list[Piece] = []
     for last, one in zip([None, *said], said, strict=False):
         piece = resting_on(Piece("own", one.text, starts="paragraph"), [one])
@@ -110,7 +105,7 @@ def _laid_out(said: Sequence[Statement], faults_of: FaultsOf) -> list[Piece]:
         if faults_of([*pieces, piece]):
             piece = replace(piece, starts="post", gap=None)
             if faults_of([*pieces, piece]):
-                return []
+                break
         pieces.append(piece)
     return pieces
 

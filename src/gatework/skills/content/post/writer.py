@@ -28,7 +28,7 @@ from .source_conflicts import with_warnings
 from .topic_choice import Material, text_of
 from .topics import subject_of
 from .without_model import added_to, compose
-from .writer_checks import Written, write
+from .writer_checks import FaultsOf, Written, write
 
 _NO_LINKS = Phrase(
     "Links are not wanted on {platform}. Yours was kept, as you typed it.",
@@ -218,7 +218,7 @@ async def _ask(
         else:
             share = budget * len(documents) // total
             request[name] = _key_passages(documents, material.topic, share)
-    faults_of = partial(_faults, platform) if platform else lambda _: []
+    faults_of: FaultsOf = partial(_faults, platform) if platform else lambda _: []
     written = await write(ctx, material, own, request, faults_of, earlier)
     remarks = [*written.remarks, *[_SHORTENED.say(material.language)] * (not whole)]
     return replace(written, remarks=remarks)

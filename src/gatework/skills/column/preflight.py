@@ -16,19 +16,20 @@ from .state import Work, declared_in, file_text
 from .team_settings import Pipeline, load
 
 _ALREADY_FAILING = Phrase(
-    "A check fails on the last commit, before any edit, so no model was asked. Mend it and commit, "
-    "or mend the settings. Checks run in a copy that has only committed files and none of your "
-    "environment variables; give those under `env`. `check_first = false` skips this trial.\n"
-    "{fault}",
-    "还没做任何修改，最近一次提交就通不过检查，因此没有调用模型。请修正后提交，或修改设置。"
+    "A check fails on the last commit, before any edit, so no model was asked. Mend the settings, "
+    "or commit a fix, and start a new run. Checks run in a copy that has only committed files and "
+    "none of your environment variables; give those under `env`. `check_first = false` skips this "
+    "trial.\n{fault}",
+    "还没做任何修改，最近一次提交就通不过检查，因此没有调用模型。"
+    "请修改设置或提交修正，再开始新的运行。"
     "检查在副本中运行，那里只有已提交的文件，也没有你的环境变量；可在 `env` 下给出。"
     "设置 `check_first = false` 可跳过这次试运行。\n{fault}",
 )
 _MISSING_MIGRATION = Phrase(
     "The models in {name} have changes with no migration, which would slip into this one. "
-    "Run `python manage.py makemigrations`, and commit what it writes.",
+    "Run `python manage.py makemigrations`, commit what it writes, and start a new run.",
     "{name} 中的模型有尚未生成迁移的改动，它们会混入本次迁移。"
-    "请运行 `python manage.py makemigrations`，并提交生成的文件。",
+    "请运行 `python manage.py makemigrations`，提交生成的文件，再开始新的运行。",
 )
 _BRANCH_EXISTS = Phrase(
     "{name} already has a branch {branch}. Merge and delete it, or rename it.",

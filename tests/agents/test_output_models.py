@@ -6,6 +6,7 @@ import pytest
 
 from gatework import Refused
 
+from support import provider_servers
 from support.chat_server import in_turn
 
 CARD = """---
@@ -140,6 +141,18 @@ def test_a_cached_answer_that_a_validator_now_refuses_is_asked_anew(skill, opene
     skill(closed="York")
 
     assert gatework.run("trip", {}).outputs["plan"] == trip("Bath")
+
+
+def test_anthropic_is_held_to_the_nested_schema(skill, opened, serve, monkeypatch):
+    skill()
+    server = serve(provider_servers.anthropic(trip("York")))
+    for name, value in provider_servers.environment("anthropic", server).items():
+        monkeypatch.setenv(name, value)
+
+    run = opened(model="anthropic:claude-sonnet-4-6").run("trip", {})
+
+    assert "town" in json.dumps(server.requests[0].body["output_config"])
+    assert run.outputs == {"plan": trip("York")}
 
 
 def test_a_model_may_hold_itself(skill, opened, serve):

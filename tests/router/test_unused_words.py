@@ -96,4 +96,5 @@ async def test_a_host_is_told_what_is_unused(save):
     async with serving(save().parent) as host:
         route = await host("route", request="write an Instagram post from a.md in Chinese")
 
-    assert (route["code"], route["unused"]) == ("needs-yes", ["an Instagram", "in Chinese"])
+    assert (route["code"], route["unused"]) == ("needs-yes", ["an Instagram"])
+    assert route["language"] == "zh"

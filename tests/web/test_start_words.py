@@ -2,6 +2,8 @@
 
 import re
 
+from gatework.skills.notes.note_markdown import EXTRACTS
+
 
 def decide(client, request):
     return client.post("/start/decision", json={"request": request}).text
@@ -20,3 +22,12 @@ def test_an_unclear_time_must_be_filled_in(client):
 
     assert re.search(r'<input id="input-at"[^>]* required', shown)
     assert "names no hour" in shown
+
+
+def test_the_language_that_was_asked_for_reaches_the_run(client, save):
+    assert 'data-language="zh"' in decide(client, "summarise a.md in Chinese")
+
+    body = {"workflow": "notes", "inputs": {"sources": [str(save())]}, "language": "zh"}
+    client.post("/api/runs?wait=true", json=body)
+
+    assert EXTRACTS.zh in client.get("/api/waits").json()[0]["preview"]

@@ -10,7 +10,6 @@ from mcp.types import InputRequiredResult
 from gatework.api import AsyncGatework, Run
 from gatework.api.client import home_of
 from gatework.api.runs.questions import following
-from gatework.api.runs.route import for_start_by_inputs
 from gatework.api.runs.run import extraction_json
 from gatework.api.runs.start import Started, start_once, startable_by_clients, started_with
 from gatework.api.sources import extract
@@ -20,7 +19,7 @@ from gatework.mcp.approval import Form
 from gatework.mcp.folders import Folders
 from gatework.mcp.pages import Pages
 from gatework.system.current_user import current_user
-from gatework.types import Json, Phrase, Refused, Wait, say, spoken_language
+from gatework.types import Json, Language, Phrase, Refused, Wait, say, spoken_language
 
 # Far longer than any id. A wrong one is sent back as a key, which no page can divide.
 _ID_CHARS = 64
@@ -98,14 +97,16 @@ class Tools:
         Tell them what is `unused`: nothing will act on it. With the `code` needs-yes or
         needs-input, tell them the `problem` and wait for their answer before you start a run.
         """
-        route = await self._gatework.route(request, look=False)
-        return for_start_by_inputs(self._home, route).as_json(spoken_language())
+        return (await self._gatework.route(request, look=False)).as_json(spoken_language())
 
-    async def start_run(self, workflow: str, inputs: dict[str, Json], key: str) -> dict[str, Json]:
+    async def start_run(
+        self, workflow: str, inputs: dict[str, Json], key: str, language: Language | None = None
+    ) -> dict[str, Json]:
         """Start a workflow by name, and return when it waits or ends.
 
         Make up a new, unique `key` for each job. If the call breaks, send it again with the same
-        key: that gives the same run. A relative path starts in the first folder.
+        key: that gives the same run. A relative path starts in the first folder. `language` is
+        for the result, if the user asked for one.
         """
         workflows = startable_by_clients(self._home)
         if workflow not in workflows:
@@ -113,7 +114,8 @@ class Tools:
         if workflow in _ASKING:
             inputs = await asyncio.to_thread(self._with_library, inputs)
         admitted = await asyncio.to_thread(self._folders.inputs, workflows[workflow], inputs)
-        return tool_results.run_json(await start_once(self._home, workflow, admitted, key=key))
+        run = await start_once(self._home, workflow, admitted, key=key, language=language)
+        return tool_results.run_json(run)
 
     async def verify(self, file: str, against: list[str], key: str) -> dict[str, Json]:
         """Check each claim in `file` against files, folders or links. `key` is as in start_run.

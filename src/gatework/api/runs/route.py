@@ -1,6 +1,5 @@
 """A request in words: which workflow it asks for, and starting that workflow."""
 
-import asyncio
 import os
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -12,8 +11,7 @@ from time import monotonic
 from gatework.agents import Budget
 from gatework.api.routines.routine import Routine
 from gatework.api.routines.times import local_zone
-from gatework.api.runs import unused_words
-from gatework.api.runs.control import drive, existing, show
+from gatework.api.runs import start, unused_words
 from gatework.api.runs.run import Run
 from gatework.flow import Workflow, parse_workflow
 from gatework.plugins.registry.skills import BUILT_IN, installed_skills, translated_for
@@ -21,7 +19,7 @@ from gatework.plugins.registry.workflows import workflow_files
 from gatework.router import Candidate, Decision, Disk, Router, Schedule
 from gatework.runtime.home import Home
 from gatework.runtime.runner import OnProgress
-from gatework.runtime.start.starter import Exists, Starter
+from gatework.runtime.start.starter import Starter
 from gatework.system.files import read_text
 from gatework.text import language_of
 from gatework.types import (
@@ -51,7 +49,6 @@ _CHOSEN = Phrase("{name} was chosen by name.", "已指定 {name}。")
 _AHEAD = Phrase("{name}: {reasons}.", "{name}：{reasons}。")
 _CLOSE = Phrase("More than one workflow fits this request.", "不止一个工作流符合这个请求。")
 _NONE = Phrase("No workflow clearly fits this request.", "没有明确符合这个请求的工作流。")
-_IN_LANGUAGE = {"en": Phrase("in English", "用英文"), "zh": Phrase("in Chinese", "用中文")}
 _REMEDY = Phrase(
     "Say it another way, or choose one with --workflow NAME:",
     "请换一种说法，或用 --workflow 名称 指定：",
@@ -136,14 +133,6 @@ def route(
     return replace(route, inputs=known, missing=missing)
 
 
-def for_start_by_inputs(home: Home, route: Route) -> Route:
-    """A form or a host starts the run from its inputs, which cannot say what language it is in."""
-    if route.language in (None, home.settings.lang) or route.cron or route.watch:
-        return route
-    words = _IN_LANGUAGE[route.language].say(spoken_language())
-    return replace(route, unused=[*route.unused, words], language=None)
-
-
 async def do(
     home: Home,
     request: str,
@@ -165,16 +154,18 @@ async def do(
         raise Refused(route.problem, code=route.code or Refused.code)
     if route.workflow is None:
         raise route.refusal(language_for(home, request))
-    starter = Starter(home, replace(home.settings, lang=route.language or home.settings.lang))
-    create = partial(starter.create, again=again, budget=budget, override=override, ask=True)
-    routed = {"request": request, **route.as_json()}
-    try:
-        record = await asyncio.to_thread(create, route.workflow, route.inputs, routed=routed)
-    except Exists as found:
-        run = await existing(home, found)
-    else:
-        await drive(home, record, on_progress=on_progress)
-        run = await show(home, record.id)
+    run = await start.run(
+        home,
+        route.workflow,
+        route.inputs,
+        again=again,
+        budget=budget,
+        override=override,
+        on_progress=on_progress,
+        ask=True,
+        routed={"request": request, **route.as_json()},
+        language=route.language,
+    )
     if not route.unused:
         return run
     notice = unused_words.notice(route.unused).say(language_for(home, request))

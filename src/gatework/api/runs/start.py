@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -15,7 +15,7 @@ from gatework.plugins.registry.workflows import workflow_files
 from gatework.runtime.home import Home
 from gatework.runtime.runner import OnProgress
 from gatework.runtime.start.starter import Exists, Starter
-from gatework.types import Json, Phrase, Refused, derive_id
+from gatework.types import Json, Language, Phrase, Refused, derive_id
 
 _KEY_CHARS = 200
 _BAD_KEY = Phrase(
@@ -48,8 +48,9 @@ async def run(
     on_progress: OnProgress | None,
     ask: bool = False,
     routed: Json = None,
+    language: Language | None = None,
 ) -> Run:
-    create = partial(Starter(home).create, again=again, budget=budget, override=override)
+    create = partial(_starter(home, language).create, again=again, budget=budget, override=override)
     try:
         record = await asyncio.to_thread(create, workflow, inputs, ask=ask, routed=routed)
     except Exists as found:
@@ -70,6 +71,7 @@ async def start_once(
     routed: Json = None,
     again: bool = False,
     wait: bool = True,
+    language: Language | None = None,
 ) -> Run:
     """Start a workflow once for each `key`, and return when it waits or ends.
 
@@ -79,8 +81,8 @@ async def start_once(
     """
     if not (key.strip() and key.isprintable() and len(key) <= _KEY_CHARS):
         raise Refused(_BAD_KEY.fill(most=_KEY_CHARS))
-    request = derive_id(str(workflow), dict(inputs), length=32)
-    starter, prepared = Starter(home), None
+    request = derive_id(str(workflow), dict(inputs), *filter(None, [language]), length=32)
+    starter, prepared = _starter(home, language), None
     earlier = partial(home.starts.under_key, key)
     try:
         # Outside the transaction, since the gate may wait for its alerts.
@@ -110,6 +112,10 @@ async def start_once(
     if wait and record.status == "running":
         await drive(home, record)
     return await show(home, record.id)
+
+
+def _starter(home: Home, language: Language | None) -> Starter:
+    return Starter(home, replace(home.settings, lang=language) if language else None)
 
 
 def started_with(home: Home, run: str) -> Started | None:

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from fastapi import Query
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from gatework.types import Phrase, say
+from gatework.types import Language, Phrase, say
 
 Limit = Annotated[int, Query(ge=1, le=1000)]
 Wait = Annotated[bool, Query(description="Answer only when the run waits again or ends.")]
@@ -34,6 +34,7 @@ class Start(Body):
     inputs: dict[str, Any] = {}
     ask: bool = Field(False, description="Missing inputs become questions.")
     again: bool = Field(False, description="Do the work anew, even if it was done before.")
+    language: Language | None = Field(None, description="What the result is to be written in.")
 
 
 class Capture(BaseModel):

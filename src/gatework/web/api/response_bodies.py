@@ -71,6 +71,8 @@ class Route(BaseModel):
     problem: str | None
     routine: dict[str, Any] | None = None
     code: str | None = None
+    unused: list[str] = []
+    language: str | None = None
     choices: dict[str, str]
 
 

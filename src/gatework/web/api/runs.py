@@ -72,7 +72,14 @@ async def start_run(
     key = idempotency_key or secrets.token_hex(16)
     try:
         run = await start_once(
-            console.home, body.workflow, inputs, key=key, ask=body.ask, again=body.again, wait=False
+            console.home,
+            body.workflow,
+            inputs,
+            key=key,
+            ask=body.ask,
+            again=body.again,
+            wait=False,
+            language=body.language,
         )
     except Exists as found:
         return JsonReply((await existing(console.home, found)).as_json())

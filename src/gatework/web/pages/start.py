@@ -9,7 +9,7 @@ from fastapi.responses import HTMLResponse
 from pydantic import BaseModel
 
 from gatework.api import AsyncGatework
-from gatework.api.runs.route import Route, for_start_by_inputs
+from gatework.api.runs.route import Route
 from gatework.api.runs.start import startable_by_clients
 from gatework.flow import Workflow
 from gatework.plugins.registry.skills import translated_for
@@ -57,7 +57,7 @@ async def decision(request: Request, console: Console, asked: Asked) -> HTMLResp
         request,
         "start_decision.html",
         offered,
-        route=_with_every_file(for_start_by_inputs(console.home, route), asked.files),
+        route=_with_every_file(route, asked.files),
         chosen=bool(asked.workflow),
         fitting=await _fitting(gatework, words, offered) if unsure else [],
     )

@@ -86,8 +86,8 @@ async function launch(form) {
   await attempt(form, async () => {
     const fields = [...form.querySelectorAll("[data-name]")];
     const inputs = Object.fromEntries(fields.map((field) => [field.dataset.name, valueOf(field)]));
-    const { workflow, key } = form.dataset;
-    const { run } = await api("POST", "/api/runs", { workflow, inputs }, { "Idempotency-Key": key });
+    const { workflow, key, language } = form.dataset;
+    const { run } = await api("POST", "/api/runs", { workflow, inputs, language }, { "Idempotency-Key": key });
     location.assign(`/runs/${run}`);
   });
 }

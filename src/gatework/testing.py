@@ -1,6 +1,7 @@
 """A test kit for skill authors: run a workflow with a model whose replies are written down."""
 
 import json
+import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -59,8 +60,9 @@ def run_scripted(
     a conversation plays the first whose text is in its input and whose step asks. Both may be left
     out, and several with the same conditions are played in order.
 
-    An unexpected call, an unknown tool or an unused reply raises `ScriptMismatch`. The home is
-    temporary, unless you give one to keep the run's files or to approve its proposals afterwards.
+    An unexpected call or an unused reply raises `ScriptMismatch`. It names an unknown tool that
+    was called, which is otherwise a warning. The home is temporary, unless you give one to keep
+    the run's files or to approve its proposals afterwards.
     """
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         home, script = home or Path(scratch, "home"), Path(scratch, "script.json")
@@ -128,12 +130,15 @@ def _turn_mismatches(
 ) -> Iterator[str]:
     taken = max((len(one.turns) for one in records), default=0)
     tools = (tool.name for one in records for turn in one.turns for tool in turn.request.tools)
-    # The turns after such a call go otherwise than was meant, so only the call is named.
-    if unknown := list(
-        scripted_model.unknown_tools(agent, replies[:taken], [*dict.fromkeys(tools)])
-    ):
+    unknown = list(scripted_model.unknown_tools(agent, replies[:taken], [*dict.fromkeys(tools)]))
+    if taken == len(replies):
+        # A script may call one on purpose, to see the agent go on after the error.
+        for words in unknown:
+            warnings.warn(say(words), stacklevel=4)
+    elif unknown:
+        # The turns after such a call go otherwise than was meant, so only the call is named.
         yield from map(say, unknown)
     elif taken > len(replies):
         yield say(_UNEXPECTED, agent=agent, turn=len(replies) + 1)
-    elif taken < len(replies):
+    else:
         yield say(_UNUSED, agent=agent, taken=taken, written=len(replies))

@@ -191,3 +191,17 @@ def test_a_bad_name_is_reported_at_its_line_and_refused_before_any_call(
 
 def test_check_warns_of_a_model_that_leaves_keys_free(skill, opened):
     assert [one.code for one in opened().check(skill("Loose"))] == ["open-schema"]
+
+
+def test_skills_name_a_bad_model_and_give_a_host_the_schema(skill, opened, tmp_path):
+    folder, gatework = skill("Trips"), opened()
+    (folder / "SKILL.md").write_text("---\nname: trip\ndescription: Trips.\n---\n", "utf-8")
+
+    [problem] = [problem for one in gatework.skills() for problem in one.problems]
+    assert "Did you mean Trip?" in problem
+    with pytest.raises(Refused, match="Did you mean Trip"):
+        gatework.install_skills("trip", to=tmp_path / "host")
+
+    skill("Trip")
+    [copy] = gatework.install_skills("trip", to=tmp_path / "host")
+    assert '"required": ["town", "day"]' in (copy.folder / "agents/guide.md").read_text("utf-8")

@@ -76,6 +76,8 @@ def _list(session: Session) -> None:
             for skill in found
         ),
     )
+    for problem in (problem for skill in found for problem in skill.problems):
+        out.say(problem)
 
 
 # A command is named after its function, and one called `list` would hide the type.

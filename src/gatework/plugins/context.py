@@ -215,12 +215,15 @@ class Context:
     async def ask(
         self, agent: str, input: dict[str, Json] | str, *, pictures: Sequence[Picture] = ()
     ) -> Json:
-        """Return an agent's complete answer, once whatever it would change has been decided."""
+        """Return an agent's complete answer, once whatever it would change has been decided.
+
+        If its card names a Pydantic model, the answer is an instance of that.
+        """
         answer = await self.converse(agent, input, pictures=pictures)
         if answer.missing:
             raise GateworkError(_INCOMPLETE.fill(missing=answer.missing), code="incomplete")
         await self.propose_all(answer.drafts)
-        return answer.output
+        return self._step.registry.card(agent, for_plugin=self._step.call.uses).typed(answer.output)
 
     async def converse(
         self,

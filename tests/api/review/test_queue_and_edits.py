@@ -85,7 +85,7 @@ def test_a_bad_or_stale_edit_changes_nothing(opened, save):
     assert first(gatework).wait == wait
 
 
-def test_a_posts_new_sentences_are_verified(opened, save, tmp_path):
+def test_a_posts_new_sentences_stay_as_the_users_own(opened, save, tmp_path):
     gatework = opened()
     inputs = {"sources": [str(save())], "platforms": "linkedin", "to": str(tmp_path / "out")}
     gatework.run("post", inputs)
@@ -94,8 +94,8 @@ def test_a_posts_new_sentences_are_verified(opened, save, tmp_path):
     assert all(point.quote in ARTICLE and point.start for point in shown.points)
     gatework.edit(shown.wait, {"text": f"{shown.text}\n\n{FALSE} I think this is good. {RISE}"})
     edited = first(gatework)
-    assert edited.text == f"{shown.text}\n\nI think this is good. {RISE}"
-    assert [point.claim for point in edited.points if point.refused] == [FALSE]
+    assert edited.text == f"{shown.text}\n\n{FALSE} I think this is good. {RISE}"
+    assert [point.claim for point in edited.points if point.speaker] == [FALSE, "I think this is good."]
     gatework.edit(edited.wait, {"text": "I think so. " * 400})
     assert first(gatework).text == edited.text
     assert "was not used" in " ".join(first(gatework).wait.detail["remarks"])

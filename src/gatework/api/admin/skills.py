@@ -8,12 +8,22 @@ tells a file that may be upgraded from one that the user has edited.
 import hashlib
 import json
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 
+from gatework.agents import Card, InvalidCard
+from gatework.plugins.registry.output_models import with_output_model
 from gatework.plugins.registry.plugins import is_general
-from gatework.plugins.registry.skills import BUILT_IN, INSTRUCTIONS, RECEIPT, VERIFIER, Skill
+from gatework.plugins.registry.skills import (
+    BUILT_IN,
+    INSTRUCTIONS,
+    RECEIPT,
+    VERIFIER,
+    Skill,
+    read_card,
+)
 from gatework.plugins.tools.load_knowledge import description_of
 from gatework.runtime.home import Home
 from gatework.store import write_atomically
@@ -64,6 +74,7 @@ class SkillInfo:
     folder: Path
     built_in: bool
     workflows: list[str]
+    problems: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -84,6 +95,7 @@ def skills(home: Home) -> list[SkillInfo]:
             skill.folder,
             skill.folder.parent == BUILT_IN,
             [file.stem for file in skill.workflows()],
+            list(_model_problems(skill)),
         )
         for skill in _offered(home)
     ]
@@ -136,6 +148,30 @@ def _offered(home: Home) -> list[Skill]:
     return list(found.values())
 
 
+def _typed_cards(skill: Skill) -> Iterator[Card]:
+    """Give the cards that name a Pydantic model. A file that is no card is left to `check`."""
+    for path in skill.cards():
+        with suppress(Refused):
+            if (card := read_card(path)).output_name:
+                yield card
+
+
+def _model_problems(skill: Skill) -> Iterator[str]:
+    for card in _typed_cards(skill):
+        try:
+            with_output_model(card)
+        except InvalidCard as error:
+            yield str(error)
+
+
+def _with_schema(card: Card) -> bytes:
+    """A host has no Python of the skill's, so its copy of a card spells the schema out."""
+    lines = read_text(Path(card.file)).split("\n")
+    schema = json.dumps(with_output_model(card).output, ensure_ascii=False)
+    lines[card.lines["output"] - 1] = f"output: {schema}"
+    return "\n".join(lines).encode()
+
+
 def _destinations(to: str | Path | None, scope: str, host: str) -> list[Path]:
     if to:
         if scope or host:
@@ -166,6 +202,7 @@ def _for_hosts(skill: Skill, name: str) -> dict[str, bytes]:
         INSTRUCTIONS: renamed.encode(),
         **{f"references/{path}": content for path, content in shared.items()},
         **_files_in(skill.folder, "references/**/*", "assets/**/*", "agents/*.md"),
+        **{f"agents/{card.name}.md": _with_schema(card) for card in _typed_cards(skill)},
         f"agents/{VERIFIER.name}": VERIFIER.read_bytes(),
     }
 

@@ -12,6 +12,7 @@ from gatework.agents import Card
 from gatework.flow import Input, Workflow, given_keys, parse_workflow
 from gatework.plugins.definition import Plugin
 from gatework.plugins.mcp import Servers
+from gatework.plugins.registry.output_models import with_output_model
 from gatework.plugins.registry.plugins import Registry, is_general
 from gatework.plugins.registry.skills import installed_skills, read_card
 from gatework.system.files import read_text
@@ -49,7 +50,7 @@ def cards_in(registry: Registry) -> dict[str, Card]:
     cards: dict[str, Card] = {}
     for path in (path for skill in registry.skills for path in skill.cards()):
         with suppress(Refused):
-            cards.setdefault(path.stem, read_card(path))
+            cards.setdefault(path.stem, with_output_model(read_card(path)))
     return cards
 
 

@@ -155,5 +155,10 @@ outputs:
   branches: {uses: column.list_branches, with: {run: "{{ run }}"}}
   summary: {uses: column.summarise, with: {run: "{{ run }}"}}
   report: "{{ run.folder }}/report.md"
+gives:
+  branches: "For each repository: {repository, branch, proposal, state}. Its state is applied if the commit was made."
+  summary: "Lines for a person, each {en, zh}."
+  report: "The path of report.md, not its text."
+  views: "The text of report.md, by that name."
 views:
   report.md: {uses: column.report_file, with: {run: "{{ run }}", work: "{{ agree }}"}}

@@ -22,3 +22,5 @@ steps:
     with: {suggestion: "{{ inspect }}"}
 outputs:
   summary: "{{ [save] if save else [] }}"
+gives:
+  summary: "Lines for a person, each {en, zh}."

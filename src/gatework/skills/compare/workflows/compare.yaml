@@ -95,7 +95,7 @@ outputs:
   summary: {uses: compare.summarise, with: {floor: "{{ floor }}", verified: "{{ verify }}"}}
   report: {uses: compare.report_path, with: {floor: "{{ floor }}", folder: "{{ run.folder }}"}}
 gives:
-  changes: "Each change: {kind, summary, old_quote, new_quote}."
+  changes: "Each change: {kind, clause, subject, summary, old_quote, new_quote}."
   shared: "What both versions say: {summary, quote}."
   unread: "Each source that was not read: {source, reason}."
   answer: "The verified answer to the question, or empty."

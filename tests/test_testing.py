@@ -96,7 +96,7 @@ def test_conversations_that_run_at_once_are_told_apart_by_input_or_step(play):
             "Unused conversation: critic was never asked for number 2",
         ),
         (
-            {"editor": [{"calls": [{"name": "critic"}]}, {"answer": "Done."}]},
+            {"editor": [{"calls": [{"name": "critic"}]}]},
             "^Unknown tool: reply 1 of editor calls 'critic', but its card gives it ask_critic",
         ),
         (
@@ -119,3 +119,10 @@ def test_a_script_file_that_ends_on_an_unknown_tool_names_it(play, opened, tmp_p
     )
 
     assert "Unknown tool: reply 1 of editor calls 'critic'" in run.failures[0].message
+
+
+def test_an_unknown_tool_in_a_script_that_otherwise_fits_is_a_warning(play):
+    with pytest.warns(UserWarning, match="reply 1 of editor calls 'critic'"):
+        run = play({"editor": [{"calls": [{"name": "critic"}]}, {"answer": "Done."}]})
+
+    assert run.status == "done"

@@ -95,7 +95,10 @@ def test_a_posts_new_sentences_stay_as_the_users_own(opened, save, tmp_path):
     gatework.edit(shown.wait, {"text": f"{shown.text}\n\n{FALSE} I think this is good. {RISE}"})
     edited = first(gatework)
     assert edited.text == f"{shown.text}\n\n{FALSE} I think this is good. {RISE}"
-    assert [point.claim for point in edited.points if point.speaker] == [FALSE, "I think this is good."]
+    assert [point.claim for point in edited.points if point.speaker] == [
+        FALSE,
+        "I think this is good.",
+    ]
     gatework.edit(edited.wait, {"text": "I think so. " * 400})
     assert first(gatework).text == edited.text
     assert "was not used" in " ".join(first(gatework).wait.detail["remarks"])

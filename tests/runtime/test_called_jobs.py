@@ -175,10 +175,30 @@ def test_a_call_that_cannot_work_is_refused_before_the_run(write, opened, step, 
     assert opened().runs() == []
 
 
-def test_check_knows_a_jobs_outputs(write, opened):
-    file = write({"n": call("notes", sources="x")}, '{count: "{{ n.note | length }}"}')
+def test_what_a_job_did_not_read_or_make_is_said(write, opened, save, tmp_path):
+    feed = next((EXAMPLES / "feeds").iterdir())
+    opened().run("digest", {"sources": [feed], "open_links": False})
+    saved = {"folder": tmp_path / "out", "path": "count.txt", "text": "{{ a.found }}!"}
+    steps = {
+        "d": call("digest", sources=feed, open_links=False),
+        "a": call("ask", question="Who paid?", within=[save(), save("bad.pdf", "%PDF-1.7 cut")]),
+        "save": {"uses": "files.write", "with": saved},
+    }
 
-    with pytest.raises(InvalidWorkflow, match="Did you mean 'notes'"):
+    run = opened().run(write(steps))
+
+    assert "No digest was made, as nothing is new since the last one." in run.remarks
+    [remark] = [one for one in run.waits[0].detail["remarks"] if "could not read" in one]
+    assert "bad.pdf" in remark
+
+
+@pytest.mark.parametrize(
+    ("read", "meant"), [("c.change", "changes"), ("c.views['reprot.md']", "report.md")]
+)
+def test_check_knows_a_jobs_outputs(write, opened, read, meant):
+    file = write({"c": call("compare", old="a", new="b")}, f'{{read: "{{{{ {read} }}}}"}}')
+
+    with pytest.raises(InvalidWorkflow, match=f"Did you mean '{meant}'"):
         opened().run(file)
 
 

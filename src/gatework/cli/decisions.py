@@ -223,10 +223,10 @@ def undo(
     proposal = to_undo(session.home, id)
     if run := session.gatework.undo(proposal.id, by=session.decider):
         session.out.run(run)
-    elif session.out.as_json:
-        session.out.json({"undone": id})
-    else:
+    if not session.out.as_json:
         session.out.say(_UNDONE, id=id)
+    elif not run:
+        session.out.json({"undone": id})
     show_how_to_restore(session, session.home.proposals.find(proposal.id))
 
 

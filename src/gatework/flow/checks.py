@@ -1,5 +1,6 @@
 """Finds what would go wrong in a run before it starts, each fault with its line."""
 
+import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
@@ -31,6 +32,7 @@ _ELSEWHERE = {
     "today": messages.ONLY_IN_KEY,
     "run": messages.ONLY_IN_RESULTS,
 }
+_VIEW_READ = re.compile(r"""(\w+)\.views\[['"](.+?)['"]\]""")
 _IN_INFER = {"inputs", "settings", "home"}
 _IN_REPEAT = {"previous", "round"}
 _OF_REPEAT = {"rounds", "bound_hit"}
@@ -214,6 +216,16 @@ class _Checker:
                     self._reference(reference, place, steps, names)
             except BadExpression as error:
                 self._fault(place, error.code, error.words)
+            for name, file in _VIEW_READ.findall(template):
+                if name in steps and (called := steps[name].called):
+                    self._view(called, file, place)
+
+    def _view(self, called: Workflow, file: str, where: Where) -> None:
+        # A view whose name has no extension makes several files, under names of its own.
+        if called.views and file not in called.views and all("." in name for name in called.views):
+            remedy = suggest(file, called.views)
+            message = messages.NOT_A_VIEW.fill(workflow=called.name, file=file, remedy=remedy)
+            self._fault(where, "bad-reference", message)
 
     def _reference(
         self, reference: Reference, where: Where, steps: Mapping[str, Step], names: set[str]

@@ -77,3 +77,6 @@ NOT_AN_OUTPUT = Phrase(
     "'gives' describes {name!r}, which is no output. {remedy}",
     "'gives' 描述了 {name!r}，但它不是输出。{remedy}",
 )
+NOT_A_VIEW = Phrase(
+    "{workflow} saves no file {file!r}. {remedy}", "{workflow} 不会保存文件 {file!r}。{remedy}"
+)

@@ -78,10 +78,9 @@ class Upstream:
             found = self._among(cell.fan.standing, examine) if cell.fan else []
             # A step that failed through its inner steps has nothing to add to them.
             if not (cell.fan and cell.fan.failed):
-                result = self._record.result(cell) if cell.node.step.uses else None
-                ended = Ended(
-                    cell.key, cell.node.step, cell.state, self._record.error(cell), result
-                )
+                step = cell.node.step
+                result = self._record.result(cell) if step.uses or step.called else None
+                ended = Ended(cell.key, step, cell.state, self._record.error(cell), result)
                 found += filter(None, [examine(ended)])
             self._found[examine, cell] = [*found, *_bypassed(cell, examine)]
         return self._found[examine, cell]

@@ -33,6 +33,10 @@ _DOUBTED = Phrase(
     "The check {step}, which this rests on, has doubts about {claims}.",
     "它所依赖的检查 {step} 对{claims}存疑。",
 )
+_UNREAD = Phrase(
+    "The step {step}, which this rests on, could not read all of {sources}.",
+    "它所依赖的步骤 {step} 未能完整读取{sources}。",
+)
 _MORE_REMARKS = Phrase(
     "Earlier steps have {count} more such problems.", "之前的步骤还有 {count} 个类似的问题。"
 )
@@ -42,7 +46,7 @@ _COMMA = Phrase(", ", "、")
 
 @dataclass(frozen=True)
 class Trouble:
-    """An earlier step that did not succeed, as `ending` says, or that objects to claims."""
+    """An earlier step that did not wholly succeed, as `ending` says, or that objects to claims."""
 
     step: str
     ending: Phrase | None = None
@@ -58,12 +62,14 @@ def trouble_in(ended: Ended) -> Trouble | None:
     if ended.state == "skipped":
         missed = ended.bypassed or _is_check(ended.step)
         return Trouble(ended.key, _SKIPPED.fill(step=ended.key)) if missed else None
+    unread = _unread_by_job(ended)
+    ending = _UNREAD.fill(step=ended.key, sources=quoted(unread)) if unread else None
     verdicts = _verdicts(ended.result)
     refused = tuple(one["claim"] for one in verdicts if one["verdict"] != "supported")
     doubted = tuple(
         one["claim"] for one in verdicts if one["verdict"] == "supported" and one.get("doubts")
     )
-    return Trouble(ended.key, None, refused, doubted) if refused or doubted else None
+    return Trouble(ended.key, ending, refused, doubted) if ending or refused or doubted else None
 
 
 def remarks_on(
@@ -118,6 +124,13 @@ def _about_claims(troubles: Sequence[Trouble], review: Review) -> Iterator[Phras
 def _is_check(step: Step) -> bool:
     inner = step.called.steps if step.called else step.steps
     return step.uses == CHECK or step.owner == VERIFIER.stem or any(map(_is_check, inner.values()))
+
+
+def _unread_by_job(ended: Ended) -> list[str]:
+    """A called workflow's own summary is shown to nobody, so what it left out is said here."""
+    listed = ended.result.get("unread") if ended.step.called and ended.result else None
+    entries = listed if isinstance(listed, list) else ()
+    return [str(one["source"]) for one in entries if isinstance(one, dict) and "source" in one]
 
 
 def _verdicts(result: Json) -> list[Json]:

@@ -209,3 +209,13 @@ def test_the_planner_is_told_what_each_output_holds(plan):
     assert '"digest":"The digest\'s name, such as 2026-03-31, not its text.' in digest
     assert '"text":"The whole digest, as Markdown."' in digest
     assert "assistant: " in request.field("agents")
+
+
+def test_the_outline_names_only_what_a_called_job_may_propose(plan):
+    step = '{workflow: notes, with: {sources: "{{ inputs.text }}"}}'
+    _, run, _ = plan(with_step(step))
+
+    proposed, done = run.waits[0].detail["preview"].split("It does without asking:")
+    assert "more.propose: changes of the kind file, by notes.propose" in proposed
+    assert "notes.collect" not in proposed + done
+    assert "more: run notes" in done

@@ -7,8 +7,8 @@ from gatework import Context, Phrase, Workspace
 
 _REPLACED = Phrase(
     "Approving replaces files that were written or edited outside Gatework: {files}. "
-    "`gatework undo` brings them back.",
-    "批准后将覆盖这些在 Gatework 之外编写或修改的文件：{files}。可用 `gatework undo` 找回。",
+    "`gatework undo ID` brings them back.",
+    "批准后将覆盖这些在 Gatework 之外编写或修改的文件：{files}。可用 `gatework undo ID` 找回。",
 )
 _KEEP = Phrase(
     "To keep your edits, reject this and run site-revise with builders=self.",

@@ -50,7 +50,7 @@ def check(
     return Checked(
         [],
         made.name,
-        outline(made, found.agents, found.registry, services.servers.named, language),
+        outline(made, found.agents, services.servers.named, language),
         mermaid(made),
         [name for name, one in made.inputs.items() if one.required],
         list(made.triggers.examples),

@@ -79,7 +79,6 @@ class Examined:
     """`agents` holds the new cards and the installed ones."""
 
     problems: list[str]
-    registry: Registry
     workflow: Workflow | None = None
     agents: Mapping[str, Card] = field(default_factory=dict)
 
@@ -91,7 +90,7 @@ def examine(text: str, cards: Mapping[str, str], home: Path, services: Services)
     try:
         workflow = load_workflow(text, Path(_FILE), registry.skills, draft=True)
     except InvalidWorkflow as error:
-        return Examined([*map(str, error.problems), *problems], registry)
+        return Examined([*map(str, error.problems), *problems])
     faults = problems_in(workflow, registry, services.setting_names, cards)
     faults += _whole(workflow, registry, home)
     for step in steps_in(workflow.steps):
@@ -99,7 +98,7 @@ def examine(text: str, cards: Mapping[str, str], home: Path, services: Services)
             faults.append(Problem(_FILE, line_of(workflow.lines, step.where), "bad-step", message))
     for step, message in gate_faults(graph_of(workflow)):
         faults.append(Problem(_FILE, line_of(workflow.lines, step.where), "bad-step", message))
-    return Examined([*map(str, faults), *problems], registry, workflow, agents)
+    return Examined([*map(str, faults), *problems], workflow, agents)
 
 
 def steps_in(steps: Mapping[str, Step]) -> Iterator[Step]:

@@ -8,7 +8,7 @@ from gatework.flow.graph import Graph, graph_of
 from gatework.flow.workflow import Step
 from gatework.plugins.builtin.catalogue.workflow_checks import steps_in
 from gatework.plugins.mcp import Server
-from gatework.plugins.registry.plugins import Registry, is_general
+from gatework.plugins.registry.plugins import is_general
 from gatework.plugins.tools import documents
 from gatework.plugins.upstream_failures import CHECK
 from gatework.types import Language, Phrase
@@ -33,7 +33,8 @@ _JOINS = {
 _GATE = Phrase("fails unless every claim is supported", "有论断未获支持即失败")
 _BACK = Phrase("feedback goes back to {step}", "提意见后回到 {step}")
 _TOOLS = Phrase("whatever {agent} does with {tools}", "{agent} 通过 {tools} 所做的操作")
-_OWN_CODE = Phrase("whatever the plugin {uses} proposes", "插件 {uses} 提议的任何操作")
+_GRANTED = Phrase("changes of the kind {kinds}, by {uses}", "由 {uses} 提出的 {kinds} 类更改")
+_OWN_CODE = Phrase("run {name}, a part of an installed skill", "运行 {name}（已安装技能的一部分）")
 _CHANGES = {
     "files.write": Phrase("write {path} in {folder}", "在 {folder} 中写入 {path}"),
     "sql.execute": Phrase("change {database}: {sql}", "修改 {database}：{sql}"),
@@ -55,7 +56,6 @@ _READINGS = {
 def outline(
     workflow: Workflow,
     agents: Mapping[str, Card],
-    registry: Registry,
     servers: Mapping[str, Server],
     language: Language,
 ) -> str:
@@ -66,7 +66,7 @@ def outline(
     acts = [
         (proposed, f"  {key}: {words.say(language, **fields)}")
         for key, step in _reached(workflow)
-        for proposed, words, fields in _acts(step, agents, registry, servers)
+        for proposed, words, fields in _acts(step, agents, servers, is_called="." in key)
     ]
     changes = [line for proposed, line in acts if proposed]
     reads = [line for proposed, line in acts if not proposed]
@@ -124,7 +124,7 @@ def _reached(workflow: Workflow, prefix: str = "") -> Iterator[tuple[str, Step]]
 
 
 def _acts(
-    step: Step, agents: Mapping[str, Card], registry: Registry, servers: Mapping[str, Server]
+    step: Step, agents: Mapping[str, Card], servers: Mapping[str, Server], *, is_called: bool
 ) -> Iterator[tuple[bool, Phrase, dict[str, object]]]:
     """Yield whether each act is a proposal, its words and their fields."""
     uses, given = step.uses or "", {"method": "GET", **step.arguments}
@@ -148,5 +148,7 @@ def _acts(
         tools = [name for name in card.tools if name not in documents.NAMES]
         if tools := [*tools, *(["remember"] if card.memory else [])]:
             yield True, _TOOLS, {"agent": card.name, "tools": ", ".join(dict.fromkeys(tools))}
-    elif uses and not is_general(uses) and registry.plugin(uses).needs_context:
-        yield True, _OWN_CODE, {"uses": uses}
+    elif step.proposes:
+        yield True, _GRANTED, {"uses": uses, "kinds": ", ".join(step.proposes)}
+    elif step.called or (uses and not is_general(uses) and not is_called):
+        yield False, _OWN_CODE, {"name": step.workflow or uses}

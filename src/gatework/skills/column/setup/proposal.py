@@ -53,8 +53,8 @@ _WILL_RUN = Phrase(
     "这里的每个 `tool` 和命令都会以你的权限，在副本中运行模型写的代码。",
 )
 _REPLACES = Phrase(
-    "This replaces your present settings. `gatework undo` puts them back.",
-    "这会替换你现有的设置。`gatework undo` 可以恢复。",
+    "This replaces your present settings. `gatework undo ID` puts them back.",
+    "这会替换你现有的设置。`gatework undo ID` 可以恢复。",
 )
 _HEADING = Phrase(
     "Settings of the column skill. You may edit them: see docs/column.md.",

@@ -4,12 +4,16 @@ from dataclasses import asdict
 from itertools import count
 from typing import Any
 
-from gatework import Context, plugin
+from gatework import Context, Phrase, plugin
 
 from .archive import RECENT
 from .seen import SeenStories
 from .values import Chosen, Edited, Gathered
 
+_NOTHING_NEW = Phrase(
+    "No digest was made, as nothing is new since the last one.",
+    "上一期简报之后没有新内容，因此没有生成简报。",
+)
 _TEXTS = ("document", "feed_text")
 
 
@@ -39,6 +43,9 @@ def record(ctx: Context, gathered: Gathered, edited: Edited) -> dict[str, Any]:
         }
         if chosen:
             ctx.ledger.add("digests", key, issue | {"job": ctx.job_id})
+    # Run by itself, the digest says so in its summary.
+    if not issue["items"] and ctx.job_id != ctx.run_id:
+        ctx.remark(_NOTHING_NEW)
     ctx.ledger.add("seen", ctx.job_id, gathered.keys)
     items = [{name: item[name] for name in item if name not in _TEXTS} for item in issue["items"]]
     return issue | {"items": items}

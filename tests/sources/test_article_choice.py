@@ -248,3 +248,29 @@ def test_what_stands_under_a_heading_of_comments_is_not_the_authors(heading):
 
     assert voice(document, LINES[0]) is None
     assert voice(document, "A tray") and voice(document, REPLIED)
+
+
+@pytest.mark.parametrize(
+    "part",
+    [
+        "<h2 id='advertising-on-github'>10. Advertising on GitHub</h2><p>{}</p>",
+        "<h2 id='user-content-10-advertising-on-github-1'>10. Advertising on GitHub</h2><p>{}</p>",
+        "<h2 id='advertising'>10. Advertising on GitHub</h2><p>{}</p>",
+        "<section id='ad'><h2>9. Ads</h2></section><section id='advertising'>"
+        "<header><h2>10. Advertising on GitHub</h2></header><p>{}</p></section>",
+    ],
+)
+def test_a_heading_whose_id_is_made_from_its_own_words_stays(part):
+    text = read(f"<article><h1>Seedlings</h1>{PROSE}{part.format(SAID)}{PROSE}</article>").text
+
+    assert "10. Advertising on GitHub" in text
+    assert SAID.strip() in text
+
+
+@pytest.mark.parametrize(
+    ("name", "title"), [("comments", "3 Comments"), ("newsletter", "The weekly newsletter")]
+)
+def test_a_box_that_is_named_for_its_heading_still_goes(name, title):
+    box = f"<div id='{name}'><h3>{title}</h3><p>{SAID}</p></div>"
+
+    assert SAID.strip() not in read(f"<article><h1>Seedlings</h1>{PROSE}{box}</article>").text

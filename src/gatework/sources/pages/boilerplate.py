@@ -94,6 +94,8 @@ _CREDIT = re.compile(
     r"|图片来源|供图|摄\W*$",
     re.IGNORECASE,
 )
+_ID_PREFIX = re.compile(r"^(user-content|h|heading|s|sec|section|toc)[-_:]")
+_ID_WORD = re.compile(r"[^\W\d_]+")
 _MAX_APPEAL_SIZE = 250
 _MAX_CREDIT_SIZE = 80
 
@@ -157,8 +159,35 @@ def is_credit(block: Block) -> bool:
 
 
 def _is_named_for_heading(element: HtmlElement) -> bool:
-    title = element if element.tag in HEADINGS else next(element.iterchildren(*HEADINGS), None)
-    return title is not None and letters(title.text_content()) == letters(element.get("id", ""))
+    """Whether its id is made from its heading's words, as generators and authors make them."""
+    if (title := _title(element)) is None:
+        return False
+    text, identifier = title.text_content().strip(), element.get("id", "")
+    said = letters(text)
+    if said == letters(identifier):
+        return True
+    words = [letters(word) for word in _ID_WORD.findall(_ID_PREFIX.sub("", identifier))]
+    if not words or not all(word in said for word in words):
+        return False
+    # Furniture is named so too, as `comments` is for "3 comments".
+    if _CLOSING_HEADING.fullmatch(text) or _MORE_HEADING.fullmatch(text) or _APPEAL.search(text):
+        return False
+    return title is element or _is_one_of_sections(element, title)
+
+
+def _title(element: HtmlElement) -> HtmlElement | None:
+    if element.tag in HEADINGS:
+        return element
+    holders = (element, *element.iterchildren("header"))
+    return next((one for holder in holders for one in holder.iterchildren(*HEADINGS)), None)
+
+
+def _is_one_of_sections(element: HtmlElement, title: HtmlElement) -> bool:
+    """A box beside the text has a heading too, but no neighbour that is built like it."""
+    tag = str(element.tag)
+    nearest = (next(element.itersiblings(tag, preceding=up), None) for up in (True, False))
+    alike = (e for e in nearest if e is not None and e.get("class") == element.get("class"))
+    return any((other := _title(e)) is not None and other.tag == title.tag for e in alike)
 
 
 @lru_cache(maxsize=4096)

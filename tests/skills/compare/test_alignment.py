@@ -134,7 +134,7 @@ def test_an_item_that_moves_to_another_list_is_flagged():
 def test_numbers_dates_and_obligations_come_first():
     text = "The logo is {}. You {} sign in. It ends on {} 3, 2025. It holds {} files."
     found = compare(text.format("red", "may", "May", 5), text.format("blue", "must", "June", 6))
-    assert [c.weight for c in found.changes] == [("date",), ("number",), ("obligation",), ()]
+    assert [c.weight for c in found.changes] == [("obligation",), ("date",), ("number",), ()]
 
 
 @pytest.mark.parametrize(

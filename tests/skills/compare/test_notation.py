@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import pytest
 
 from gatework import Document, Phrase
@@ -98,7 +100,8 @@ def test_over_a_gap_the_summary_opens_as_incomplete_and_counts_no_zero(finished)
 async def test_a_gap_in_a_file_that_only_the_agent_read_is_listed():
     whole, partial = Document("old/fees", "Pay."), Document("new/fees", "Pay.", gaps=(GAP,))
     floor = RuleDiff(Comparison(whole, whole, "old", "new"), [])
+    ctx = SimpleNamespace(run_id="run", job_id="run")
 
-    found = await verify(None, floor, Account(pairs=[Pair("fees", whole, partial, [], [])]))
+    found = await verify(ctx, floor, Account(pairs=[Pair("fees", whole, partial, [], [])]))
 
     assert found.unread == [Unread("new/fees", GAP.en)]

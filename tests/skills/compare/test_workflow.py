@@ -289,3 +289,44 @@ def test_a_failed_judge_fails_the_run_and_resume_asks_again(opened, serve, guide
     assert "has not finished" in report(run.outputs)
     judge.fails_on = None
     assert "Markdown export is new" in report(gatework.resume(run.id).outputs)
+
+
+CALLER = """
+name: keep-report
+inputs: {old: {type: path}, new: {type: path}, to: {type: folder}}
+steps:
+  found: {workflow: compare, with: {old: "{{ inputs.old }}", new: "{{ inputs.new }}"}}
+  save:
+    uses: files.write
+    with: {folder: "{{ inputs.to }}", path: changes.md, text: "{{ found.views['report.md'] }}"}
+"""
+
+
+@pytest.fixture
+def called(opened, guides, tmp_path):
+    def called(old, new):
+        write(tmp_path / "caller.yaml", CALLER)
+        inputs = {"old": str(guides / old), "new": str(guides / new), "to": str(tmp_path)}
+        [wait] = opened().run(tmp_path / "caller.yaml", inputs).waits
+        return wait.detail["remarks"]
+
+    return called
+
+
+def test_warnings_and_gaps_reach_whoever_approves_what_a_caller_proposes(called, guides):
+    assert called("old/guide.md", "new/guide.md") == []
+    (guides / "old/appendix.md").unlink()
+
+    remarks = called("new/guide.md", "old/guide.md")
+
+    assert sum("may be reversed" in one for one in remarks) == 1
+    assert any("may hold changes" in one and "appendix" in one.lower() for one in remarks)
+
+
+def test_a_plain_comparison_warns_once(opened, guides):
+    inputs = {"old": str(guides / "new/guide.md"), "new": str(guides / "old/guide.md")}
+
+    run = opened().run("compare", inputs)
+
+    lines = [*run.remarks, *(line["en"] for line in run.outputs["summary"])]
+    assert sum("may be reversed" in line for line in lines) == 1

@@ -1,6 +1,5 @@
 """The floor that code sets: every passage that differs between two versions, found by rule."""
 
-import re
 from bisect import bisect_right
 from collections import defaultdict
 from dataclasses import replace
@@ -9,14 +8,14 @@ from gatework import Document, Language, Phrase
 from gatework.text.normal_form import plain, standing
 
 from . import change_wording
-from .figures_and_obligations import force, kept_clauses, weight
-from .findings import Alignment, Change, Shared, Span
+from .figures_and_obligations import binds_otherwise, figures, force, kept_clauses, weight
+from .findings import Alignment, Change, Rank, Shared, Span
 from .flat_tables import flat_rows
 from .passage_pairs import ALIKE, Matching, match
 from .passages import Passage
 from .reference_changes import Outcome, References
 from .table_rows import has_empty_cell
-from .version_doubts import UNRELATED, reversal
+from .version_doubts import UNRELATED, is_stamp, reversal
 from .version_text import VersionText
 from .word_diff import edits, likeness, shortened, tokens
 
@@ -25,8 +24,6 @@ _MOST_PLAIN = 5
 _MOST_MOVES = 5
 _LEAST_IN_COMMON = 0.1
 _WEIGHTS = ("number", "date", "obligation")
-# In a heading, these name the subject and state no duty.
-_TOPIC = re.compile(r"\b(?:(?:responsibi|liabi)lit(?:y|ies)|obligations?)\b|责任|义务", re.I)
 _BOTH = Phrase("Both versions say: {words}", "两个版本都写明：{words}")
 _MOVED = Phrase(
     "“{words}” is unchanged, but moved from “{old}” to “{new}”. Check that it means the same.",
@@ -50,8 +47,8 @@ _NO_NUMBERS = Phrase(
 def align(old: Document, new: Document, language: Language = "en") -> Alignment:
     """Compare two versions, whatever their wrapping, list style, quotation marks and order.
 
-    Quotes are whole sentences cut from the texts. References that lead elsewhere and changed
-    numbers, dates and obligations come first. Otherwise the changes follow the new version's order.
+    Quotes are whole sentences cut from the texts. The changes are in order of `Rank`, and within
+    one they follow the new version's order.
     """
     before, after, found = _matched(old, new, language)
     references = References(before, after, found)
@@ -119,8 +116,19 @@ def _changes(
         ordered.append((position + 0.5, _one_sided(old, new, (i, None), span)))
     for j, span in new.runs([j for j in found.added if not new.repeats_a_header(j)]):
         ordered.append((j, _one_sided(old, new, (None, j), span)))
-    ordered.sort(key=lambda item: (not item[1].weight, item[1].weight == _WEIGHTS[2:], item[0]))
-    return [change for _, change in ordered]
+    ranked = [(_rank(change), position, change) for position, change in ordered]
+    ranked.sort(key=lambda item: item[:2])
+    return [replace(change, rank=rank.value) for rank, _, change in ranked]
+
+
+def _rank(change: Change) -> Rank:
+    if not change.weight:
+        return Rank.WORDING
+    if "obligation" not in change.weight:
+        return Rank.STAMP if is_stamp(change.new_quote or change.old_quote) else Rank.TERM
+    if binds_otherwise(change.old_quote, change.new_quote):
+        return Rank.BINDING if change.kind == "changed" else Rank.TERM
+    return Rank.DUTY if change.weight == ("obligation",) else Rank.TERM
 
 
 def _placed(
@@ -173,7 +181,7 @@ def _edited(
     # One sign and spaces stand in for each of those, so that offsets hold.
     before = _blanked(change.old_quote, was[0], [one.old for one in told])
     after = _blanked(change.new_quote, now[0], [one.new for one in told])
-    found = edits(before, after)
+    found = edits(before, after, figures)
     if not found or (
         told and old.passages[i].key == new.passages[j].key and _all_told(old, i, told)
     ):
@@ -182,7 +190,7 @@ def _edited(
     if old.passages[i].tokens == new.passages[j].tokens and any(map(str.isdigit, before)):
         change = replace(change, weight=_WEIGHTS[:1])  # A figure may be what changed its cell.
     by_cells = "" if told else change_wording.row_summary(old, new, i, j)
-    return replace(change, summary=by_cells or change.summary)
+    return replace(change, summary=by_cells) if by_cells else change
 
 
 def _all_told(version: VersionText, index: int, told: list[Outcome]) -> bool:
@@ -201,6 +209,7 @@ def _of_reference(old: VersionText, new: VersionText, outcome: Outcome) -> Chang
         _placed(old, new, at, old.span(outcome.was), new.span(outcome.now)),
         summary=outcome.summary.say(new.language),
         weight=("reference",) if outcome.repointed else (),
+        rank=(Rank.REFERENCE if outcome.repointed else Rank.WORDING).value,
     )
 
 
@@ -210,16 +219,17 @@ def _shared(old: VersionText, new: VersionText, found: Matching, told: set[int])
         [old.passages[i] for i in (*found.changed, *found.removed)],
         [new.passages[j] for j in sorted({*found.changed.values(), *found.added} - told)],
     )
-    intact = [
-        (new.passages[j].text, new.passages[j]) for j in sorted(set(found.same.values()) - told)
-    ]
+    kept = sorted(set(found.same.values()) - told)
+    intact = [(new.passages[j].text, new.passages[j]) for j in kept]
+    titles = {new.passages[j].start for j in kept if new.is_title(j)}
     ranked: dict[str, tuple[int, Passage]] = {}
     for written, passage in (*edited, *intact):
         words = standing(written).text
         # A line that opens a list says nothing without its items, which may have changed.
         if any(map(str.isalnum, words)) and not words.endswith((":", "：")):
-            rank = force(plain(_TOPIC.sub("", words) if passage.heading else words))
-            if rank > 1 or not passage.heading:
+            title = passage.heading or passage.start in titles
+            rank = force(plain(words), title=title)
+            if not title or (rank > 1 and not passage.cells):
                 ranked.setdefault(words, (rank, passage))
     best = sorted(ranked.items(), key=lambda item: -item[1][0])[:MOST_SHARED]
     # The rules do not know every way to state a condition: finding none, show what stayed.

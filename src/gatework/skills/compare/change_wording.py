@@ -1,6 +1,5 @@
 """How a change is put to the reader: its clause, its subject, and the words that differ."""
 
-import re
 from collections.abc import Sequence
 
 from gatework import Language, Phrase
@@ -12,12 +11,6 @@ from .word_diff import BAR, shortened, tokens
 
 _MOST_EDITS = 4
 _SUBJECT_CHARS = 48
-_FIGURE = re.compile(r"[\d.,]+|[一二两三四五六七八九十百千万]+")
-_CURRENCY = re.compile(r"[$€£¥￥]\Z")
-_UNIT = re.compile(
-    r"\s?(?:%|[KMGT]B\b|(?:business |working |calendar )?(?:hour|day|week|month|year)s?\b"
-    r"|个月|个工作日|小时|分钟|[万亿]?元|[天日周年倍次人])"
-)
 _ADDED = Phrase("Added “{new}”", "新增「{new}」")
 _REMOVED = Phrase("Removed “{old}”", "删除「{old}」")
 _REPLACED = Phrase("“{old}” became “{new}”", "「{old}」改为「{new}」")
@@ -87,8 +80,6 @@ def row_summary(old: VersionText, new: VersionText, i: int, j: int) -> str:
 
 def _edit(old: str, new: str, edit: tuple[Span, Span], count: int, language: Language) -> str:
     was, now = old[slice(*edit[0])], new[slice(*edit[1])]
-    if _FIGURE.fullmatch(was) and _FIGURE.fullmatch(now):
-        was, now = _with_unit(old, edit[0]), _with_unit(new, edit[1])
     if new == f"~~{old}~~" or now == f"~~{was}~~":
         phrase = _STRUCK
     else:
@@ -96,12 +87,6 @@ def _edit(old: str, new: str, edit: tuple[Span, Span], count: int, language: Lan
     most = (100 if count == 1 else 50) // (2 if language == "zh" else 1)
     was, now = (shortened(one.strip(f"{BAR} ") or one, most) for one in (was, now))
     return phrase.say(language, old=was, new=now)
-
-
-def _with_unit(text: str, span: Span) -> str:
-    start, end = span
-    unit = _UNIT.match(text, end)
-    return text[start - bool(_CURRENCY.search(text[:start])) : unit.end() if unit else end]
 
 
 def _joined(said: list[str], language: Language) -> str:

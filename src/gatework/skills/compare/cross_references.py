@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from .labels import ATTACHED, CHINESE_NUMBER, number_of, word_of
+from .labels import ATTACHED, number_of, word_of
+from .numerals import CHINESE_NUMBER, PERIOD
 
 _WORD = (
     r"(?:\b(?i:(?:sub-?)?(?:clause|section|paragraph)s?|(?:article|part|chapter|item)s?"
@@ -18,7 +19,7 @@ _ENGLISH = re.compile(
     rf"(?P<word>{_WORD})\s*(?:{_NUMBER}|(?={_SUB}))(?P<subs>(?:\s?{_SUB})*)", re.ASCII
 )
 # In "clause 3 and 30 days later", the list has ended.
-_UNIT = r"\s*(?:%|(?:business |working |calendar )?(?:hour|day|week|month|year)s?\b|,\d{3})"
+_UNIT = rf"\s*(?:%|{PERIOD}|,\d{{3}})"
 _ENGLISH_MORE = re.compile(
     r"(?:(?P<range>\s*[-–—]\s*|\s+(?:to|through)\s+)|,?\s+(?:and/or|and|or|&)\s+|,\s*)"
     rf"(?:(?P<word>{_WORD})\s*)?(?:{_NUMBER}(?!{_UNIT})|(?={_SUB}))(?P<subs>{_SUB}*)",
@@ -52,6 +53,8 @@ _FOREIGN_BEFORE = re.compile(
     r"|》[的中]?|(?<![本依])(?<!本办)(?:法|法典|条例)(?<!本条例)的?|[原主]合同)\s?$"
 )
 _ANY = re.compile(rf"[第附]|{_WORD}")
+# Far quicker to look for, and most sentences have none.
+_HINT = re.compile("[第附§]|cl|sec|art|para|chapter|item|schedule|exhibit|attach|annex|appendi")
 
 
 @dataclass(frozen=True)
@@ -75,6 +78,8 @@ class CrossReference:
 
 def cross_references(text: str) -> list[CrossReference]:
     """Return the references in one sentence, without those to a law or another document."""
+    if not _HINT.search(text.lower()):
+        return []
     return [
         one
         for one in _scan(text)

@@ -8,6 +8,7 @@ from gatework.text import notation
 from gatework.text.normal_form import standing
 
 from .findings import Span
+from .numerals import CHINESE_NUMBER, NUMBER
 from .passages import Passage
 from .word_diff import tokens
 
@@ -17,20 +18,15 @@ _MONTH = (
     r"|Sep(?:t|tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)\b\.?"
 )
 DATE = re.compile(
-    rf"""(?<!\d)(?:\d{{4}}[-/.]\d\d?[-/.]\d\d? | \d\d?[/.]\d\d?[/.]\d{{4}}
+    # The test of the first character only saves time.
+    rf"""(?=[\dADFJMNOSTW星周]|{CHINESE_NUMBER}[年月])
+    (?<!\d)(?:\d{{4}}[-/.]\d\d?[-/.]\d\d? | \d\d?[/.]\d\d?[/.]\d{{4}}
     | \d{{4}}\s*年(?:\s*\d\d?\s*月(?:\s*\d\d?\s*日)?)? | \d\d?\s*月\s*\d\d?\s*[日号]
     | \d\d?(?:st|nd|rd|th)?\s+{_MONTH}(?:,?\s+\d{{4}})?
     | \b{_MONTH}\s+(?:\d{{4}}|\d\d?(?:st|nd|rd|th)?(?:,?\s+\d{{4}})?)
     | \b(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day | (?:星期|周)[一二三四五六日]
-    | [一二三四五六七八九十]{{1,2}}月[一二三四五六七八九十]{{1,3}}日)(?!\d)""",
+    | (?:{CHINESE_NUMBER}年)?{CHINESE_NUMBER}月{CHINESE_NUMBER}日)(?!\d)""",
     re.VERBOSE,
-)
-_NUMBER = re.compile(
-    r"""[-+−<>≤≥$€£¥￥]?\d+(?:[.,]\d+)*(?:\s?(?:%|[KMGT]B|(?:hour|day|week|month|year)s?|[万亿元天年]))?
-    | \b(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|(?:thir|four|fif|six)teen
-      |(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|[mb]illion|half|twice)\b
-    | [一二两三四五六七八九十百千万亿半]{1,12}(?:个月|个工作日|小时|分钟|[天日周年元倍次人岁])""",
-    re.VERBOSE | re.IGNORECASE,
 )
 _DUTY = re.compile(
     r"""\b(?:must|shall|requir(?:es?|ed)|needs?|needed|ha(?:ve|s)\sto|cannot|(?:can|won)['’]t
@@ -45,6 +41,23 @@ _TERM = re.compile(
     | 可以|应|不会|不支持|允许|授予|有权|权利|适用|以内|依赖""",
     re.VERBOSE | re.IGNORECASE,
 )
+# Words of one group bind alike: "shall" for "must" changes nothing that is owed.
+_MODAL = re.compile(
+    r"""\b(?:(?P<must>shall|must|will|(?:required|obliged|ha(?:ve|s)|needs?|agrees?)\sto)
+    |(?P<may>may(?!\s\d)|can|entitled|allowed|permitted|optional)|(?P<should>should)
+    |(?P<no>not|no|never|neither|cannot|\w+n['’]t|prohibited|forbidden)|(?P<only>only))\b
+    |(?P<不>不得|不能|不可|不应|不予|不会|不再|不承担|不负责|无权|无[需须]|禁止|严禁)
+    |(?P<须>必须|应当|(?<![相对供响适反])应|须|需要?)
+    |(?P<可>(?<![认许])可(?!能)|有权|允许)|(?P<仅>仅|只能)""",
+    re.VERBOSE | re.IGNORECASE,
+)
+# In a title, these name the subject and state no duty.
+_TOPIC = re.compile(
+    r"""\b(?:(?:responsi|lia)bilit(?:y|ies)|obligations?|prohibitions?)\b
+    | 责任|义务|须知|需求|负责人
+    | ^(?:prohibited|forbidden|required|mandatory|responsible)\s | ^禁止(?:性|行为|事项|条款)""",
+    re.VERBOSE | re.IGNORECASE,
+)
 _PROVISO = re.compile(
     r"\b(?:if|unless|except|when|whenever|provided|until|as long as)\b|如果|若|除|只要|时，|的，",
     re.IGNORECASE,
@@ -55,6 +68,11 @@ _JOINT = re.compile(
 _FILLER = re.compile(r"^(?:(?:it|and|but|also|still|[但并且仍然也还]) )+")
 _SHORTEST_CLAUSE = 3
 _LONGEST_TERM = 20
+
+
+def figures(text: str) -> list[Span]:
+    """Return each whole date, and each number with its currency and unit. They may overlap."""
+    return [found.span() for pattern in (DATE, NUMBER) for found in pattern.finditer(text)]
 
 
 def weight(text: str, spans: Sequence[Span]) -> set[str]:
@@ -79,14 +97,23 @@ def weight(text: str, spans: Sequence[Span]) -> set[str]:
     dates = touches(DATE)
     for start, end in dates:
         touched[start:end] = bytes(end - start)
-    kinds = {"number": touches(_NUMBER), "date": dates, "obligation": binding}
+    kinds = {"number": touches(NUMBER), "date": dates, "obligation": binding}
     return {name for name, found in kinds.items() if found}
 
 
-def force(text: str) -> int:
+def binds_otherwise(old: str, new: str) -> bool:
+    """Whether a word that obliges, allows or forbids came or went, as from "shall not" to "may"."""
+    before, after = (
+        [found.lastgroup for found in _MODAL.finditer(standing(text).text)] for text in (old, new)
+    )
+    return before != after
+
+
+def force(text: str, *, title: bool = False) -> int:
     """Rank a statement as a condition. What is none gets 0."""
+    text = _TOPIC.sub("", text) if title else text
     rank = 3 * bool(_DUTY.search(text)) + bool(_TERM.search(text) or _PROVISO.search(text))
-    return rank + (2 if rank else 1) * bool(_NUMBER.search(text))
+    return rank + (2 if rank else 1) * bool(NUMBER.search(text))
 
 
 def kept_clauses(old: Sequence[Passage], new: Sequence[Passage]) -> list[tuple[str, Passage]]:
@@ -94,7 +121,7 @@ def kept_clauses(old: Sequence[Passage], new: Sequence[Passage]) -> list[tuple[s
     before = {key for passage in old for key in _duties(passage.text)}
     return [
         (clause, passage)
-        for passage in new
+        for passage in (new if before else ())
         for key, clause in _duties(passage.text).items()
         if key in before
     ]

@@ -5,6 +5,7 @@
 """
 
 from dataclasses import dataclass, field
+from enum import IntEnum
 from typing import Literal, TypeAlias
 
 from gatework import Document, Language, Phrase
@@ -16,6 +17,17 @@ _COMMA = Phrase(", ", "，")
 _COLON = Phrase(": ", "：")
 
 
+class Rank(IntEnum):
+    """How soon a change is told."""
+
+    REFERENCE = 0
+    BINDING = 1  # What was forbidden is allowed, or the like.
+    TERM = 2  # A figure or a deadline changed, or a duty came or went.
+    DUTY = 3  # Other words in a duty.
+    STAMP = 4  # The document's own date or version.
+    WORDING = 5
+
+
 @dataclass(frozen=True)
 class Change:
     """A passage that differs. The side that lacks it has an empty quote and no span.
@@ -23,7 +35,8 @@ class Change:
     A span is the quote's start and end in its document's text. `weight` names which of "number",
     "date", "obligation" and "reference" changed. The summary is an agent's if `explained`, and
     `verdict`, `reason` and `doubts` then say how it fared against the quotes. `source` names the
-    file that the quotes come from, when that is not one of the two versions.
+    file that the quotes come from, when that is not one of the two versions. `rank` is the
+    value of a `Rank`.
     """
 
     kind: Kind
@@ -42,6 +55,7 @@ class Change:
     doubts: tuple[str, ...] = ()
     clause: str = ""
     subject: str = ""
+    rank: int = Rank.WORDING.value
 
     @property
     def repointed(self) -> bool:

@@ -22,6 +22,8 @@ def flat_rows(
 
     A row is sought only between the kept passages that stand around it.
     """
+    if not any(one.cells for one in own):
+        return []
     starts = {run.start: theirs.start for run, theirs in kept}
     stops = {run.stop: theirs.stop for run, theirs in kept}
     settled = {index for run, _ in kept for index in run}

@@ -5,7 +5,8 @@ import unicodedata
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-CHINESE_NUMBER = "[一二三四五六七八九十百千零〇]{1,7}"
+from .numerals import CHINESE_NUMBER, chinese_value
+
 # Each word for a part of a document, by the name that it goes by here.
 _ENGLISH = "part chapter article section clause paragraph item schedule annex appendix exhibit"
 WORDS = (
@@ -52,8 +53,6 @@ _KINDS: dict[Needs, tuple[str, ...]] = {
 _PATTERNS = [(re.compile(one, re.VERBOSE), needs) for needs in _KINDS for one in _KINDS[needs]]
 _IN_HEADING: dict[Needs, Needs] = {"series": "nothing", "parts": "neighbours"}
 _ROMAN = {"i": 1, "v": 5, "x": 10}
-_DIGITS = {digit: value for value, digit in enumerate("零一二三四五六七八九")} | {"〇": 0}
-_POWERS = {"十": 10, "百": 100, "千": 1000}
 
 
 @dataclass(frozen=True)
@@ -105,7 +104,7 @@ def number_of(written: str, word: str = "") -> tuple[str, ...]:
     """Return a number's parts, so that 第三条, 第 3 条 and Article III have the same."""
     written = unicodedata.normalize("NFKC", written)
     if re.fullmatch(CHINESE_NUMBER, written):
-        return (str(_chinese(written)),)
+        return (str(chinese_value(written)),)
     if word and re.fullmatch("[IVX]+", written):
         return (str(roman(written)),)
     return tuple(str(int(one)) if one.isdecimal() else one.lower() for one in written.split("."))
@@ -116,13 +115,3 @@ def roman(letters: str) -> int:
     values = [_ROMAN.get(letter, 0) for letter in letters.lower()]
     pairs = zip(values, [*values[1:], 0], strict=True)
     return sum(-one if one < after else one for one, after in pairs) if all(values) else 0
-
-
-def _chinese(written: str) -> int:
-    total = digits = 0
-    for sign in written:
-        if sign in _POWERS:
-            total, digits = total + (digits or 1) * _POWERS[sign], 0
-        else:
-            digits = digits * 10 + _DIGITS[sign]
-    return total + digits

@@ -40,7 +40,8 @@ class Line:
 
     @property
     def heading(self) -> bool:
-        return self.level is not None
+        # A row under a bare "Schedule 1" takes over its label and level, but is not its title.
+        return self.level is not None and not self.literal
 
 
 def is_closed(text: str) -> bool:
@@ -55,12 +56,12 @@ def lines(document: Document, flat_rows: Sequence[Span] = ()) -> Iterator[Line]:
     """Give the lines. Each of `flat_rows` is one, however it was wrapped."""
     text = document.text
     levels = {mark.offset: mark.level for mark in document.marks if mark.kind == "heading"}
-    code, table = (
-        _inside(text, [(one.start, one.end) for one in document.blocks if one.kind == kind])
+    code, rows = (
+        [(one.start, one.end) for one in document.blocks if one.kind == kind]
         for kind in ("code", "table")
     )
-    flat = _inside(text, flat_rows)
-    verbatim = bytes(map(max, code, table, flat))
+    table = _inside(text, rows)
+    verbatim = _inside(text, [*code, *rows, *flat_rows])
     spans = sorted([*flat_rows, *_spans(notation.masked(text, flat_rows, "\n"), verbatim)])
     written = [text[start:end] for start, end in spans]
     found = [
@@ -94,7 +95,7 @@ def _inside(text: str, spans: Sequence[Span]) -> bytearray:
     return inside
 
 
-def _spans(text: str, verbatim: bytes) -> Iterator[Span]:
+def _spans(text: str, verbatim: bytearray) -> Iterator[Span]:
     """Give each line that is no ruling. One that runs on into the next clause is cut there."""
     for line in _LINE.finditer(text):
         start, end = line.span()

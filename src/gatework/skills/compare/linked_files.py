@@ -10,11 +10,13 @@ from urllib.parse import unquote
 from gatework import Document, Phrase, Refused
 from gatework.text.charset import decode
 
+from .numerals import CHINESE_NUMBER
+
 _SUFFIXES = ("md", "markdown", "txt", "html", "htm", "pdf", "docx", "xlsx", "pptx", "csv", "epub")
 _SUFFIX = rf"\.(?:{'|'.join(_SUFFIXES)})"
 _APPENDIX = (
     r"(?P<word>(?i:appendix|annex)(?![a-z])|附录|附件)"
-    r"[ _-]?(?P<label>(?:[A-Z]|[IVX]+|\d{1,2})(?![A-Za-z\d])|[一二三四五六七八九十])?"
+    rf"[ _-]?(?P<label>(?:[A-Z]|[IVX]+|\d{{1,2}})(?![A-Za-z\d])|{CHINESE_NUMBER})?"
 )
 _POINTER = r"(?:\b(?i:see|refer to|in|per)\s+(?i:also\s+)?(?i:the\s+)?|(?:见|参阅|参考)\s*[《「“]?)"
 _MENTION = re.compile(_POINTER + _APPENDIX)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from gatework import Language, Phrase, plugin
 
-from .findings import Change, Comparison, Unread
+from .findings import Change, Comparison, Rank, Unread
 from .report_html import html
 from .report_markdown import markdown
 from .rule_diff import RuleDiff
@@ -47,6 +47,7 @@ _RENUMBERED = Phrase(
     "References that only follow renumbered clauses, and so are no changes: {count}.",
     "随条款重新编号而更新、不计为变化的引用：{count} 处。",
 )
+_MORE = Phrase("  … and {count} more in the report", "  …… 另有 {count} 处，见报告")
 _CHANGES_SHOWN = 8
 _RULES = Phrase("Compared by rules, with no model.", "仅按规则对比，未使用模型。")
 _MODEL = Phrase(
@@ -117,7 +118,7 @@ def summarise(floor: RuleDiff | None, verified: Comparison | None) -> list[Phras
     return [
         *partial,
         _NONE_IN_PART if partial and not found.changes else count,
-        *_listed(sorted(found.changes, key=lambda one: not one.repointed), found.language),
+        *_listed(_by_urgency(found.changes), found.language),
         *[_RENUMBERED.fill(count=len(found.renumbered))] * bool(found.renumbered),
         *_listed(found.renumbered, found.language),
         files,
@@ -129,10 +130,19 @@ def summarise(floor: RuleDiff | None, verified: Comparison | None) -> list[Phras
     ]
 
 
+def _by_urgency(changes: list[Change]) -> list[Change]:
+    """One inserted clause can misdirect many references. They take half of the lines at most."""
+    references = [one for one in changes if one.repointed]
+    others = sorted((one for one in changes if not one.repointed), key=lambda one: one.rank)
+    weighty = [one for one in others if one.rank <= Rank.TERM]
+    half = _CHANGES_SHOWN // 2
+    return [*references[:half], *weighty, *references[half:], *others[len(weighty) :]]
+
+
 def _listed(changes: list[Change], language: Language) -> list[Phrase]:
-    lines = [one.headed(language) for one in changes[:_CHANGES_SHOWN]]
-    lines += ["…"] * bool(changes[_CHANGES_SHOWN:])
-    return [Phrase(f"  - {line}", f"  - {line}") for line in lines]
+    lines = [f"  - {one.headed(language)}" for one in changes[:_CHANGES_SHOWN]]
+    more = len(changes) - len(lines)
+    return [*(Phrase(line, line) for line in lines), *[_MORE.fill(count=more)] * bool(more)]
 
 
 @plugin("compare.report_path")

@@ -9,7 +9,7 @@ from gatework.text import notation, sentences
 
 from .cross_references import CrossReference, cross_references
 from .findings import Span
-from .labels import Label
+from .labels import ATTACHED, Label
 from .lines import CELL_EDGE, Line, is_closed, is_unfinished, lines
 from .word_diff import BAR, tokens
 
@@ -54,6 +54,8 @@ def passages(document: Document, flat_rows: Sequence[Span] = ()) -> list[Passage
         spans = [(0, len(flat))] if first.literal else sentences(flat)
         short = len(spans) == 1 and _looks_like_title(first, flat)
         heading = first.heading or (short and not first.item)
+        if not heading and any(label.word in ATTACHED for label in first.labels):
+            section = -1  # A schedule without a title is no part of the section before it.
         opening = opening if first.item and not heading else -1
         for left, right in spans:
             # A footnote stands wherever its format puts it.

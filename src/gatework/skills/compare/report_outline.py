@@ -7,8 +7,8 @@ from gatework import Language, Phrase
 from gatework.text.verdicts import DOUBTS, VERDICTS
 
 from .findings import Change, Comparison, Shared, Unread
+from .marked_quotes import marked
 from .version_names import short_names
-from .word_diff import marked
 
 WORDS = {
     "title": Phrase("Comparison of two versions", "版本对比"),
@@ -134,11 +134,6 @@ def outline(comparison: Comparison) -> Outline:
     for number, change in enumerate(ordered, 1):
         title = _UNEXPLAINED if model and not change.explained else _CHANGES
         sections.setdefault(title.say(language), []).append(_entry(number, change, language))
-    recognised = [
-        _RECOGNISED.fill(source=document.location)
-        for document in (comparison.old, comparison.new)
-        if document and document.origin != "text"
-    ]
     words = WORDS | {"absent": _NOT_FOUND} if unread else WORDS
     return Outline(
         {name: phrase.say(language) for name, phrase in words.items()},
@@ -146,7 +141,7 @@ def outline(comparison: Comparison) -> Outline:
         unread,
         [phrase.say(language) for phrase in _result(comparison, complete=not unread)],
         maker.say(language, model=model),
-        [warning.say(language) for warning in (*comparison.warnings, *recognised)],
+        [warning.say(language) for warning in cautions(comparison)],
         comparison.answer or (_NO_ANSWER if model else _NEEDS_MODEL).say(language),
         sections,
         [
@@ -155,6 +150,15 @@ def outline(comparison: Comparison) -> Outline:
         ],
         [(shared, _tag(shared.verdict, language)) for shared in comparison.shared],
     )
+
+
+def cautions(comparison: Comparison) -> list[Phrase]:
+    """Return what to check before relying on a comparison."""
+    return comparison.warnings + [
+        _RECOGNISED.fill(source=document.location)
+        for document in (comparison.old, comparison.new)
+        if document and document.origin != "text"
+    ]
 
 
 def _files(comparison: Comparison) -> tuple[str, str]:

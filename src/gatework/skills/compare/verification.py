@@ -7,9 +7,11 @@ from typing import cast
 from gatework import Claim, Context, Document, Language, Phrase, Verdict, plugin
 
 from .comparer import AGENT, Account
-from .findings import Change, Comparison, Kind, Shared, Unread
+from .findings import Change, Comparison, Kind, Rank, Shared, Unread
+from .report_outline import cautions
 from .rule_diff import RuleDiff
 from .statement_places import Grounded, covers, find, ground, passages
+from .version_names import short_names
 
 _LEFT_OUT = Phrase(
     "Statements by the agent left out as unverified: {count}. {why}",
@@ -17,6 +19,11 @@ _LEFT_OUT = Phrase(
 )
 _DOUBTED = Phrase("Doubt about “{claim}”: {doubt}", "对“{claim}”存疑：{doubt}")
 _UNANSWERED = Phrase("The question has no verified answer.", "问题未得到经核查的回答。")
+_REMARK = Phrase("Comparing {old} with {new}: {words}", "对比 {old} 与 {new}：{words}")
+_INCOMPLETE = Phrase(
+    "What was not read may hold changes. {source}: {reason}",
+    "未能读取的部分可能还有变化。{source}：{reason}",
+)
 _OLD = Phrase("Old: “{quote}”", "旧版：“{quote}”")
 _NOTE = Phrase("Note: {note}.", "注意：{note}。")
 _NEW = Phrase("New: “{quote}”", "新版：“{quote}”")
@@ -47,7 +54,7 @@ async def verify(ctx: Context, floor: RuleDiff, account: Account) -> Comparison:
     listed = {one.source for one in so_far.unread}
     further = (document for pair in account.pairs for document in (pair.old, pair.new))
     gaps = [Unread(one.location, gap.say(language)) for one in further for gap in one.gaps]
-    return replace(
+    found = replace(
         so_far,
         answer=answer,
         changes=[_change(one, verdict, language) for one, verdict in explained] + rest,
@@ -57,6 +64,19 @@ async def verify(ctx: Context, floor: RuleDiff, account: Account) -> Comparison:
         model=account.model,
         renumbered=[one for pair in pairs for one in pair.renumbered],
     )
+    # Run by itself, the job says all this in its summary. As a step, it has no summary shown.
+    if ctx.job_id != ctx.run_id:
+        _remark(ctx, found)
+    return found
+
+
+def _remark(ctx: Context, found: Comparison) -> None:
+    """Tell whoever approves what the calling workflow makes of the comparison."""
+    old, new = short_names(found.old_location, found.new_location)
+    unread = [_INCOMPLETE.fill(source=one.source, reason=one.reason) for one in found.unread]
+    # A proposal shows only its first remarks, so many unread files must not bury a warning.
+    for words in (*unread[:1], *cautions(found), *unread[1:]):
+        ctx.remark(_REMARK.fill(old=old, new=new, words=words))
 
 
 async def _judge(
@@ -93,6 +113,8 @@ def _change(found: Grounded, verdict: Verdict, language: Language) -> Change:
         doubts=verdict.doubts,
         clause=first.clause,
         subject=first.subject,
+        # That the agent chose to explain it says that it matters.
+        rank=min([Rank.TERM.value, *(one.rank for one in worded)]),
     )
 
 

@@ -24,8 +24,9 @@ UNRELATED = Phrase(
     "两份文档似乎无关：几乎没有相同的内容。请确认它们是同一文档的两个版本。",
 )
 _VERSION = re.compile(
-    r"""(?:(?<![a-z])(?:version|revision|edition|release)[\s:="]{0,4}v?|(?<![a-z])v|版本号?[\s：:]{0,3}v?
-    |第\s?(?=[\d.]+\s?版))(\d{1,4}(?:\.\d{1,4})*)""",
+    # The test of the first character only saves time.
+    r"""(?=[ver版第])(?:(?<![a-z])(?:version|revision|edition|release)[\s:="]{0,4}v?
+    |(?<![a-z])v|版本号?[\s：:]{0,3}v?|第\s?(?=[\d.]+\s?版))(\d{1,4}(?:\.\d{1,4})*)""",
     re.VERBOSE | re.IGNORECASE,
 )
 _ISSUED = re.compile(
@@ -61,6 +62,13 @@ def reversal(old: Document, new: Document) -> list[Phrase]:
     return []
 
 
+def is_stamp(text: str) -> bool:
+    """Whether a passage says little besides the document's own date or version."""
+    rest = _VERSION.sub("", DATE.sub("", text))
+    says_so = _ISSUED.search(text) or _VERSION.search(text)
+    return bool(says_so) and len(rest.encode()) <= _NEAR_CHARS
+
+
 def _order(was: tuple[int, ...], now: tuple[int, ...], dates: bool) -> int:
     if dates:
         was, now = was[: len(now)], now[: len(was)]
@@ -68,7 +76,7 @@ def _order(was: tuple[int, ...], now: tuple[int, ...], dates: bool) -> int:
 
 
 def _opening_version(document: Document) -> _Stamp | None:
-    found = _VERSION.search(text := f"{document.title}\n{document.text}")
+    found = _VERSION.search(text := f"{document.title}\n{document.text[: 2 * _OPENING_CHARS]}")
     return _numbered(text) if found and found.start() < _OPENING_CHARS else None
 
 

@@ -5,7 +5,8 @@ from pathlib import PurePath
 from urllib.parse import unquote, urlsplit
 
 from .figures_and_obligations import MONTHS
-from .labels import CHINESE_NUMBER, number_of
+from .labels import number_of
+from .numerals import CHINESE_NUMBER
 
 _VERSION = re.compile(
     r"(?:(?<![a-z])(?:version|revision|rev|edition|release|draft|ver|v)[ ._-]?|版本)"

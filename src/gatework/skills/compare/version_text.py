@@ -60,6 +60,14 @@ class VersionText:
         under = self.passages[index].under
         return self.passages[under].text.rstrip(":：") if under > 0 else ""
 
+    def is_title(self, index: int) -> bool:
+        """Whether a passage only names what follows it: a clause's title, or a header row."""
+        passage, clause = self.passages[index], self.clauses.around[index]
+        if passage.cells:
+            heads = any(below.table == index for below in self.passages[index + 1 : index + 2])
+            return heads and not any(map(str.isdigit, passage.text))
+        return passage.titles and clause.first == index < clause.last
+
     def _is_whole(self, clause: Clause) -> bool:
         spans_all = (clause.first, clause.last) == (0, len(self.passages) - 1)
         return not clause.label and (spans_all or clause.title == self.document.title)

@@ -1,7 +1,8 @@
 """Which words differ between two passages."""
 
 import re
-from collections.abc import Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Sequence
 
 from rapidfuzz.distance import Indel, Levenshtein
 
@@ -31,6 +32,8 @@ _FOLD = str.maketrans(
 )
 # Indel marks words best, but keeps a table of this many cells in memory.
 _MOST_CELLS = 100_000_000
+# The tokens that differ: where they start and end in the old text, and then in the new.
+_Run = tuple[int, int, int, int]
 
 
 def tokens(text: str) -> list[str]:
@@ -49,15 +52,20 @@ def likeness(old: Sequence[str], new: Sequence[str]) -> float:
     return Indel.normalized_similarity(old, new)
 
 
-def edits(old: str, new: str) -> list[tuple[Span, Span]]:
-    """Return what was struck from `old` and what took its place in `new`. Either may be empty."""
+def edits(
+    old: str, new: str, wholes: Callable[[str], list[Span]] | None = None
+) -> list[tuple[Span, Span]]:
+    """Return what was struck from `old` and what took its place in `new`. Either may be empty.
+
+    An edit takes in the rest of any of a text's `wholes` that it touches.
+    """
     before, after = _words(old), _words(new)
     if before and after and (f" {BAR} " in old) != (f" {BAR} " in new):
         # Only one was read as a row of a table. Its bars matter only if nothing else differs.
         bare = [[word for word in side if word[0] != BAR] for side in (before, after)]
         before, after = bare if _forms(bare[0]) != _forms(bare[1]) else (before, after)
     differ = Indel.opcodes if len(before) * len(after) < _MOST_CELLS else Levenshtein.opcodes
-    runs: list[tuple[int, int, int, int]] = []
+    runs: list[_Run] = []
     for step in differ(_forms(before), _forms(after)):
         if step.tag == "equal":
             continue
@@ -67,13 +75,9 @@ def edits(old: str, new: str) -> list[tuple[Span, Span]]:
         if between is not None and sum(len(word[0]) for word in between) <= 1:
             i, _, j, _ = runs.pop()
         runs.append((i, step.src_end, j, step.dest_end))
+    if wholes and before and after:
+        runs = _widened(runs, _inner(before, wholes(old)), _inner(after, wholes(new)))
     return [(_span(before, i, k), _span(after, j, m)) for i, k, j, m in runs]
-
-
-def marked(old: str, new: str) -> tuple[list[tuple[str, bool]], list[tuple[str, bool]]]:
-    """Cut both texts into pieces, each with whether it changed."""
-    found = edits(old, new)
-    return _pieces(old, [edit[0] for edit in found]), _pieces(new, [edit[1] for edit in found])
 
 
 def shortened(text: str, most: int) -> str:
@@ -96,17 +100,34 @@ def _forms(words: list[re.Match[str]]) -> list[str]:
     return [_FORMS.get(word[0], word[0]) for word in words]
 
 
+def _inner(words: list[re.Match[str]], wholes: list[Span]) -> set[int]:
+    """Return the indexes of the tokens that lie in one of `wholes`, and do not open it."""
+    inner: set[int] = set()
+    for start, end in wholes:
+        first = bisect_right(words, start, key=re.Match.end)
+        inner.update(range(first + 1, bisect_left(words, end, key=re.Match.start)))
+    return inner
+
+
+def _widened(runs: list[_Run], old: set[int], new: set[int]) -> list[_Run]:
+    """Move each run's edges outwards, in both texts alike, until none is at an inner token."""
+    wide: list[_Run] = []
+    for at, run in enumerate(runs):
+        i, k, j, m = run
+        floor = wide[-1][1] if wide else 0
+        ceiling = runs[at + 1][0] if at + 1 < len(runs) else None
+        while i > floor and (i in old or j in new):
+            i, j = i - 1, j - 1
+        while k != ceiling and (k in old or m in new):
+            k, m = k + 1, m + 1
+        if wide and i == floor:
+            i, _, j, _ = wide.pop()
+        wide.append((i, k, j, m))
+    return wide
+
+
 def _span(words: list[re.Match[str]], first: int, last: int) -> Span:
     if first < last:
         return words[first].start(), words[last - 1].end()
     at = words[first - 1].end() if first else 0
     return at, at
-
-
-def _pieces(text: str, spans: list[Span]) -> list[tuple[str, bool]]:
-    pieces, at = [], 0
-    for start, end in spans:
-        if start < end:
-            pieces += [(text[at:start], False), (text[start:end], True)]
-            at = end
-    return [piece for piece in (*pieces, (text[at:], False)) if piece[0]]

@@ -22,7 +22,7 @@ triggers:
       + {path}
     - >-
       {path}
-      + isn t in|not in|missing from|wasn t in
+      + isn t in|not in|missing from|wasn t in|new in
       + {path}
     - >-
       初稿|旧版|一稿|原稿|第一版|old version|first draft
@@ -50,6 +50,21 @@ triggers:
       summarise|summary|spot|highlight|总结|列出|找出|梳理|归纳
       + differences|changes|edits|区别|差异|改动|不同
   patterns:
+    # One label is enough, since the other file fills what is left. "Old and new" labels neither.
+    - >-
+      (?x) (?P<new>{path}) \s? (\(|（|(is|as)\s(the\s)?|[是为]|作为) (new(er)?\b|latest|revised|新|最新|修[订改])
+    - >-
+      (?x) (?P<old>{path}) \s? (\(|（|(is|as)\s(the\s)?|[是为]|作为) (old(er)?\b|original|previous|earlier|[旧老原])
+    - >-
+      (?x) \bold\s(and|vs\.?)\s(the\s)?new
+      |(\b(new(er)?|new\sand\s(the\s)?old|latest|revised|updated|current|final|this\syear['’]s)
+      (\s(?!(in|and|with|to|vs|against|from|since|between)\b)\w+)?(\sis)?
+      |新(版本?|的|稿|合同)|[终定]稿|修[订改][版稿]|修改后的?|今年的) [是为]? [\s:：(（]* (?P<new>{path})
+    - >-
+      (?x) \bnew\s(and|vs\.?)\s(the\s)?old|新旧
+      |(\b(old(er)?|original|previous|earlier|prior|last\syear['’]s)
+      (\s(?!(in|and|with|to|vs|against|from|since|between)\b)\w+)?(\sis)?
+      |[旧老原](版本?|的|稿|合同)|初稿|上一?版|修改前的?|原来的|去年的) [是为]? [\s:：(（]* (?P<old>{path})
     - '(?P<new>{path}) ?(相比于?|相对于?|相较于?|比) ?(?P<old>{path})'
     - '\b(new|changed?|different) in (?P<new>{path}) (since|from|compared (to|with)) (?P<old>{path})'
   focus: question

@@ -37,7 +37,7 @@ POLITE = (
     r"|hurry)|(?:if|when) (?:you (?:can|could|don['’]t mind|(?:have|get) (?:a \w+|time))|possible)"
     r"|(?:don['’]t|do not) forget to|go ahead|(?:that|it) would be (?:great|nice)|help me|asap"
     r"|be so kind as)\b"
-    r"|请问|请你?|麻烦[你您]?|劳驾|拜托了?|辛苦你?了?|[谢多感]谢[你您啦了]?|[你您]好|[帮给替]我们?|帮忙"
+    r"|请问|请你?|麻烦[你您]?|劳驾|拜托了?|辛苦你?了?|(?:十分|非常)?[谢多感]谢[你您啦了]?|[你您]好|[帮给替]我们?|帮忙"
     r"|能不能|可不可以|能否|[好行]吗|可以吗|别忘了|不着?急|有空的?话?|方便的话"
 )
 # Words that any request may hold: for asking, for doing, and for what is read or made.

@@ -62,8 +62,8 @@ def valued(triggers: Triggers, text: str, denies: Denies, today: date) -> list[F
     found: list[Found] = []
     for name in triggers.lists:
         for pattern in (one for one in triggers.patterns if f"(?P<{name}>" in one):
-            for match in _compiled(pattern, triggers.keywords).finditer(text):
-                if match[name] and not denies(match.start()):
+            for match in _undenied(_compiled(pattern, triggers.keywords), text, denies):
+                if match[name]:
                     found.append(Found(name, match[name].strip(" ,，、"), match.span()))
             text = blanked(text, [one.span for one in found], ",")
     for name, value, pattern in triggers.values:
@@ -73,6 +73,14 @@ def valued(triggers: Triggers, text: str, denies: Denies, today: date) -> list[F
                 found.append(Found(name, _spelled_out(value, match, today), match.span()))
                 text = blanked(text, [match.span()], ",")
     return found
+
+
+def _undenied(pattern: re.Pattern[str], text: str, denies: Denies) -> Iterator[re.Match[str]]:
+    """A list ends where a denial begins, as in 发公众号，小红书就不发了."""
+    for match in pattern.finditer(text):
+        end = next(filter(denies, range(*match.span())), None)
+        if kept := match if end is None else pattern.match(text, match.start(), end):
+            yield kept
 
 
 def _spelled_out(value: str, match: re.Match[str], today: date) -> str:
@@ -100,11 +108,11 @@ def fill(
             texts[name] = text
             quoted += marked(text, marks)
         elif not given[name]:
-            given[name] = [place for place in marked(text, marks) if not place.key]
+            given[name] = [place for place in marked(text, marks) if _is_free(place)]
     # Inside a text, Node.js is a name.
     names = [p for p in quoted if not p.kinds() & {"document", "article", "link"}]
     is_needed = any(one.required and one.type in _PLACES for one in declared.values())
-    free = [p for p in places if not p.key and (is_needed or p not in names)]
+    free = [p for p in places if _is_free(p) and (is_needed or p not in names)]
     for kind in ("destination", "path", "paths", "folder"):
         for name, one in declared.items():
             if not given[name] and one.type == kind.replace("destination", "folder"):
@@ -122,9 +130,14 @@ def fill(
             inputs[name] = values if declared[name].type == "paths" or values[1:] else values[0]
     if not any("path" in one.type for one in declared.values()):
         # To a workflow that reads no file, a name such as `posts.likes` is just a word.
-        places = [p for p in places if p.key or p.kinds() & {"document", "article", "link"}]
+        readable = {"document", "article", "link"}
+        places = [p for p in places if not _is_free(p) or p.kinds() & readable]
     used = [*quoted, *(place for taken in given.values() for place in taken)]
     return inputs, [place for place in places if not place.bare and place not in used]
+
+
+def _is_free(place: Place) -> bool:
+    return not (place.key or place.excluded)
 
 
 def _fitting(one: Input, kind: str, left: list[Place], triggers: Triggers) -> list[Place]:

@@ -13,10 +13,16 @@ Tokens = tuple[str, ...]
 # Left to `re` to compile and keep: classes of Chinese characters are slow to compile.
 _TOKEN = rf"\{{\w+}}|{MARK}|[{HAN}]|(?!(?:an?|the)\b)[^\W{HAN}]+|([a-z]+)"
 _DENIED = (
-    r"(?:\b(?:don['’]?t|(?<!or )(?<!why )not|no(?! time)|never|without|skip|instead of|rather than)"
-    r"\b(?! forget| sure| know)|(?<![要用是需])不(?:要|用|是|必|需要|想|做)|无需|不(?=[对比总核])"
+    r"(?:\b(?:don['’]?t|(?<!or )(?<!why )not|no(?! time)|never|without|skip|instead of|rather than"
+    r"|except|excluding|apart from|other than)"
+    r"\b(?! forget| sure| know)|(?<![要用是需])不(?:要|用|是|必|需要|想|做)|无需"
+    r"|不(?=[对比总核发])|除了"
     r"|(?<![区差分特类识级个告性])别(?![人的忘]))"
     rf"((?:(?!\b(?:just|but|only)\b|[只就而])(?:[{HAN}]|[a-z'-]++) *|\s+){{1,7}})"
+)
+_DENIED_AFTER = (
+    r"(?<=[,，;；。])([^,，;；。]{1,12}?)"
+    r"(?:除外|[就先]?(?:不[要用]?|别)[发写]?了?)(?=$|[,，;；。])"
 )
 # English phrases may hold two other words, and Chinese ones these characters.
 _GAP, _INFIXES = 2, frozenset("一个了下的条篇份些两几")
@@ -48,7 +54,8 @@ class Wording:
     ) -> None:
         # İ is the one letter whose lower case is longer, which would move every position.
         self._text = text = text.replace("İ", "I").lower()
-        self._denied = [range(*match.span(1)) for match in re.finditer(_DENIED, text)]
+        denials = (*re.finditer(_DENIED, text), *re.finditer(_DENIED_AFTER, text))
+        self._denied = [range(*match.span(1)) for match in denials]
         words = re.finditer("(?<![a-z_])[a-z]{4,}+(?!_)", text)
         self._typos = {m.start(): (m[0], fix) for m in words if (fix := _mend(m[0], spellings))}
         self._tokens = [
@@ -102,10 +109,11 @@ class Wording:
         return worth, sorted(span)
 
     def where(self, phrases: Iterable[Tokens]) -> list[tuple[int, int]]:
-        """Return the spans of text that hold these phrases, without the words in their gaps."""
+        """Return the spans that hold these phrases, without their gaps, paths and identifiers."""
         spans: list[tuple[int, int]] = []
-        for _, indices in (hit for phrase in phrases for hit in self.found[phrase]):
-            words = (re.compile(_TOKEN).match(self._text, self._tokens[i][1]) for i in indices)
+        for phrase, (_, indices) in ((one, hit) for one in phrases for hit in self.found[one]):
+            own = (i for i, token in zip(indices, phrase, strict=False) if token[0] != "{")
+            words = (re.compile(_TOKEN).match(self._text, self._tokens[i][1]) for i in own)
             for word in filter(None, words):
                 if re.match(MARK, word[0]):
                     continue

@@ -51,15 +51,16 @@ _LATER = (
     rf"|(?:[明后][天早晚]|今晚|下周.|稍后|[上下]午{_HAN_MANY}点|(?:小时|分钟)后)(?![{HAN}]{{0,5}}的)"
     r"|^\s*等|[之以]后再?发"
 )
-# A limit, an amount, a unit, another language or a later time.
+# A limit, an amount, a unit, another language, a later time or an identifier.
 _WEIGHTY = (
-    rf"(?i){_DENIES}|{_LANGUAGES}|{_LATER}"
+    rf"(?i){_DENIES}|{_LANGUAGES}|{_LATER}|(?a:\b[a-z][a-z0-9]*_\w+)"
     r"|\b(?:only|except|excluding|exclude|without|skip|ignore|omit|hide|remove|avoid|unless"
     r"|leave out|apart from|at (?:most|least)|defaults? (?:to|of|is|\d+))\b"
     rf"|(?<!these )(?<!those )\b(?:(?:under|within|max|top|first|last) )?{_MANY}[ -](?:\w+ )?"
     r"(?:words?|char(?:acter)?s"
     r"|sentences|lines|bullets|points|paragraphs|pages|chapters|items|stories|posts|tweets)\b"
     rf"|\b(?:first|last|top) (?:{_MANY}|half|chapter|section|page)\b"
+    r"|\b(?:newest|oldest|latest|most recent) (?:files?|ones?|pdfs?) in\b|[里中下]最[新早旧]的"
     r"|\b(?:chapter|section|page|slide|item|part)s? \d+"
     r"|\bin (?:(?:milli)?seconds|ms|minutes|hours|days|cents|dollars|euros|usd|bytes|percent)\b"
     rf"|只(?![是有])|仅|除了|除外|跳过|忽略|去掉|隐藏|不超过|最多|至少|单位|默认"
@@ -79,6 +80,15 @@ _ASKS = (
     r"(?i)^\s*(?:wh(?:at|ich|o|en|ere|y)|how|is|are|was|were|do|does|did|has|have|will|any)\b"
     r"|\b(?:whether|if|focus\w*|especially|particularly|regarding|about|in terms of|attention)\b"
     r"|[吗没]\W*$|有没有|是不是|是否|什么|哪|多少|怎[么样]|重点|关注|方面|主要看|尤其|特别是"
+)
+_AND = r"(?:,? (?:and|&) | ?[、和与及] ?)"
+_NAME = r"(?a:\b[a-z]\w*\b)"
+_NAME_ENDS = r"(?! (?!(?:to|in|into|on|as|and|please|columns?|fields?|tables?)\b)[a-z])"
+# All that stands around the values in "but don't post it on X" or 小红书就不发了.
+_ONLY_DENIES = (
+    r"(?i)\b(?:not?|don['’]?t|do|never|skip|except|instead of|rather than|but|and|n?or|an?|the|it"
+    r"|on|for|to|from|post|publish|send|write|one)\b|不[要用是]?|别|除[了外]|[发写布到在成就先了但和或也]"
+    rf"|[\s,，、]|{MARK}"
 )
 
 
@@ -161,6 +171,30 @@ class Remainder:
             rest = blanked(said, self._named)[slice(*clause)]
             if re.search(_ASKS, words) and (is_apart or self._content(rest, ())):
                 found.append((self._start(clause), clause[1]))
+        return found
+
+    def listed_with(self, value: Span, taken: list[Span]) -> list[Span]:
+        """Return the other names of "tip, tax and fare", when an input has taken only one."""
+        before, after = self._said[: value[0]], self._said[value[1] :]
+        found = []
+        if one := re.search(rf"(?i)((?:{_NAME}(?:, |、))*{_NAME}){_AND}$", before):
+            found.append(one.span(1))
+        more = rf"(?i)(?:, {_NAME})*(?:{_AND}(?:(?:to |the )*){_NAME})+{_NAME_ENDS}"
+        if one := re.match(more, after):
+            found.append((value[1], value[1] + one.end()))
+        said = blanked(self._said, [*taken, *self._named])
+        return [one for one in found if self._content(said[slice(*one)], ())]
+
+    def denials_of(self, values: list[Span]) -> list[Span]:
+        """Return the words, to the end of a clause, that do no more than deny these values."""
+        said, found = blanked(self._said, values), []
+        for start, end in self.clauses:
+            denial = re.compile(r"(?i)\b(?:not|except|instead of|rather than)\b|不[要用]")
+            inner = denial.search(said, start, end)
+            for span in ((start, end), (inner.start() if inner else start, end)):
+                is_bare = not without(_ONLY_DENIES, said[slice(*span)]).strip()
+                if is_bare and any(overlap(span, one) for one in values):
+                    found.append(span)
         return found
 
     def leftovers(self, taken: list[Span], other_jobs: list[Span]) -> Iterator[Leftover]:

@@ -7,7 +7,16 @@ from datetime import UTC, date, datetime, time, timedelta
 from functools import cache
 
 from gatework.router.cron import Inexpressible, clock_time, days_named, part_of_day
-from gatework.router.time_words import CLOCK, MONTHS, PART, WEEKDAY, ZONE, Word, plain
+from gatework.router.time_words import (
+    CLOCK,
+    MONTHS,
+    PART,
+    WEEKDAY,
+    ZONE,
+    Word,
+    plain,
+    words_of_time,
+)
 from gatework.types import Phrase
 
 _PAST = Phrase("that time has passed", "这个时间已经过去")
@@ -55,7 +64,7 @@ _KINDS = {
     "vague": (
         r"\b(?:later|soon|next (?:week|month|year)|(?:this|next|the) weekend|end of (?:the )?\w+"
         r"|in (?:a|\d+|a few|a couple of) (?:while|bit|minutes|hours|days?|weeks?|months?))\b"
-        r"|稍后|晚些|晚1?点|待会儿?|1会儿|过[几\d]天|改天|下个?(?:周末?|星期|礼拜|月)|周末|月[底初]"
+        r"|稍后|晚些|(?<![今明])(?:晚1?|早1)点|待会儿?|1会儿|过[几\d]天|改天|下个?(?:周末?|星期|礼拜|月)|周末|月[底初]"
     ),
     "delay": r"\bschedule\b|定时|预约",
     "now": r"\b(?:right now|now|right away|immediately|at once)\b|现在|马上|立[刻即]",
@@ -117,8 +126,7 @@ def _pattern() -> re.Pattern[str]:
 
 def _runs(text: str) -> Iterator[list[Word]]:
     run: list[Word] = []
-    for match in _pattern().finditer(text):
-        word = Word(match.lastgroup or "", match[0], *match.span())
+    for word in words_of_time(_pattern(), text):
         if run and not re.fullmatch(_BETWEEN, text[run[-1].end : word.start]):
             yield run
             run = []

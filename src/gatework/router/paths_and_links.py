@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from gatework.text.language import HAN
 
@@ -26,9 +26,27 @@ _THING = (
     rf"|(?<!\S)[\w.-]+/(?!\S)|(?P<unsure>(?a:[\w-]+(?:/[\w-]+)+/?))"
 )
 _DESTINATION = re.compile(
-    r"(\b(to|into)|\b(save|put|file|store)\b[a-z ]{0,20}\b(in|under)|[到至进]|[存放写][在入])"
-    r"\s*((the|my) )?(folder )?$",
+    r"(\b(to|into)|\b(save|put|store|file(?! in| under))\b[a-z ]{0,20}\b(in|under)"
+    r"|[到至进]|[存放写][在入])\s*((the|my) )?(folder )?$",
     re.IGNORECASE,
+)
+_AND = r" ?(?:,? ?(?:and|or|plus|as well as) |[,，、&和与跟及或]|以及|还有) ?"
+_THE = r"(?:(?:everything|all) in )?(?:(?:the|my) )?(?:(?:file|folder) )?"
+_FOLDER = r" ?(?:folder\b|directory\b|文件夹|目录)"
+_NAME_ENDS = rf"{_FOLDER}|\s*(?:$|[^\w\s]|[{HAN}])| (?:and|to|into|in|for|please|except|but)\b"
+_MADE = r"(?:\b(?:take|make|write|as)|[做写记成]) ?$"
+_EXCLUDES = (
+    r"(?:\b(?:except(?: for)?|exclud(?:e|ing)|(?:but )?not(?: from| including)?|(?:all )?but"
+    r"|without|skip(?:ping)?|ignor(?:e|ing)|omit|minus|leav(?:e|ing) out|apart from|other than"
+    r"|instead of|rather than|(?:don['’]?t|do not) (?:include|use|read)) "
+    rf"|(?:除[了去]|排除|跳过|忽略|去掉|别[用管看读]"
+    rf"|不(?:包[括含]|含|是|[要用]{{1,2}}[管看读]?)) ?){_THE}$"
+)
+# "Don't compare a.md and b.md, summarise them" denies only the verb.
+_DENIES_A_VERB = r"(?:\b(?:don['’]?t|do not) (?!forget|miss)\w+ |(?:不[要用]|别)(?!忘|漏)\w\w ?)$"
+_IS_EXCLUDED = (
+    r" ?(?:除外|[以之]外|(?:is )?excluded\b"
+    r"|[就先]?(?:跳过|不[要用必](?:[管看读做]|处理|总结)?)了?(?=$|[,，。;；]))"
 )
 _KINDS = {
     "link": r"^https?://",
@@ -51,13 +69,17 @@ class Disk:
 
 @dataclass(frozen=True)
 class Place:
-    """A path or link, or the value of `key`. A `bare` one may be just words, as "and/or" is."""
+    """A path or link, or the value of `key`. A `bare` one may be just words, as "and/or" is.
+
+    One that is `excluded` is `written` with the words that say so, and is no input.
+    """
 
     value: str
     written: str
     key: str = ""
     destination: bool = False
     bare: bool = False
+    excluded: bool = False
 
     def kinds(self) -> set[str]:
         name = self.value.lower()
@@ -69,6 +91,7 @@ def find_places(request: str, disk: Disk) -> tuple[str, list[Place]]:
     """Return the request with a mark for each place that is not bare, and the places in order."""
     request, text, at = re.sub(MARK, " ", request), "", 0
     places: list[Place] = []
+    plain_names: dict[int, int] = {}
     names = "|".join(re.escape(name) for name in disk.names if name[1:] and name in request)
     thing = re.compile(_THING)
     local = re.compile(rf"(?<![a-zA-Z0-9_.])(?:{names or '(?!)'})(?![a-zA-Z0-9_])")
@@ -89,9 +112,59 @@ def find_places(request: str, disk: Disk) -> tuple[str, list[Place]]:
         if shaped or disk.exists(value):
             bare = not (shaped or parts.get("quoted")) or bool(unsure and not disk.exists(value))
             places.append(Place(value, written, key, destination, bare))
+            if bare and disk.exists(value):
+                plain_names[len(text)] = len(places) - 1
             written = written if bare else chr(_FIRST + len(places) - 1)
         text += written
-    return text + request[at:], places
+    text = _mark_names(text + request[at:], places, plain_names)
+    return _mark_exclusions(text, places), places
+
+
+def _mark_names(text: str, places: list[Place], names: dict[int, int]) -> str:
+    """Mark the plain names that are surely places. `names` has their indices, by position."""
+    for start, index in names.items():
+        place = places[index]
+        before, after = text[:start], text[start + len(place.written) :]
+        if _is_place(before, after) and not (place.destination or re.search(_MADE, before)):
+            places[index] = replace(place, bare=False)
+            shift = len(place.written) - 1
+            rest = {at - shift * (at > start): one for at, one in names.items() if at != start}
+            # Its neighbour in a list may now be sure as well.
+            return _mark_names(before + chr(_FIRST + index) + after, places, rest)
+    return text
+
+
+def _is_place(before: str, after: str) -> bool:
+    """It is listed with a place, is called a folder, or is read from or left out."""
+    leads = rf"(?i){MARK}(?:{_FOLDER})?{_AND}{_THE}$|(?:\bfrom |根据 ?)$|{_EXCLUDES}"
+    return bool(
+        re.match(rf"(?i){_AND}{_THE}{MARK}|{_FOLDER}", after)
+        or (re.search(leads, before) and re.match(_NAME_ENDS, after, re.IGNORECASE))
+    )
+
+
+def _mark_exclusions(text: str, places: list[Place]) -> str:
+    """The marks of "except a.md and b.md" come to stand for all of those words."""
+    joins = _AND.replace("[,，", "[")
+    lists = rf"(?i){MARK}(?:(?:, ?{MARK})*{joins}{MARK})*"
+    for found in reversed([*re.finditer(lists, text)]):
+        before, after = text[: found.start()], text[found.end() :]
+        has_others = any(not p.destination for p in marked(before + after, places))
+        lead = re.search(_EXCLUDES, before, re.IGNORECASE)
+        lead = lead or (re.search(_DENIES_A_VERB, before, re.IGNORECASE) if has_others else None)
+        trail = re.match(_IS_EXCLUDED, after)
+        if lead and (more := re.match(rf"(?:[,，] ?{MARK})+(?=$|[,，。.])", after)):
+            end = found.end() + more.end()
+        else:
+            end = found.end() + (trail.end() if trail else 0)
+        start = lead.start() if lead else found.start()
+        named = marked(text[start:end], places)
+        if (lead or trail) and not any(one.key for one in named):
+            written, marks = unmarked(text[start:end], places), re.findall(MARK, text[start:end])
+            for mark, place in zip(marks, named, strict=True):
+                places[ord(mark) - _FIRST] = replace(place, written=written, excluded=True)
+            text = text[:start] + marks[0] + text[end:]
+    return text
 
 
 def _existing_end(request: str, start: int, end: int, disk: Disk) -> int:

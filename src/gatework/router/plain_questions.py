@@ -66,7 +66,7 @@ def question_inputs(
     where = next((key for key, one in declared.items() if one.type == "paths"), "")
     unused = []
     for place in real:
-        if (key := place.key or where) not in declared:
+        if (key := place.key or where) not in declared or place.excluded:
             unused.append(place)
         elif declared[key].type == "paths":
             inputs.setdefault(key, []).append(place.value)

@@ -100,8 +100,32 @@ class Reader:
         for place in (one for one in places if one.bare and _holds(inputs, one.value)):
             taken += [one.span() for one in re.finditer(re.escape(place.written), self._text)]
         inputs = self._with_time(inputs)
-        left = self._remainder.leftovers(taken, self._spans("job"))
-        return self._reading(inputs, list(left), stray)
+        further = self._further_names(groups, taken)
+        taken += [*further, *self._heeded_denials()]
+        left = [*self._remainder.leftovers(taken, self._spans("job"))]
+        left += [Leftover(span, weighty=True) for span in further]
+        return self._reading(inputs, left, stray)
+
+    def _further_names(self, groups: list[Found], taken: list[Span]) -> list[Span]:
+        """An input that takes one name leaves the rest of a list, however common its words."""
+        found = []
+        for group in (one for one in groups if re.fullmatch(r"\w+", one.value, re.ASCII)):
+            start = self._text.rindex(group.value, *group.span)
+            found += self._remainder.listed_with((start, start + len(group.value)), taken)
+        return found
+
+    def _heeded_denials(self) -> list[Span]:
+        """In "for LinkedIn, not X", the list that was given has already left X out."""
+        given = self._values().keys() & self._triggers.lists
+        if not given:
+            return []
+        every = valued(self._triggers, self._text, lambda _: False, self._now.date())
+        spans = [one.span for one in every if one.input in given]
+        for pattern in self._triggers.unsupported:
+            matches = re.finditer(pattern.replace("{path}", MARK), self._text, re.IGNORECASE)
+            spans += [one.span() for one in matches]
+        denied = [one for one in spans if any(map(self._denies, range(*one)))]
+        return self._remainder.denials_of(denied)
 
     def _set_words_apart(self) -> None:
         triggers, text = self._triggers, self._text
@@ -245,6 +269,7 @@ class Reader:
         unused = [*said, *([self._unclear.words] if self._unclear else [])]
         language = self._language if self._spans("language") else None
         weighty = [words for words in said if said[words]]
+        stray = [place for place in stray if not place.excluded]
         return Reading(inputs, unused, weighty, stray, language, self._unclear)
 
     def _may_be_when(self, span: Span) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import cache, lru_cache
 
+from gatework.text.language import HAN
 from gatework.text.normal_form import Rewritten
 from gatework.text.spelled_figures import figure_key
 
@@ -119,6 +120,12 @@ _BETWEEN = (
     r"|[的和与及跟在于都]|以及|还有|大约|左右|分别){0,12}+"
 )
 AT = r"(?:\b(?:at|around|by)(?: about)?|@) ?$"
+# 点 is also "a bit" and "a point", 一时 "for now", and 十分 "very".
+_COUNTS_BEFORE = r"(?:[这那哪第有出成给写列提讲说]|总结|概括|归纳) ?$"
+_COUNTS_AFTER = (
+    r"(?:小|核心|主要|关键|具体|个人)?(?:建议|理由|原因|要求|意见|[看想]法|心得|体会|启[示发]|收获|结论"
+    r"|要点|好处|区别)|[点儿倍万亿%]|[都也][不别没]|就[好行够]|即可"
+)
 
 
 @dataclass(frozen=True)
@@ -154,11 +161,41 @@ def _pattern() -> re.Pattern[str]:
     return re.compile("|".join(f"(?P<{kind}>{one})" for kind, one in _KINDS.items()), re.ASCII)
 
 
+def words_of_time(pattern: re.Pattern[str], text: str) -> Iterator[Word]:
+    """Yield the matches in a `plain` text, but for amounts that only look like times."""
+    last = None
+    for match in pattern.finditer(text):
+        word = Word(match.lastgroup or "", match[0], *match.span())
+        follows = last and re.fullmatch(" ?[的在和、]? ?", text[last.end : word.start])
+        if not _is_amount(word, last if follows else None, text):
+            yield word
+            last = word
+
+
+def _is_amount(word: Word, last: Word | None, text: str) -> bool:
+    """`last` is the word of time that it directly follows, if there is one."""
+    before, after = text[: word.start], text[word.end :]
+    if word.text == "10分":
+        return bool(re.match(f"(?!的时|左右)[{HAN}]", after)) and not before.endswith(("第", "的"))
+    if word.text == "1时半" and after.startswith(("会", "刻")):
+        return True
+    if not (hour := re.fullmatch(r"(\d+) ?[点时] ?\d*", word.text)):
+        return False
+    if last and last.kind == "part":
+        # 早一点 is "a bit earlier".
+        is_alone = last.text in ("早", "晚") and not re.search("[今明昨].$", before)
+        return is_alone and hour[1] == "1"
+    if re.search(_COUNTS_BEFORE, before) or re.match(_COUNTS_AFTER, after):
+        return True
+    # Any adjective may come before 一点, so that is an hour only where something says so.
+    opens = re.search(r"(?:^|[^\w ]) ?$", before) and re.match(r"再?发|准时|左右|\W|$", after)
+    return hour[1] == "1" and not (last or opens or re.search("(?<![实自])在$", before))
+
+
 def runs_of_words(text: str) -> Iterator[list[Word]]:
     """Yield the words of time in a `plain` text. Only small words part those of one run."""
     run: list[Word] = []
-    for match in _pattern().finditer(text):
-        word = Word(match.lastgroup or "", match[0], *match.span())
+    for word in words_of_time(_pattern(), text):
         if run and not re.fullmatch(_BETWEEN, text[run[-1].end : word.start]):
             yield run
             run = []

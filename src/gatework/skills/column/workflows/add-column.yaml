@@ -10,13 +10,13 @@ triggers:
       |extend|enrich|expose|track|record|carry|derive|tack|store|storing|capture|also have|gain
       |lack|additional|need|want|d like|would like|ad|missing|lacks|加|增|添|补|缺|少了|新建|插入
       |想要|带上|再来|多一|多输出|多记|多带|多存|多个|还得|还要|需要|新列|扩
-      + column|col|字段|一栏|一列|个列|新列|{snake_case} 列
+      + column|columns|col|cols|字段|一栏|一列|个列|新列|{snake_case} 列
     - >-
       add|adding|new|extra|another|one more|insert|append|introduce|include|create|put|stick
       |extend|enrich|expose|track|record|carry|derive|tack|store|storing|capture|also have|gain
       |lack|additional|need|want|d like|would like|ad|missing|lacks|加|增|添|补|缺|少了|新建|插入
       |想要|带上|再来|多一|多输出|多记|多带|多存|多个|还得|还要|需要|新列|扩|write|output|give
-      + field|attribute|metric|flag|column|{snake_case}|属性|指标|字段|列
+      + field|fields|attribute|metric|flag|column|{snake_case}|属性|指标|字段|列
       + dataset|table|schema|pipeline|{snake_case}|数据集|表|管道|流水线
     - add field|加列|新增列|新列|新字段
     - >-
@@ -27,7 +27,7 @@ triggers:
       表
       + 加 {name}|加上 {name}|新增 {name}|增加 {name}|补 {name}
   patterns:
-    - '\badd\b.*?(?P<dataset>{name})\.(?P<column>{name})'
+    - '\badd\b((?!\b(to|into|in|on)\b).)*?(?P<dataset>{name})\.(?P<column>{name})'
     - '(?P<dataset>{name})\W*([这那][个张])?(data ?set|table|schema|model\b|数据集|数据表|表(?!示)|模型)'
     - '(column|field|attribute|metric|字段|列)\W*(called|named|名?叫做?|名为)\W*(?P<column>{name})'
     - '\b(date|datetime|timestamp|text|json|number) (column|field) (?P<column>{name})'
@@ -35,7 +35,7 @@ triggers:
       (?x) (?!((big|small)?int(eger)?|float|double|decimal|numeric|string|varchar|bool(ean)?|nullable)(?a:\b))
       (?P<column>{name}) \W* (col(umn)?\b|(?a:\b)field|attribute|字段|列)
     - >-
-      (?x) (\bcolumn|\bfield|\battribute|字段|列) \W*
+      (?x) (\bcolumns?|\bfields?|\battribute|字段|列) \W*
       (?!((big|small)?int(eger)?|float|double|decimal|string|bool(ean)?)(?a:\b)) (?P<column>{name})
     - >-
       (?x) (\badd|\bappend|\binsert|[加补把增][上个]?) \W*
@@ -43,7 +43,7 @@ triggers:
       |(?-i:[A-Z]\w+Field))\s+)*
       (?P<column>{name})
     # "in" comes last, since "in seconds" names no dataset.
-    - '(\b(to|into|on) (the )?((data ?set|table) )?|[给往在为] ?)(?P<dataset>{name})'
+    - '(\b(to|into|on) (the )?((data ?set|table) )?|[给往在为] ?)(?P<dataset>{name}(\.{name})?)'
     - >-
       (?x) \bin\s (the\s)? ((data\s?set|table)\s)?
       (?!((milli|micro)?seconds|ms|minutes|hours|days|cents|dollars|euros|yuan|bytes|percent)\b)
@@ -61,12 +61,17 @@ triggers:
     - '(?P<type>时间戳|日期时间|日期|文本|数字|数值)类?型'
     # A unit and a meaning that stand together are kept together, whichever comes first.
     - >-
-      (?x) (?P<meaning>(单位|表示|含义|意思是|代表|用来|用于|[以按][^，。；,;]{1,6}?(为单位|计)) [^，。；,;]*
+      (?x) (?P<meaning>((?<=，)((?![不别要请加型空]|默认|字段|整数|小数)[一-鿿]){2,12}，(?=单位))?
+      (单位|表示|含义|意思是|代表|用来|用于|[以按][^，。；,;]{1,6}?(为单位|计)) [^，。；,;]*
       ([，,]\s?(单位|表示|含义|意思是|代表|保留|[以按][^，。；,;]{1,6}?(为单位|计)) [^，。；,;]*)*)
     - >-
       (?x) (\b(meaning|(which|that|it)\s(holds|means|is|counts|stores)|holding|counting)\b:?\s)
       (?P<meaning>[^,;]+?(,\s?(measured\s)?in\s\w+)?)
       (?=\s(to|into)\s(the\s)?\w+(\s(table|data\s?set|model))?\W*$|[,;]|\.?$)
+    # A last clause that only names a thing, as in ", the trip length in metres".
+    - >-
+      (?x) [,:]\s (?![^,;]*\b(is|are|should|must|needs?|type|default|table|data\s?set|model|column|field|same)\b)
+      (?P<meaning>(the|how|whether|number\sof)\s[^,;]+?(,\s(measured\s)?in\s\w+)?) (?=\.?$|,\s(please|thank))
     - >-
       (?x) \b(?P<meaning>((measured\s)?in\s|units?(\sis|:)?\s)
       ((milli|micro|nano)?sec(ond)?s|ms|min(ute)?s|hours|days|weeks|months|years|cents|dollars|euros|pounds

@@ -48,8 +48,9 @@ triggers:
     - '(?P<dataset>{name})\W*([这那][个张])?的?(data ?set|table|数据集|数据表|表|管道|数据源)'
     - '(\b(migrate|move|switch|repoint|cut over|dataset)( the)?|[把将])\W*(?P<dataset>{name})'
     - '\bfrom (the )?(?P<source>{name}) (source )?(instead|rather than|from now on)'
-    - '\b(to|onto|at) ((the|our|new|data|source|use) )*(?P<source>{name})'
-    - '([迁移切换搬挪转][到至往成为]|改[用成为走从接连])(新的?)?(数据源)?\W*(?P<source>{name})'
+    # The source that it leaves is passed over: the registry knows it, by its exact name.
+    - '(\bfrom {name} )?\b(to|onto|at) ((the|our|new|data|source|use) )*(?P<source>{name})'
+    - '(从 ?{name} ?)?(迁?[迁移切换搬挪转][到至往成为]|改[用成为走从接连])(新的?)?(数据源)?\W*(?P<source>{name})'
   examples:
     - migrate the video dataset from web to app
     - the legacy source is being retired, so get the table off it and onto the new warehouse

@@ -15,14 +15,22 @@ triggers:
       + x|tweet|post|twitter|linkedin|mastodon|wechat|xiaohongshu|推特|推文|帖子|小红书|公众号|领英
       |长毛象|微博
     - post item|post story|publish item|schedule item|tweet item|tweet saying|post saying
+    - post|publish|发 + everywhere|every platform|all platforms|所有平台|全平台|各平台
     - tweet + that|this|about|we|i
   time: at
   lists: [platforms]
   # These see commas where a time, a pick or a platform was: ,{5} stands for "tweet".
   patterns:
-    - '\b(for|on|to) (?P<platforms>((?<![a-z])(x(?![.-]\w)|twitter|linkedin|mastodon|wechat|xiaohongshu|rednote)(?![a-z])|小红书|微信公众号|公众号|推特|领英|长毛象)((,? and | ?[,，、和与/&] ?)((?<![a-z])(x(?![.-]\w)|twitter|linkedin|mastodon|wechat|xiaohongshu|rednote)(?![a-z])|小红书|微信公众号|公众号|推特|领英|长毛象))*)(?![''’]s)'
-    # The first choice passes over a platform that is the subject, or where the source is from.
-    - '\babout [^,.]*|\b(from( an?| the| my)?|this) (linkedin|wechat|mastodon|twitter)|关于[^,，。的]*|([这那]篇|[把将])(微信)?(公众号|小红书|推特|领英)|(?P<platforms>((?<![a-z])(x(?![.-]\w)|twitter|linkedin|mastodon|wechat|xiaohongshu|rednote)(?![a-z])|小红书|微信公众号|公众号|推特|领英|长毛象)((,? and | ?[,，、和与/&] ?)((?<![a-z])(x(?![.-]\w)|twitter|linkedin|mastodon|wechat|xiaohongshu|rednote)(?![a-z])|小红书|微信公众号|公众号|推特|领英|长毛象))*)'
+    - >-
+      (?x) \b(for|on|to)\s (?P<platforms>(((?<![a-z])(x(?![.-]\w)|twitter|linkedin|mastodon|wechat|xiaohongshu|rednote)(?![a-z]|['’]s)
+      |小红书|微信公众号|公众号|推特|领英|长毛象)
+      (,?\sand\s|\s?[,，、和与/&]\s?)?)+) (?<![\s,，、和与/&])
+    # The first line passes over a platform that is the subject, or where the source is from.
+    - >-
+      (?x) \babout\s[^,.]*|关于[^,，。的]*|\b(from(\san?|\sthe|\smy)?|this)\s(linkedin|wechat|mastodon|twitter)|([这那]篇|[把将])(微信)?(公众号|小红书|推特|领英)
+      |(?P<platforms>(((?<![a-z])(x(?![.-]\w)|twitter|linkedin|mastodon|wechat|xiaohongshu|rednote)(?![a-z]|['’]s)
+      |小红书|微信公众号|公众号|推特|领英|长毛象)
+      (,?\sand\s|\s?[,，、和与/&]\s?)?)+) (?<![\s,，、和与/&])
     - '(\bmy (own )?(\w+ )?(notes|diary|journal)( in| at| file)?|我(自己)?的.{0,2}(笔记|日记|手记))\W{0,2}?(?P<notes>{path}(( and |[, 和、]+){path})*)'
     - '(\b(voice|style|tone)( of| from| in| is| like| as)?|\bsounds? like|(语气|风格|文风|口吻)(参考|参照|按照?|模仿|照|用|像|见)?|模仿)[ :：]{0,2}(?P<voice>{path})'
     - '(?P<voice>{path}) ?((as|for) (the|my) (voice|style|tone)|的(语气|风格|文风|口吻))'
@@ -50,6 +58,7 @@ triggers:
     - '\b((for|on|to|and|an?) )(instagram|facebook|bluesky|threads|reddit|tiktok|youtube|weibo|zhihu|douyin|medium|substack|telegram|discord|slack|pinterest|hacker news)\b(?![''’]s)'
     - '(?<!关于)(微博|知乎|朋友圈|抖音|快手|豆瓣|即刻|[Bb]站|头条号|今日头条|视频号|脸书)(?!上?的|回答)'
     - '\b(items|stories) #?\d+((,| and| &| to|-) ?#?\d+)+|第[\d一二三四五六七八九十]+([、，,和到至-]第?[\d一二三四五六七八九十]+)+[条篇]'
+    - '\b(two|three|four|five|[2-9]) (?=(\w+ )?(tweets|posts)\b)|(?<![第这那十])[两三四五2-9](?=[条篇](推文|帖子|小红书))'
   examples:
     - write a LinkedIn post about our launch from these talking points
     - draft a short thread on this topic for my followers

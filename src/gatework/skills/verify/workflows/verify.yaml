@@ -36,9 +36,10 @@ triggers:
       |准确|准不准|有没有|是不是|是否|真假
       + {path}|source|original|paper|原文|原著|来源|出处|论文|报告
   patterns:
-    - '\b(against|according to|using) (the \w+ (in )?)?(?P<against>{path}(( and |, ?| ){path})*)'
+    - '\b(against|according to|using|use) (the \w+ (in )?)?(?P<against>{path}(( and |, ?| ){path})*)'
     - '(根据|对照|对着|依据|按照?|用|拿|原文在|原文是|出处) ?(?P<against>{path}([ 和与、]*{path})*)'
     - '\b(does|do|whether|if) (?P<against>{path}) (really |actually )?(supports?|backs?|confirms?)\b'
+    - '(\b(source|original)( is)?|原文)[ :：]*(?P<against>{path})(?!\W*{path}$)'
   lands: false
   examples:
     - fact-check this article against its sources

@@ -177,3 +177,18 @@ def test_naming_the_source_that_a_dataset_leaves_needs_no_yes(route, words):
     decision = route(words)
 
     assert (decision.inputs, decision.unused) == ({"dataset": "orders", "source": "new_db"}, [])
+
+
+@pytest.mark.parametrize(
+    ("asked", "story"),
+    [
+        ("帮我根据蜜蜂.md写一篇小红书，我想说：", "我以前每天下午四点喝一杯冷萃，总是失眠"),
+        ("写一篇小红书：", "我戒了咖啡，以前天天凌晨两点才睡着，现在上午十点就不困了，真的很值"),
+        ("write a tweet saying: ", "for a year, every morning at 6, the dog woke me up"),
+    ],
+)
+def test_a_habit_in_a_dictated_story_is_no_schedule(route, asked, story):
+    decision = route(asked + story)
+
+    assert (decision.workflow, decision.schedule) == ("post", None)
+    assert (decision.inputs["angle"], decision.unused) == (story, [])

@@ -29,7 +29,7 @@ _TELLS = (
     r"|\b(?:about|on|of) \w+ing\b(?: \w+){0,3} $|\b(?:says?|said|saying|claims?|recommends?)\b"
     r"|关于|建议|就说|声称|[里中]说"
 )
-_HABIT = r"(?<![帮给替为])[我他她]们?(?:现在|平时|基本|几乎)?$"
+_HABIT = r"(?<![帮给替为])[我他她]们?(?:现在|平时|基本|几乎|[以之从]前|原来|曾经|那时候?|一直)*$"
 _BY_HAND = r"by hand|manually|手[动工]"
 _OWNED = rf"'s| (?:in|of) (?:{MARK}|this\b|that\b)"
 _ONCE = r"\b(?:today|tomorrow|tonight|yesterday|this morning|now)\b|[今明后昨][天早晚日]|现在"

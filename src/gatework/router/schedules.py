@@ -40,6 +40,7 @@ _STOPS = (
     r"|别再|不要再?|不用再?)[^,;。]*"
 )
 _ORDERS = r"\b(?:tell me|ask|look up)\b|告诉我|[帮给替]我|[问查搜]1?下|(?:好|行|可以)吗"
+_DICTATED = r"(?s:(?:[想就]说|说[：:]|\bsay(?:ing)?:|[：:] ?(?:我|(?:I|[Ww]e|[Mm]y)\b)).*)"
 _LEADS = r"(?:\b(?:at|on|in|the|around|by) ){0,3}$|[在于]$"
 
 
@@ -66,8 +67,8 @@ def find_schedule(request: str, disk: Disk) -> Schedule | None:
     for place in places:
         if place.bare and disk.exists(place.value) and _is_named(place, text):
             text = text.replace(place.written, mark_of(place, places), 1)
-    # What is quoted is someone else's words.
-    said = plain(re.sub(QUOTED, lambda one: "_" * len(one[0]), text, flags=re.IGNORECASE))
+    # What is quoted or dictated orders nothing.
+    said = plain(re.sub(f"{QUOTED}|{_DICTATED}", lambda one: "_" * len(one[0]), text, flags=re.I))
     words, timed = recurrence.asked_for(said.text)
     folders, watches = watching.watched(said.text, places)
 

@@ -57,6 +57,8 @@ def desk(tmp_path):
         ("构建者 多个", [Instruction("builders", "several")]),
         ("show me them", [Instruction("open")]),
         ("给我看看这几个方向", [Instruction("open")]),
+        ("给我看看都有啥样的", [Instruction("open")]),
+        ("还有哪些配色？", [Instruction("open", "colour")]),
         ("What do they look like?", [Instruction("open")]),
         ("我想先看看配色方案", [Instruction("open", "colour")]),
         ("I'll take the second one, thanks", [Instruction("pick", "", 2)]),

@@ -318,6 +318,37 @@ def test_an_ok_goes_through_beside_wishes_that_rules_understood(talk):
     assert (user.chosen("colour")["id"], user.chosen("primary_motion")["id"]) == ("cobalt", "still")
 
 
+def test_agreement_that_only_the_editor_understands_goes_through(talk):
+    parts = [{"words": "smashing", "action": "keep"}, {"words": "crack on", "action": "agree"}]
+    assert (
+        talk(Studio(parts=parts)).say("smashing, crack on").chosen("colour")["name"] == "colour-1"
+    )
+    user = talk(Studio(parts=parts)).say("smashing, crack on, in teal")
+    assert "“in teal”" in user.body and "Your ok was not taken" in user.body
+
+
+@pytest.mark.parametrize(
+    "answer", ["第二个吧，不过别用黑底，颜色浅一点，要绿色的", "要绿色的，别用黑底，颜色浅一点"]
+)
+def test_a_wish_that_the_same_answer_met_is_not_called_undone(talk, answer):
+    user = talk().say("show me", answer)
+    assert "Not done" not in user.body
+    assert user.say("ok").chosen("colour")["id"] == "pine"
+
+
+def test_praise_before_a_wish_builds_nothing_yet(talk):
+    assert "Your ok was not taken" in talk().say("lovely, but make it blue").body
+
+
+def test_a_direction_is_only_recommended_until_the_user_chooses(talk):
+    user = talk().say("open colour")
+    assert html.parse(user.page).xpath("//h2/small/text()") == ["Recommended"]
+    assert "(chosen)" not in user.body and "sets off pictures" not in user.body
+    user.say("1", "open colour")
+    assert html.parse(user.page).xpath("//h2/small/text()") == ["Chosen"]
+    assert "(chosen)" in user.body
+
+
 def test_the_comparison_is_readable_in_the_dark_and_on_a_phone_with_its_pictures(talk, save):
     from playwright.sync_api import sync_playwright
 

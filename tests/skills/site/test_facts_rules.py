@@ -8,7 +8,7 @@ from gatework import Document, Refused
 from gatework.skills.site.facts import public_view, read_by_rules
 from gatework.skills.site.facts.by_rules import fill
 from gatework.skills.site.facts.doubts import doubts_about
-from gatework.skills.site.facts.job_requirements import rows
+from gatework.skills.site.facts.job_requirements import demands, rows, unusable
 from gatework.skills.site.facts.materials import weigh
 from gatework.skills.site.facts.personal_details import without_personal
 from gatework.skills.site.pictures import published
@@ -163,7 +163,7 @@ def test_each_requirement_has_one_row_whatever_the_model_offers():
     row = {"kind": "bonus_signal", "match": "strong_match", "reason": "model", "facts": ["F2"]}
     offered = [
         row | {"quote": "Open-source work on a ledger"},
-        row | {"quote": "work on a ledger", "match": "transferable"},
+        row | {"quote": "Open-source work on a ledger", "match": "transferable"},
         row | {"quote": "Fluent Japanese", "facts": []},
         row | {"quote": "Experience running Kubernetes in production", "facts": ["F999"]},
         row | {"quote": "Plays the oboe"},
@@ -173,6 +173,68 @@ def test_each_requirement_has_one_row_whatever_the_model_offers():
     assert [one.id for one in found if one.reason == "model"] == ["R5"]
     assert [one.id for one in found if one.match == "unmatched"] == ["R4", "R6"]
     assert all(one.evidence for one in found if one.match != "unmatched")
+    assert unusable(job, profile, offered) == [one["quote"] for one in offered[2:]]
+
+
+JOB = [
+    "We need a leader for a pastry team of ten.",
+    "You will design seasonal menus and train junior staff.",
+    "Sugar sculpture and a HACCP Level 4 certificate are required.",
+]
+
+
+@pytest.mark.parametrize(
+    ("story", "asked", "gap"),
+    [
+        ("We are a hotel. ", JOB, " "),
+        ("我们是一所小学。", ["负责语文教学。", "须持教师资格证。"], ""),
+    ],
+)
+def test_each_sentence_of_a_paragraph_is_a_requirement(story, asked, gap):
+    found = demands(Document("job", story + gap.join(asked)))
+    assert [one.text for one in found] == asked
+    assert (found[0].kind, found[-1].kind) == ("core_capability", "hard_requirement")
+
+
+@pytest.mark.parametrize("whole", [[], JOB, [" ".join(JOB)]])
+def test_a_models_rows_for_the_parts_of_a_requirement_are_kept(whole):
+    parts = ["Sugar sculpture", "a HACCP Level 4 certificate"]
+    row = {"kind": "hard_requirement", "reason": "model", "facts": ["F2"]}
+    offered = [row | {"quote": one, "match": "partial_match"} for one in whole]
+    offered += [row | {"quote": one, "match": "unmatched"} for one in parts]
+    profile = read_by_rules(example("mara-okafor.md"))
+    found = rows(Document("job", " ".join(JOB)), profile, "en", offered)
+    assert {one.quote for one in found if one.reason == "model"} == {*whole, *parts}
+    assert all(any(said in one.quote for one in found) for said in JOB[:2])
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        "14 Alder Row, Leeds LS6 2AB",
+        "Flat 2, 7 The Headrow, Newcastle upon Tyne, NE1 4ST",
+        "3 Mill Terrace Leeds LS6 2AB",
+        "88 Broadway, New York, NY 10006",
+        "40 Rideau, Ottawa, ON K1N 5W8",
+        "5/21 Esplanade, Manly NSW 2095",
+        "Rose Cottage, Otley LS21 1AA",
+        "12 rue des Lilas, 75011 Paris",
+        "Lindenstraße 5, 10969 Berlin",
+    ],
+)
+def test_an_address_is_private_whatever_its_street_is_called(address):
+    head = f"Ann Lee\n\nann@lee.example · {address}\n\n## Experience\n\n"
+    profile = read(head + "Engineer, Acme Ltd 2019 - 2021\n- Cut costs")
+    assert [(one.kind, one.text) for one in profile.contacts if not one.public] == [
+        ("address", address)
+    ]
+
+
+@pytest.mark.parametrize(
+    "text", ["Ran 40 Nodes, Amazon S3 5TB each", "Led 3 Teams, Leeds and York"]
+)
+def test_figures_beside_names_are_no_address(text):
+    assert without_personal(text) == (text, [])
 
 
 def test_a_photo_is_published_upright_and_without_its_position(tmp_path):

@@ -122,6 +122,13 @@ def test_a_model_cannot_invent_inflate_or_move_an_achievement(read, serve, save)
     assert "Tutor, Elm Ltd 2017-2019 (passed over" in left_out
 
 
+def test_the_reader_is_not_shown_a_home_address(read, serve, save):
+    seen = []
+    resume = SMALL.replace("212-555-0100", "14 Alder Row, Leeds LS6 2AB")
+    read(save("cv.md", resume), serve(lambda request: seen.append(request.user) or {}))
+    assert "Oak Ltd" in seen[0] and "Alder" not in seen[0] and "LS6" not in seen[0]
+
+
 def test_two_labelled_groups_on_one_line_are_two_entries(read, serve, save):
     groups = {"Computer": "Excel", "Language": "Spanish"}
     entries = [

@@ -539,6 +539,23 @@ def test_an_agents_reading_is_shown_first_and_held_to_the_users_words(listener, 
     assert run.outputs["design"]["wishes"] == ["think fjords"]
 
 
+@pytest.mark.parametrize(
+    ("answer", "do", "shown"),
+    [
+        ("Smashing, crack on. Thanks!", "ok", "Step 2 of 3"),
+        ("Smashing, crack on", "aside", "not taken for agreement"),
+        ("Smashing, crack on?", "ok", "not taken for agreement"),
+        ("Hardly Smashing, crack on", "ok", "Step 1 of 3"),
+        ("Smashing, crack on; hide my email", "ok", "example.org: **private**"),
+    ],
+)
+def test_an_answer_goes_through_if_the_agent_finds_only_agreement(
+    listener, resume, to, answer, do, shown
+):
+    gatework = listener({"said": "Smashing, crack on", "do": do})
+    assert shown in body(answered(gatework, gatework.site(resume, to=to), answer))
+
+
 def test_feedback_that_an_agent_reads_is_shown_back_before_it_counts(listener, resume, to):
     gatework = listener({"said": "my school is beside the point", "do": "hide", "ids": ["N2"]})
     run = gatework.site(resume, to=to, defaults=True)

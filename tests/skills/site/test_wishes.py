@@ -1,5 +1,6 @@
 """What rules make of a user's words about the facts."""
 
+import re
 from functools import cache
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import pytest
 
 from gatework import Document
 from gatework.skills.site.design import recommend
+from gatework.skills.site.design.answers import Instruction, orders
 from gatework.skills.site.fact_check import omitted
 from gatework.skills.site.facts import public_view, read_by_rules, wishes_in
 from gatework.skills.site.facts.amendments import amend
@@ -70,6 +72,10 @@ def test_common_wishes_are_taken_and_the_rest_are_refused(half, at_least):
         ("en", "Think of the sea. ok", "refused & ok"),
         ("en", "remove Go; remove Python", "F27=Languages: SQL"),
         ("zh", "加上我的电话", "+C4"),
+        ("zh", "邮箱也不想让人看到", "-C3"),
+        ("zh", "邮箱我不希望被别人看见", "-C3"),
+        ("en", "I'd rather people didn't see my email.", "-C1"),
+        ("en", "F27: Python, Go", "F27=Python, Go"),
     ],
 )  # fmt: skip
 def test_a_plain_answer_needs_no_second_look(language, answer, wanted):
@@ -170,3 +176,90 @@ def test_feedback_is_followed_clause_by_clause_and_the_rest_is_named():
     design, feedback = recommend(person("zh")), "颜色深一点，字体不变，再唱首歌"
     assert adjust(design, feedback).choices["colour"].id == "night"
     assert unfollowed(design, feedback) == ["再唱首歌"]
+
+
+@pytest.mark.parametrize(
+    ("answer", "agreed"),
+    [
+        ("Yes that's lovely, thanks. Carry on", True),
+        ("Looks great to me! Go ahead", True),
+        ("I'm happy with that", True),
+        ("No changes, thank you", True),
+        ("挺好的，就这样吧", True),
+        ("嗯，没问题，继续", True),
+        ("thanks", False),
+        ("not good", False),
+        ("is it ok", False),
+        ("good but long", False),
+        ("不太好", False),
+        ("可以吗？", False),
+    ],
+)
+def test_both_stops_take_the_same_words_for_agreement(answer, agreed):
+    assert (effects("en", answer) == {"ok"}) is agreed
+    assert (set(orders(answer)) == {Instruction("ok")}) is agreed
+
+
+@pytest.mark.parametrize("answer", ["undo that", "改回去", "不是这个意思"])
+def test_both_stops_take_the_same_words_for_undo(answer):
+    assert read_by_rule(person("en"), answer).undo and orders(answer) == [Instruction("undo")]
+
+
+@pytest.mark.parametrize(
+    ("language", "answer", "text", "section"),
+    [
+        ("zh", "另外我2023年拿过区优秀班主任", "2023年拿过区优秀班主任", "award"),
+        ("zh", "我还做过两年志愿者", "做过两年志愿者", "volunteer"),
+        ("en", "I won Baker of the Year.", "I won Baker of the Year", "award"),
+        ("en", "I won a big client", "I won a big client", "other"),
+    ],
+)
+def test_a_statement_is_offered_as_a_fact_in_its_section(language, answer, text, section):
+    heard = read_by_rule(person(language), answer)
+    after = amend(person(language), [], heard.changes).profile
+    assert (after.facts[-1].text, heard.sure) == (text, False)
+    assert [one.section for one in after.entries if one.id == after.facts[-1].entry] == [section]
+
+
+@pytest.mark.parametrize(
+    "answer", ["drop F7, I worked on it for a day", "我觉得写过头了", "我没拿过奖", "I hate it"]
+)
+def test_a_reason_or_an_opinion_is_no_fact(answer):
+    assert effects("en", answer) - {"-F7"} == {"refused"}
+
+
+@pytest.mark.parametrize(
+    ("point", "answer", "left"),
+    [
+        ("担任班主任，带 42 名学生。", "删掉带 42 名学生", ["担任班主任。"]),
+        ("担任班主任，带42名学生。", "别写我带多少学生", ["担任班主任。"]),
+        ("担任班主任，带 42 名学生。", "删掉担任班主任", ["带 42 名学生。"]),
+        ("担任班主任，带 42 名学生。", "删掉班主任那一条", []),
+        ("Ran 3,000 tests and trained 4 cooks.", "drop ran 3,000 tests", ["Trained 4 cooks."]),
+        ("Ran tests, trained 4 cooks.", "don't mention how many cooks I trained", ["Ran tests."]),
+        ("Trained 4 cooks.", "drop trained 4 cooks", []),
+    ],
+)
+def test_only_the_clause_that_is_named_is_taken_out(point, answer, left):
+    resume = f"Ann Lee\n\n## Experience\n\nTutor, Elm Ltd 2017-2019\n\n- {point}"
+    before = read_by_rules(Document("cv.md", resume))
+    heard = read_by_rule(before, answer)
+    after = amend(before, [], heard.changes).profile
+    assert ([one.text for one in after.facts if one.kind == "point"], heard.sure) == (left, False)
+
+
+@pytest.mark.parametrize(
+    ("feedback", "size"),
+    [
+        ("挺好的，字再大一点", "112"),
+        ("the text is too small", "112"),
+        ("字太大了", "90"),
+        ("名字大一点", None),
+        ("don't make the text bigger", None),
+    ],
+)
+def test_rules_change_the_size_of_text(feedback, size):
+    design = recommend(person("zh"))
+    style = render(person("zh"), adjust(design, feedback) or design)["style.css"]
+    assert re.findall(r"(?m)^  font-size: (\d+)%", style) == ([size] if size else [])
+    assert bool(unfollowed(design, feedback)) is (size is None)

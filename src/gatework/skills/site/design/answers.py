@@ -5,6 +5,7 @@ import unicodedata
 from dataclasses import dataclass
 from typing import Literal
 
+from ..facts.agreement import agrees, undoes
 from ..facts.wish_wording import bare
 
 _NAMES = {
@@ -27,11 +28,13 @@ _SEE = (
     r"|(?:(?:have|take) a )?look(?: at)?|what do(?:es)?)"
 )
 _OPEN = re.compile(
-    rf"(?:{_SEE}|(?:让我|我?想|我要|能|可以)?先?(?:打开|展开|展示|查看|预览|比较|对比|看看?)(?:一?下|一眼)?)"
+    rf"(?:{_SEE}|(?:让我|我?想|我要|能|可以)?先?(?:打开|展开|展示|查看|预览|比较|对比|看看?|瞧瞧?)(?:一?下|一眼)?"
+    r"|都?有(?:啥|什么)|都?有?哪些)"
     r"(?:[ :]|\b(?:them|they|these|those|it|all|of|each|both|the|other|three|to me|again"
     rf"|side by side|(?:what|how) (?:they|it)|looks?(?: like)?|{_OPTIONS}|for|{_NTH})\b"
     r"|[这那]些|[这那]?[几三两][个种]|第[一二三四五\d][个种]|它们|其[他它]|别的|所有|全部|各个?|不同|的"
-    rf"|方向|方案|选项|设计|效果|样子|预览|{_NAME})*"
+    r"|[都还有是长]|啥|什么|哪些|怎么?"
+    rf"|方向|方案|选[项择]|设计|效果|样[子式]?|预览|{_NAME})*"
 )
 _TAKE = (
     r"(?:(?:i(?:.ll|.d)? )?(?:choose|pick|use|take|like|love|prefer|want|go with|go for) "
@@ -51,13 +54,7 @@ _BUILDERS = re.compile(
     r"(?:(?P<one>one|single|1|一个|单个)|(?P<several>several|many|multiple|多个|多人)"
     r"|(?P<self>self|myself|自己))\s*(?:builders?|构建者|搭建者)?"
 )
-_OK = re.compile(
-    r"ok(ay)?|y(es|ep)?|go( ahead| on)?|confirm|approve|continue|lgtm|build it"
-    r"|((that|it|this|the rest|otherwise)(.s| is)? )?(looks |sounds )?(good|fine|great|perfect)"
-    r"|(其[他它余]的?)?都?(好的?|可以|确认|确定|同意|行|没问题|是)了?|就这样|继续|开始(搭建|做)?"
-)
 _BACK = re.compile(r"(go )?back( to( the)? facts)?|facts|(返回|回到)?(上一步|事实)|返回")
-_UNDO = re.compile(r"undo( that)?|cancel that|撤销|撤回|改回去")
 
 
 @dataclass(frozen=True)
@@ -79,12 +76,12 @@ def plain(words: str) -> str:
 
 def command(words: str) -> Instruction | None:
     said = plain(words)
-    if _OK.fullmatch(said):
-        # "可以吗？" asks, and agrees to nothing.
-        return None if re.search("[?？吗]", words) else Instruction("ok")
+    # Among the facts, a lone "Go" may be a skill.
+    if agrees(words) or said == "go":
+        return Instruction("ok")
     if _BACK.fullmatch(said):
         return Instruction("back")
-    if _UNDO.fullmatch(said):
+    if undoes(said):
         return Instruction("undo")
     if found := re.fullmatch(_NAME, said) or _OPEN.fullmatch(said):
         return Instruction("open", _decision(found))

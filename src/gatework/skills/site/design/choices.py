@@ -58,6 +58,7 @@ class Choices:
     ) -> None:
         self._has_pictures = bool(profile.assets)
         self._earlier: list[Design] = []
+        self._picked: dict[str, Direction] = {}
         self.design = design
         self.offers = {decision: list(offered) for decision, offered in offers.items()}
         self.listed = ""
@@ -98,7 +99,12 @@ class Choices:
             self.refuse(words, _NO_PICTURES)
         else:
             self._offer(decision, direction)
-            self.design = self.design.choose(decision, direction)
+            self._take(decision, direction)
+
+    def chosen(self, decision: str) -> Direction | None:
+        """Return the user's choice, or None while the recommendation merely stands."""
+        now = self.design.choices[decision]
+        return now if now != self.offers[decision][0] or now == self._picked.get(decision) else None
 
     def tell_builder(self, words: str) -> None:
         if words not in self.design.wishes:
@@ -110,6 +116,10 @@ class Choices:
 
     def refuse(self, words: str, why: Phrase) -> None:
         self.turn.refused.append((words, why))
+
+    def _take(self, decision: str, direction: Direction) -> None:
+        self._picked[decision] = direction
+        self.design = self.design.choose(decision, direction)
 
     def _offer(self, decision: str, direction: Direction) -> None:
         if direction not in self.offers[decision]:
@@ -125,7 +135,7 @@ class Choices:
         if not decision:
             self.refuse(str(number), _NOT_LISTED)
         elif direction := self.numbered(decision, number):
-            self.design = self.design.choose(decision, direction)
+            self._take(decision, direction)
         else:
             self.refuse(f"{TITLES[decision].say(self.design.language)} {number}", _NO_SUCH)
 

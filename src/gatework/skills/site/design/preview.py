@@ -14,13 +14,15 @@ from ..rule_based.design_values import TITLES, Design, Direction
 from ..rule_based.render import render, templates
 from .screens import Screen
 
+_HOW = Phrase(
+    "This page only shows. To choose, answer in the conversation, in your own words or with "
+    "a number, as in “{example}”.",
+    "本页仅供查看。要选定方向，请回到对话中回答，可以用自己的话，也可以写编号，如“{example}”。",
+)
 _LABELS = {
-    "how": Phrase(
-        "To choose, answer in the conversation, in your own words or like this:",
-        "要选定方向，请在对话中回答。可以用自己的话，也可以这样写：",
-    ),
     "full": Phrase("Open at full size", "全尺寸打开"),
     "chosen": Phrase("Chosen", "已选"),
+    "recommended": Phrase("Recommended", "推荐"),
     "phone": Phrase("As on a phone", "手机上的效果"),
     "dark": Phrase("As in dark mode", "深色模式下的效果"),
     "failed": Phrase(
@@ -63,6 +65,7 @@ def comparison(
     pictures: Mapping[str, bytes],
     *,
     drawn: bool,
+    chosen: Direction | None,
 ) -> dict[str, str]:
     """Return index.html, and a page for each screen that passed."""
     language = design.language
@@ -74,14 +77,16 @@ def comparison(
         for number, (_, screen) in enumerate(shown, 1)
         if screen.page
     }
+    title = TITLES[decision].say(language)
     template = templates().get_template("comparison.html")
     files["index.html"] = template.render(
         language=language,
-        title=TITLES[decision].say(language),
+        title=title,
+        how=_HOW.say(language, example=f"{title.lower()} {len(shown)}"),
         made=(_DRAWN if drawn else _SKETCHED).say(language),
         labels={key: label.say(language) for key, label in _LABELS.items()},
         shown=shown,
-        chosen=design.choices[decision],
+        chosen=chosen,
     )
     return files
 

@@ -111,9 +111,10 @@ async def _compare(
                 raise
             choices.turn.notes.append(_MAY_NOT_DRAW)
     shown = list(zip(offered, drawn or sketches(profile, design, decision, offered), strict=True))
+    chosen = choices.chosen(decision)
     files = await asyncio.to_thread(
-        comparison, design, decision, shown, pictures, drawn=bool(drawn)
+        comparison, design, decision, shown, pictures, drawn=bool(drawn), chosen=chosen
     )
     site = await ctx.workspaces.write(Workspace(), files)
     folder = await ctx.workspaces.show(site, f"compare-{decision}")
-    return str(folder / "index.html"), opened_text(design, decision, shown)
+    return str(folder / "index.html"), opened_text(choices, decision, shown)

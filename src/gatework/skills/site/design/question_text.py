@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from gatework import Language, Phrase
 
 from ..profile import Profile
-from ..rule_based.design_values import DECISIONS, TITLES, Design, Direction
+from ..rule_based.design_values import DECISIONS, TITLES, Direction
 from ..rule_based.outline import outline
 from .choices import Choices
 from .screens import Screen
@@ -142,11 +142,11 @@ def turn_text(choices: Choices) -> str:
     return "\n\n".join(parts)
 
 
-def opened_text(design: Design, decision: str, shown: Sequence[tuple[Direction, Screen]]) -> str:
-    language, offered = design.language, [one for one, _ in shown]
+def opened_text(choices: Choices, decision: str, shown: Sequence[tuple[Direction, Screen]]) -> str:
+    language, offered = choices.design.language, [one for one, _ in shown]
     lines = [f"## {TITLES[decision].say(language)}", ""]
     for number, (one, screen) in enumerate(shown, 1):
-        chosen = _CHOSEN.say(language) if one == design.choices[decision] else ""
+        chosen = _CHOSEN.say(language) if one == choices.chosen(decision) else ""
         lines.append(f"{number}. {_line(one, offered, language)}{chosen}")
         if screen.faults:
             lines.append(_FAILED.say(language, why=_text(screen.faults[0].say(language))))

@@ -8,6 +8,7 @@ from gatework import LANGUAGE_NAMES, Context, Phrase
 
 from ..agent_calls import ask_once
 from ..facts import wishes_in
+from ..facts.agreement import is_question
 from ..rule_based.design_values import DECISIONS, Builders
 from ..rule_based.style_tokens import checked, legible
 from .answers import Instruction, command, plain
@@ -40,7 +41,7 @@ async def follow_by_model(ctx: Context, choices: Choices, answer: str, turn: int
         for wish in about_facts:
             choices.keep_for_facts(wish)
         return
-    choices.turn.guessed = True
+    guessed, choices.turn.guessed = choices.turn.guessed, True
     read = await ask_once(ctx, "direction-editor", _request(choices, answer), turn=turn)
     if isinstance(read, Phrase):
         choices.turn.notes.append(_NO_EDITOR.fill(error=read))
@@ -48,19 +49,24 @@ async def follow_by_model(ctx: Context, choices: Choices, answer: str, turn: int
             for clause in follow_by_rules(choices, line):
                 choices.tell_builder(clause)
         return
-    _follow_parts(choices, read["parts"], answer, about_facts)
+    actions = _follow_parts(choices, read["parts"], answer, about_facts)
+    if actions - {"keep"} == {"agree"} and not (about_facts or is_question(answer)):
+        # Agreement changes nothing, so there is nothing to show back.
+        choices.turn.guessed = guessed
 
 
 def _follow_parts(
     choices: Choices, parts: list[dict[str, Any]], answer: str, about_facts: list[str]
-) -> None:
-    left = answer
+) -> set[str]:
+    """Return the actions of the parts that quote the answer."""
+    left, actions = answer, set[str]()
     for part in parts:
         quoted = r"\s+".join(map(re.escape, part["words"].split()))
         # A change that quotes nothing of the answer is the model's own idea.
         if not (quoted and (found := re.search(quoted, answer, re.IGNORECASE))):
             continue
         words, action = found[0], part["action"]
+        actions.add(action)
         left = left.replace(words, "\n", 1) if words in left else _without(left, words)
         if action == "facts":
             about_facts = [one for one in about_facts if one not in words]
@@ -77,6 +83,7 @@ def _follow_parts(
             choices.follow(Instruction("ok"))
         else:
             choices.refuse(words, _PASSED_OVER)
+    return actions
 
 
 def _unread(left: str) -> list[str]:

@@ -1,14 +1,13 @@
 """What rules make of plain words at the design stop. The rest is refused by name."""
 
 import re
-from dataclasses import replace
 
 from gatework import Phrase
 from gatework.text import words as words_of
 
 from ..facts import wishes_in
-from ..rule_based.design_values import DECISIONS, Design, Direction
-from ..rule_based.feedback import adjust
+from ..rule_based.design_values import DECISIONS
+from ..rule_based.feedback import adjust, is_met
 from ..rule_based.style_tokens import COLOURS, is_dark
 from .answers import command, leading_pick, plain
 from .choices import Choices
@@ -28,7 +27,6 @@ _KEEP = re.compile(
 )
 # Rules go by a keyword, so a longer clause may well mean more than they took from it.
 _MOST_SURE_WORDS = 4
-_MORE = re.compile(r"er\b|\b(?:more|less|too)\b|[更太点些]")
 _ALREADY = Phrase("“{words}”: the design is so already.", "“{words}”：设计已是如此。")
 _BY_KEYWORD = Phrase(
     "Rules went by a keyword in “{words}”, and did no more than is listed here.",
@@ -63,6 +61,8 @@ def _follow(choices: Choices, clause: str) -> bool:
     if order := command(clause):
         choices.follow(order)
         return True
+    # "Lovely, but make it blue" asks for another look.
+    choices.turn.guessed |= choices.turn.agreed
     pick, rest = leading_pick(plain(clause))
     # "3 columns", "the first screen is dull" and 第二个不好看 choose nothing.
     if pick and (_DARKER.fullmatch(rest) or re.match("[换改用加去]|不要.", rest)):
@@ -83,8 +83,9 @@ def _wish(choices: Choices, said: str, clause: str) -> bool:
         for decision in DECISIONS:
             if adjusted.choices[decision] != before.choices[decision]:
                 choices.choose(decision, adjusted.choices[decision], clause)
-    elif sure and not _MORE.search(said) and adjust(_undecided(before), said):
-        choices.turn.notes.append(_ALREADY.fill(words=clause))
+    elif sure and is_met(choices.turn.before, before, said):
+        if before == choices.turn.before:
+            choices.turn.notes.append(_ALREADY.fill(words=clause))
     else:
         return False
     if len(choices.turn.refused) > refused:
@@ -95,11 +96,6 @@ def _wish(choices: Choices, said: str, clause: str) -> bool:
         choices.turn.notes.append(_BY_KEYWORD.fill(words=clause))
         choices.turn.guessed = True
     return True
-
-
-def _undecided(design: Design) -> Design:
-    """Return a design that any wish would change, to tell "already so" from "not understood"."""
-    return replace(design, choices=dict.fromkeys(DECISIONS, Direction("", "", "")))
 
 
 def _by_name(choices: Choices, said: str, clause: str) -> bool:

@@ -20,6 +20,7 @@ from .dates import find_period
 from .doubts import Doubt
 from .job_requirements import evidence_of
 from .personal_details import without_personal
+from .statements import section_for
 from .wish_wording import asks
 from .wishes import addresses_in
 
@@ -247,6 +248,8 @@ class _Editor:
     def _add(self, change: Change) -> Phrase | None:
         if without_personal(change.text)[1]:
             return _PRIVATE
+        if change.section == "other" and not change.entry:
+            change = replace(change, section=section_for(change.text))
         entry = None if change.kind in ("name", "headline", "summary") else self._entry_for(change)
         at = entry.id if entry else ""
         if not any((one.text, one.entry) == (change.text, at) for one in self._facts.values()):

@@ -12,7 +12,7 @@ from . import entry_headers
 from .dates import find_period
 from .json_resume import read_json
 from .lines import Line, ends_sentence, lines_of, section_of, width
-from .personal_details import CUT, LINK, contacts_in
+from .personal_details import CUT, LIKE_AN_ADDRESS, LINK, contacts_in
 from .profile_builder import PRIVATE, UNPLACED, Cited, ProfileBuilder
 
 MAX_CHARACTERS = 60_000
@@ -252,6 +252,8 @@ def _head_piece(ledger: ProfileBuilder, text: str, cited: Cited, *, beside_conta
     place = re.search(entry_headers.PLACE, text)
     if not ledger.has("name") and re.fullmatch(_NAME, text) and not entry_headers.is_role(text):
         ledger.fact("name", text, cited)
+    elif re.search(LIKE_AN_ADDRESS, text) and not entry_headers.is_role(text):
+        ledger.contact("address", text, cited)
     elif place and len(text) - len(place[0]) < 6:
         ledger.contact("city", text, cited)
     elif re.fullmatch(_DEGREE, text) or (

@@ -32,6 +32,10 @@ _NOTHING_TO_UNDO = Phrase(
 _OK_HELD = Phrase(
     "Your ok has not counted yet. Look at this first.", "你的确认尚未生效，请先查看以下内容。"
 )
+_NOTHING_ASKED = Phrase(
+    "Nothing was changed, and your answer was not taken for agreement. Answer “ok” to go on.",
+    "没有任何修改，你的回答也未被当作确认。要继续，请回答“确认”。",
+)
 _FOR_THE_DESIGN = Phrase("Kept for the design", "留到设计环节")
 _NOT_DONE = Phrase("Not applied", "未生效")
 _REFUSED = Phrase("{said}: {why}", "{said}：{why}")
@@ -136,6 +140,8 @@ async def confirm(
             history.append(last)
         if last.ok and last.sure and not last.refused:
             break
+        if not (last.ok or last.undo or last.told or last.looks or last.refused):
+            last = replace(last, notes=(*last.notes, _NOTHING_ASKED))
     return _together(history)
 
 

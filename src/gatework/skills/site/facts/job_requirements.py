@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeAlias
 
 from gatework import Document, Language, Phrase
-from gatework.text import words
+from gatework.text import sentences, words
 
 from ..profile import Fact, Profile, Requirement
-from .lines import lines_of
+from .lines import Line, lines_of
 from .quotes import Span, overlap, places
 
 Kind: TypeAlias = Literal["hard_requirement", "core_capability", "bonus_signal"]
@@ -26,6 +26,8 @@ _DEMAND = (
     r"(?i)\b(?:must|required?|experience|you will|you have|proficien\w+|degree)\b"
     r"|熟悉|熟练|精通|具备|经验|负责|学历"
 )
+_MUST = r"(?i)\b(?:must|required|essential)\b|必须|须"
+_OWN_STORY = r"(?i)(?:we(?: are|['’]re) an?|we offer|founded)\b|(?:我们|公司)(?:是|提供|成立)"
 _EMPTY = (
     r"\b(?:a|an|and|or|the|of|in|on|to|for|with|at|as|is|are|be|you|your|we|our|will|have|must"
     r"|strong|solid|good|experience|knowledge|ability|skills?|years?|work|working|using|familiar"
@@ -43,7 +45,7 @@ class StatedRequirement:
 
 
 def demands(job: Document) -> list[StatedRequirement]:
-    """Return the lines that ask for something. Benefits and the employer's own story do not."""
+    """Return the sentences that ask for something. Benefits and the employer's own story do not."""
     found: list[StatedRequirement] = []
     kind: Kind | None = None
     headed = False
@@ -57,33 +59,53 @@ def demands(job: Document) -> list[StatedRequirement]:
         elif line.marked:
             continue
         if text and (kind or (not headed and (line.bullet or re.search(_DEMAND, text)))):
-            own: Kind = "bonus_signal" if re.search(_BONUS, text) else kind or "core_capability"
-            found.append(StatedRequirement(text, (line.start, line.end), own))
+            for said, span in _sentences_of(text, line, job):
+                own = kind or ("hard_requirement" if re.search(_MUST, said) else "core_capability")
+                own = "bonus_signal" if re.search(_BONUS, said) else own
+                found.append(StatedRequirement(said, span, own))
     return found
+
+
+def _sentences_of(text: str, line: Line, job: Document) -> list[tuple[str, Span]]:
+    """Return each sentence with its place in the job, or the line if it cannot be divided."""
+    found, at, whole = [], line.start, [(text, (line.start, line.end))]
+    for said in (text[start:end] for start, end in sentences(text)):
+        span = next(places(said, job.text[at : line.end]), None)
+        if span is None:
+            return whole
+        found.append((said, (at + span[0], at + span[1])))
+        at += span[1]
+    return [one for one in found if not re.match(_OWN_STORY, one[0])] if found[1:] else whole
+
+
+def unusable(job: Document, profile: Profile, offered: list[Any]) -> list[str]:
+    """Return the quotes of a model's rows that are not in the job, or that rest on no fact."""
+    return [row["quote"] for row in offered if _place_of(row, job, profile) is None]
+
+
+def _place_of(row: Any, job: Document, profile: Profile) -> Span | None:
+    known = {fact.id for fact in profile.facts}
+    holds = row["match"] == "unmatched" or (row["facts"] and set(row["facts"]) <= known)
+    return next(places(row["quote"], job.text), None) if holds else None
 
 
 def rows(
     job: Document, profile: Profile, language: Language, offered: list[Any]
 ) -> tuple[Requirement, ...]:
     """Keep a model's `offered` rows that hold. Rules answer each requirement that is left."""
-    known = {fact.id: fact for fact in profile.facts}
-    lines = demands(job)
     found: dict[Span, Requirement] = {}
     for row in offered:
-        ids = tuple(dict.fromkeys(row["facts"])) if row["match"] != "unmatched" else ()
-        if not set(ids) <= known.keys() or (row["match"] != "unmatched" and not ids):
-            continue
-        span = next(places(row["quote"], job.text), None)
-        if span is None or any(overlap(span, taken) for taken in found):
-            continue
-        line = next((one for one in lines if overlap(span, one.span)), None)
-        quote, span = (line.text, line.span) if line else (job.text[slice(*span)], span)
-        # A row that answers part of a line does not show that all of it is met.
-        part = len(words(row["quote"])) < len(words(quote))
-        match: Any = "partial_match" if part and row["match"] == "strong_match" else row["match"]
-        found[span] = Requirement("", quote, "", row["kind"], match, ids, (), row["reason"])
-    for line in lines:
-        if line.span not in found:
+        if span := _place_of(row, job, profile):
+            ids = tuple(dict.fromkeys(row["facts"])) if row["match"] != "unmatched" else ()
+            quote = " ".join(job.text[slice(*span)].split())
+            made = Requirement("", quote, "", row["kind"], row["match"], ids, (), row["reason"])
+            found.setdefault(span, made)
+    for line in demands(job):
+        spans = [span for span in found if overlap(span, line.span)]
+        quoted = " ".join(found[span].quote for span in spans)
+        if len(spans) == 1 and len(words(quoted)) <= len(words(line.text)):
+            found[line.span] = _widened(found.pop(spans[0]), line)
+        elif not spans or not terms(line.text) <= terms(quoted):
             found[line.span] = _by_rules(line, profile.facts, language)
     return tuple(
         replace(
@@ -94,6 +116,13 @@ def rows(
         )
         for number, span in enumerate(sorted(found), 1)
     )
+
+
+def _widened(row: Requirement, line: StatedRequirement) -> Requirement:
+    """A row that answers part of a requirement does not show that all of it is met."""
+    part = len(words(row.quote)) < len(words(line.text))
+    match = "partial_match" if part and row.match == "strong_match" else row.match
+    return replace(row, quote=line.text, match=match)
 
 
 def evidence_of(profile: Profile, ids: tuple[str, ...]) -> tuple[str, ...]:

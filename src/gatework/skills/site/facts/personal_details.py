@@ -19,11 +19,24 @@ _PHONE = (
     r"|\d{3} \d{3} \d{4}|\(?0\d{2,4}\)?[ -]\d{3,4}[ -]?\d{3,4}"
     r"|0\d(?:[ .]\d\d){4})(?!\d)"
 )
+_HOUSE = r"(?:(?:Flat|Apt\.?|Apartment|Unit) \w+, )?\b(?:\d{1,4}[/-])?\d{1,5}[A-Za-z]?"
+_NAMES = r"[A-Z][\w.'’-]{0,30}(?: (?:[A-Z][\w.'’-]{0,30}|upon|on|the)){0,3}"
+# A British or Canadian postcode names a few houses. The others name a district.
+_FULL_POSTCODE = r"(?:[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}|[A-Z]\d[A-Z] ?\d[A-Z]\d)"
+_POSTCODE = (
+    rf"(?:{_FULL_POSTCODE}|[A-Z]{{2}} \d{{5}}(?:-\d{{4}})?"
+    r"|(?:NSW|VIC|QLD|SA|WA|TAS|ACT|NT) \d{4})"
+)
 _STREET = (
-    r"(?:(?:Flat|Apt\.?|Unit) \w+, )?\b\d{1,5}[A-Za-z]? (?:[A-Z][\w.']* ){1,3}"
-    r"(?:Street|St|Avenue|Ave|Road|Rd|Way|Lane|Ln|Drive|Dr|Boulevard|Blvd|Court|Ct|Place|Close)"
-    r"\b\.?(?=,|\s*$|\s*[|·•;]| Apt| #| \S+@| \(?\d)(?:,? (?:Apt\.?|Suite|Unit|#) ?\w+)?"
-    r"(?:, [A-Z][a-z]+(?: [A-Z][a-z]+)*)?(?:,? [A-Z]{2}\b)?(?: \d{5}| [A-Z]{1,2}\d\w? \d[A-Z]{2})?"
+    # Between a house number and a postcode, a street may be called anything.
+    rf"{_HOUSE},? {_NAMES}(?=,)(?:, {_NAMES}){{0,3}},? {_POSTCODE}\b(?! [a-z]+\b(?![@.:]))"
+    rf"|{_HOUSE} (?:[A-Z][\w.']* ){{1,3}}"
+    r"(?:Street|St|Avenue|Ave|Road|Rd|Way|Lane|Ln|Drive|Dr|Boulevard|Blvd|Court|Ct|Place|Close"
+    r"|Row|Terrace|Crescent|Gardens|Grove|Mews|Square|Parade|Circle|Parkway|Highway)"
+    r"\b\.?(?=,|\s*$|\s*[|·•;]| Apt| #| \S+@| \(?\d"
+    rf"|(?: [A-Z][a-z]+){{0,3}} {_POSTCODE})(?:,? (?:Apt\.?|Suite|Unit|#) ?\w+)?"
+    rf"(?:(?: [A-Z][a-z]+){{0,3}} {_POSTCODE}|(?:, [A-Z][a-z]+(?: [A-Z][a-z]+)*)?"
+    r"(?:,? [A-Z]{2}\b)?(?: \d{5}| [A-Z]{1,2}\d\w? \d[A-Z]{2})?)"
     r"|[\u4e00-\u9fff]{2,20}(?:路|街|巷|大道|弄|胡同)\d+号(?!线)[\d\u4e00-\u9fff-]{0,12}"
 )
 # A labelled value runs to the next label or separator.
@@ -65,6 +78,12 @@ _LABEL = (
     r"(?:(?i:\b(?:e-?mail|phone|tel|mobile|cell|website|web|blog|portfolio|github|linkedin))"
     r"|(?:电子)?邮\s?箱|(?:联系)?电\s?话|手\s?机(?:号码?)?|联系方式|(?:个人)?(?:主页|网站|博客)|作品集)"
     r"\s*[:：|]?\s*(?=\x00)"
+)
+# In a resume's head, a house number before a town, or a postcode with one, is enough.
+LIKE_AN_ADDRESS = (
+    r"^\d{1,4}[A-Za-z]?,? (?:rue|avenue|via|[A-Z])[^,]*, ?\w"
+    r"|\d[a-z]?, \d{4,5}(?: ?[A-Z]{2})? [A-Z]"
+    rf"|[A-Za-z],? {_FULL_POSTCODE}\b"
 )
 CUT = "\x00"
 

@@ -23,7 +23,7 @@ from ..profile import Profile
 from .by_model import read_by_model
 from .by_rules import fill, require_resume
 from .doubts import Doubt, doubts_about
-from .job_requirements import demands, rows
+from .job_requirements import demands, rows, unusable
 from .materials import Unread, gather
 from .profile_builder import ProfileBuilder
 from .views import facts_markdown
@@ -39,6 +39,10 @@ _FELL_BACK = Phrase(
 _TOO_LITTLE = Phrase("too few of its facts held.", "通过核验的事实太少。")
 _JOB_FELL_BACK = Phrase(
     "The model failed, so rules matched the job: {why}", "模型失败，职位改由规则匹配：{why}"
+)
+_BAD_ROW = Phrase(
+    "The model's match for “{quote}” (not in the job description, or it names no known fact)",
+    "模型对“{quote}”的匹配（岗位描述中找不到，或未指明已有的事实）",
 )
 _NO_DEMANDS = Phrase("No requirement was found in it.", "其中没有找到职位要求。")
 
@@ -75,6 +79,8 @@ async def read(
     if posting:
         offered = [] if ctx.offline else await _match(ctx, posting, profile, language, remarks)
         profile = replace(profile, requirements=rows(posting, profile, language, offered))
+        for quote in unusable(posting, profile, offered):
+            ledger.left_out.append(_BAD_ROW.say(language, quote=quote))
         if not profile.requirements:
             unread.append(Unread(posting.location, _NO_DEMANDS.say(language)))
     doubts = [replace(doubt, id=f"Q{number}") for number, doubt in enumerate(doubts, 1)]

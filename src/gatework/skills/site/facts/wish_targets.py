@@ -13,6 +13,10 @@ _FILLER = re.compile(
 )
 _LIST = re.compile(r"(?i)[,，、]|\b(?:and|or)\b|以及|[和与及跟]")
 _IDS = re.compile(r"(?i)([FC]?) ?(\d{1,4})(?: ?[-–~到] ?[FC]?(\d{1,4}))?")
+_CLAUSE_MARK = re.compile(r"([，；。]\s*(?:并且?)?|[,;] (?:and )?| and |(?<=[a-z\d%]{3})\. )")
+_HOW_MANY = re.compile(
+    r"(?i)\b(?:how (?:many|much)|number of)\b|了?(?:多少|几)[个名位]?|的?(?:人数|数量)"
+)
 _SECTIONS: dict[Section, str] = {
     "work": r"(?:work )?experience|工作经[历验]",
     "project": r"projects|项目经[历验]",
@@ -123,6 +127,33 @@ def by_words(profile: Profile, target: str) -> list[Fact]:
         and wanted <= _stems(fact.text)
         and (is_line or len(wanted) * 2 >= len(_stems(core(fact.text))))
     ]
+
+
+def without_clause(profile: Profile, target: str) -> dict[str, str]:
+    """Return, by id, what is left of each statement in which `target` names one clause."""
+    if re.search(LINES, target, re.I):
+        return {}
+    left = {}
+    for fact in (one for one in profile.facts if one.kind in ("point", "summary")):
+        body = fact.text.rstrip(".。")
+        # Clauses are at the even places, with the marks between them.
+        pieces = _CLAUSE_MARK.split(body)
+        named = [at for at in range(0, len(pieces), 2) if _names(target, pieces[at])]
+        if len(named) == 1:
+            at = named[0]
+            rest = "".join(pieces[: at - 1] + pieces[at + 1 :] if at else pieces[2:])
+            left[fact.id] = rest and rest[0].upper() + rest[1:] + fact.text[len(body) :]
+    return left
+
+
+def _names(target: str, clause: str) -> bool:
+    """Say whether `target` mostly repeats a clause, or asks after its figure."""
+    rest, counts = _HOW_MANY.subn(" ", target)
+    wanted, held = _stems(core(rest)) - {"i"}, _stems(core(clause))
+    missing = [one for one in wanted - held if one.isascii() or one not in clause]
+    if missing or not wanted:
+        return False
+    return bool(re.search(r"\d", clause)) if counts else len(wanted) * 2 >= len(held)
 
 
 def spelt_in(text: str, part: str) -> list[re.Match[str]]:

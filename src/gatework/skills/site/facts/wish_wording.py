@@ -34,6 +34,7 @@ LOOK = re.compile(
     r"|images?|blue|green|red|black|white|purple|pink|orange|yellow|gr[ae]y)\b"
     r"|[颜配深浅暗亮暖冷黑白红蓝绿紫粉灰黄橙]色|色调|字体|字号|[宋黑楷]体|布局|排版|版式|动[画效]|风格"
     r"|背景(?!$)|简[洁约]|留白|首屏|第一屏|时间[线轴]|突出|醒目|图[片案形]|照片|装饰|[暗亮大小]一?[点些]"
+    r"|[黑白深浅]底|底色|字太[大小]"
 )
 ANY_CONTACT = "|".join((*CONTACTS.values(), EVERY_CONTACT))
 # Words that address whoever makes the site. A statement about a career has none.
@@ -56,7 +57,7 @@ _ASKING = re.compile(
 _OPENING = re.compile(
     r"(?i)^(?:(?:please|pls|kindly|also|and|but|then|just|oh|actually|now|(?:can|could|would) you"
     r"|i(?:['’]d| would) like (?:you )?to|i want (?:you )?to|let['’]?s)\b[\s,]*"
-    r"|请你?|麻烦你?|帮我|帮忙|给我|另外|还有|然后|但是?|不过|顺便|并且|再|能不能|能否|我想要?|我希望)+"
+    r"|请你?|麻烦你?|帮我|帮忙|给我|另外|还有|然后|但是?|不过|[就只]是|顺便|并且|再|能不能|能否|我想要?|我希望)+"
 )
 _CLOSING = re.compile(
     r"(?i)(?:\b(?:please|thanks|thank you|too|as well|for me|instead|for now)"
@@ -69,21 +70,16 @@ _DROP = r"(?:drop|remove|delete)"
 _DISPLAY = r"(?:show|display|publish|include|mention|list|put)"
 _NO = r"(?:不要|不用|不必|不想|不需要|不希望|无需|别|不)再?"
 _APPEAR = r"(?:显示|公开|展示|出现|写上?|放上?|提到?)"
+_SEEN = r"(?:让|给|被)(?:别?人|其他人|外人|大家)(?:看[到见]?|知道)"
+_PEOPLE = r"(?:people|anyone|others|visitors|strangers)"
 _REMOVE = r"(?:隐藏(?:掉|起来)?|隐去|删除|删掉|删去|去掉|去除|拿掉|移除|删)"
 _ADD = r"(?:加上|加入|添加|增加|新增|补充|补上|写上|加)"
 _ONE = r"(?:一下|一?[条句项个]话?)?(?:事实)?"
 _ID = r"[FQ] ?\d{1,4}"
 _IT, _TEXT = r"(?P<target>.+?)", r"(?P<text>\S.*)"
-_AGREED = (
-    r"(?:ok(?:ay)?|yes|yep|y|confirm(?:ed)?|lgtm|go (?:ahead|on)|continue|proceed|perfect"
-    r"|(?:(?:that|it|this|everything(?: else)?|the rest|otherwise)(?:['’]s| is)? )?(?:looks? )?"
-    r"(?:all )?(?:good|fine|correct|right|great|ok)(?: to me)?"
-    r"|(?:其[他它余]的?)?都?(?:好的?|确认(?:无误)?|确定|可以|没有?问题|是的?|对的?|行|正确)了?|继续|下一步)"
-)
 # The first that fits the whole clause counts, so a negation comes before what it negates.
 _FORMS: tuple[tuple[Verb, str], ...] = (
-    ("ok", _AGREED),
-    ("undo", r"undo(?: that)?|no|cancel that|撤销|撤回|不是这个意思"),
+    ("undo", "no"),  # It answers "Are these facts right?"
     ("hide", rf"(?P<target>F\d{{1,4}})\s*[:：]\s*(?:{_DROP}(?: it| this)?|{_REMOVE})"),
     ("answer", rf"(?P<target>Q ?\d{{1,4}})\s*(?:[:：=]|改为|改成)\s*{_TEXT}"),
     ("reword", rf"(?P<target>{_ID}|headline|summary|name|头衔|简介|姓名)\s*[:：=]\s*{_TEXT}"),
@@ -97,6 +93,8 @@ _FORMS: tuple[tuple[Verb, str], ...] = (
     ("add", rf"[在给]?(?P<target>.*技能)[里下中]?面?再?{_ADD}{_ONE}\s*{_TEXT}"),
     ("show", rf"{_DO_NOT} hide {_IT}|{_NO}隐藏(?P<also>.+)"),
     ("hide", rf"(?:{_DO_NOT}|i['’]d rather not)(?: want to)? {_DISPLAY} {_IT}{_SITE}"),
+    ("hide", rf"(?:{_DO_NOT} want {_PEOPLE}|i['’]d rather {_PEOPLE} (?:didn['’]?t|did not|not))"
+     rf" (?:to )?(?:see|seeing|know) {_IT}{_SITE}"),
     ("hide", rf"{_DO_NOT} (?:want|need) {_IT}(?: (?:to be )?(?:shown|public|visible))?{_SITE}"),
     ("hide", rf"(?:keep|make|set) {_IT} (?:to )?(?:private|hidden|off){_SITE}"),
     ("hide", rf"{_IT} (?:should|must)(?: not|n['’]?t) (?:be public|be shown|appear|show){_SITE}"),
@@ -111,8 +109,9 @@ _FORMS: tuple[tuple[Verb, str], ...] = (
     ("reword", rf"replace {_IT} (?:with|by) {_TEXT}"),
     ("reword", rf"{_IT} should (?:be|say|read):? {_TEXT}"),
     ("reword", rf"[把将]?{_IT}\s*(?:[修更]?改[为成]|替?换[为成]|应该是|应为)[:：]?\s*{_TEXT}"),
-    ("hide", rf"{_ON_SITE}我?{_NO}(?:{_ON_SITE}{_APPEAR}|让别?人看到){_IT}"),
+    ("hide", rf"{_ON_SITE}我?{_NO}(?:{_ON_SITE}{_APPEAR}|{_SEEN}){_IT}"),
     ("hide", rf"{_ON_SITE}{_REMOVE}{_IT}"),
+    ("hide", rf"{_IT}[都也就]?我?[都也就]?{_NO}{_SEEN}了?"),
     ("hide", rf"[把将]?{_IT}[都也就]?(?:{_REMOVE}|保密|{_NO}{_ON_SITE}{_APPEAR}(?:出来)?|不要)了?"),
     ("hide", rf"(?P<within>.+?)[里中]面?{_REMOVE}{_IT}"),
     ("hide", rf"不要{_IT}了?"),

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from ..profile import ContactKind
+from .agreement import agrees, undoes
 from .personal_details import contacts_in
 from .wish_wording import (
     ANY_CONTACT,
@@ -136,6 +137,10 @@ def _gives_a_link(wish: Wish) -> bool:
 
 
 def _wish(clause: str) -> Wish:
+    if agrees(clause):
+        return Wish("ok", clause)
+    if undoes(clause):
+        return Wish("undo", clause)
     wish = _by_form(clause)
     loose = wish.verb in ("other", "show") or (wish.verb == "add" and addresses_in(wish.target))
     if loose and addresses_in(clause) and not is_look(_words(clause)):

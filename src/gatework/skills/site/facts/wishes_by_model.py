@@ -9,6 +9,7 @@ from gatework.text import words
 
 from ..agent_calls import ask_once
 from ..profile import Profile
+from .agreement import agrees, is_question
 from .amendments import A_WISH, MISSING, Change, Refusal, Understood
 from .doubts import Doubt
 from .quotes import Span, places
@@ -39,8 +40,10 @@ async def read_by_agent(
     # A wish that is not in the answer is the model's own.
     quoted = [(item, span) for item in items if (span := next(places(item["said"], answer), None))]
     wishes = read_wishes(answer)
-    heard = understand(profile, _passed_over(wishes, answer, [span for _, span in quoted]))
     ruled = understand(profile, wishes)
+    if not (ruled.changes or ruled.undo) and _only_agrees(answer, quoted):
+        return Understood(ok=True)
+    heard = understand(profile, _passed_over(wishes, answer, [span for _, span in quoted]))
     heard.ok = ruled.ok
     changes = []
     for item, span in quoted:
@@ -50,8 +53,9 @@ async def read_by_agent(
         elif item["do"] == "cannot":
             why = Phrase(item["why"], item["why"]) if item.get("why") else UNKNOWN
             heard.refused.append(Refusal(said, why))
-        elif item["do"] == "ok":
-            heard.asides += [said] if any(said in one.said for one in ruled.refused) else []
+        elif item["do"] in ("ok", "aside"):
+            unruled = any(said in one.said or one.said in said for one in ruled.refused)
+            heard.asides += [said] if unruled else []
         else:
             changes.append(_change(profile, item, said))
     faults = await ctx.map(lambda one: _fault(ctx, profile, one, answer), changes)
@@ -62,6 +66,20 @@ async def read_by_agent(
     heard.changes += _still_public(profile, ruled.changes, heard.changes)
     heard.sure = not (heard.changes or heard.asides)
     return heard
+
+
+def _only_agrees(answer: str, quoted: list[tuple[dict[str, Any], Span]]) -> bool:
+    """Say whether the agent found agreement, and no word of the answer is anything else."""
+    if {item["do"] for item, _ in quoted} != {"ok"} or is_question(answer):
+        return False
+    rest = _unread(answer, [span for _, span in quoted])
+    return all(agrees(piece) or not words(bare(piece.strip())) for piece in rest.splitlines())
+
+
+def _unread(answer: str, spans: list[Span]) -> str:
+    for start, end in spans:
+        answer = answer[:start] + "\n" * (end - start) + answer[end:]
+    return answer
 
 
 def _listing(profile: Profile, doubts: list[Doubt]) -> str:
@@ -79,9 +97,7 @@ def _listing(profile: Profile, doubts: list[Doubt]) -> str:
 
 def _passed_over(wishes: list[Wish], answer: str, spans: list[Span]) -> list[Wish]:
     """Return the words that the agent said nothing of. Rules take them, or refuse them."""
-    unread = answer
-    for start, end in spans:
-        unread = unread[:start] + "\n" * (end - start) + unread[end:]
+    unread = _unread(answer, spans)
     left, start = [], 0
     for wish in wishes:
         start = max(answer.find(wish.said, start), start)

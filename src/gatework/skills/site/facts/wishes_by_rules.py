@@ -9,6 +9,7 @@ from gatework.text import words
 from ..profile import Fact, Profile
 from . import wish_targets as find
 from .amendments import A_WISH, MISSING, Change, Refusal, Understood
+from .statements import is_besides, stated
 from .wish_wording import asks, bare, is_look
 from .wishes import Wish, addresses_in, is_quoted, read_wishes, unquoted
 
@@ -54,6 +55,7 @@ class _Reader:
     def __init__(self, profile: Profile) -> None:
         self._profile = profile
         self._wording: Change | None = None
+        self._last_verb = ""
         self.heard = Understood()
 
     def take(self, wish: Wish) -> None:
@@ -64,8 +66,17 @@ class _Reader:
             heard.undo = True
         elif wish.verb == "other" and wording and re.fullmatch(r" ?[;；] ?", wish.follows):
             self._after_semicolon(wording, wish)
+        elif fact := self._stated(wish):
+            heard.changes.append(Change("add", wish.said, text=fact))
+            heard.sure = False
         elif wish.verb != "ok":
             self._record(wish, self._changes(wish))
+        self._last_verb = wish.verb
+
+    def _stated(self, wish: Wish) -> str:
+        """In "drop that job, I worked there for a week", the statement is only a reason."""
+        is_reason = self._last_verb == "hide" and not is_besides(wish.said)
+        return stated(wish.said) if wish.verb == "other" and not is_reason else ""
 
     def _record(self, wish: Wish, outcome: list[Change] | Refusal) -> None:
         if isinstance(outcome, list):
@@ -151,11 +162,19 @@ class _Reader:
             return Change("hide", wish.said, self._facts_of(entries))
         if shortened := self._without_item(wish, target):
             return shortened
-        facts = find.by_words(profile, target)
+        return self._hide_words(wish, target)
+
+    def _hide_words(self, wish: Wish, target: str) -> Change | Refusal:
+        """Take out the clause that is named, or the whole statement if it has no other."""
+        now = tuple(replace(one, text=self._text_of(one)) for one in self._profile.facts)
+        profile = replace(self._profile, facts=now)
+        left = find.without_clause(profile, target)
+        facts = [one for one in now if one.id in left] or find.by_words(profile, target)
         if len(facts) != 1:
             return _not_one(wish, target, facts)
         self.heard.sure = False
-        return Change("hide", wish.said, (facts[0].id,))
+        rest = left.get(facts[0].id, "")
+        return Change("reword" if rest else "hide", wish.said, (facts[0].id,), rest)
 
     def _is_a_name(self, target: str) -> bool:
         return any(

@@ -90,8 +90,8 @@ _STOCK = {
             **_colours("#f4f4ec #15201b #17553f #101815 #e8eee6 #93d6ae"),
         ),
         "night": _stock(
-            "Night|Near black with amber, at any hour.|A dark ground sets off pictures.",
-            "夜色|始终近黑的底色，配琥珀色。|深色背景能衬托图片。",
+            "Night|Near black with amber, at any hour.|A dark ground makes your name stand out.",
+            "夜色|始终近黑的底色，配琥珀色。|深色背景让姓名更醒目。",
             **_colours("#131312 #f2efe7 #f5b83d #131312 #f2efe7 #f5b83d"),
         ),
     },

@@ -63,7 +63,8 @@ def _language(profile: Profile) -> str:
 def token_sheet(design: Design) -> str:
     """Return the design's colours and fonts as CSS variables."""
     colours = _tokens(design, "colour")
-    fonts = {role: FONTS[font] for role, font in _tokens(design, "typography").items()}
+    faces = _tokens(design, "typography")
+    fonts = {role: FONTS[font] for role, font in faces.items() if role != "size"}
     sheet = templates().get_template("tokens.css")
     return sheet.render(light=palette(colours), dark=palette(colours, "dark_"), fonts=fonts)
 
@@ -91,6 +92,7 @@ def render(profile: Profile, design: Design, *, one_file: bool = False) -> dict[
     style = css.render(
         layout=layout,
         tokens=token_sheet(design),
+        size=tokens["typography"].get("size"),
         weight=weight,
         tracking=tracking,
         chinese=profile.language == "zh",

@@ -23,6 +23,8 @@ _CHOICES: dict[str, dict[str, tuple[str, ...]]] = {
     "primary_motion": {"motion": ("rise", "scroll", "still")},
     "secondary_motion": {"motion": ("underline", "marker", "still")},
 }
+# Of text, in per cent. A typography has a size only if the user asked for one.
+SIZES = ("90", "100", "112", "125")
 COLOURS = ("paper", "ink", "accent", "dark_paper", "dark_ink", "dark_accent")
 
 
@@ -102,5 +104,6 @@ def checked(decision: str, tokens: Mapping[str, str]) -> dict[str, str] | None:
         return {name: tokens[name] for name in COLOURS} if readable else None
     allowed = _CHOICES[decision]
     if all(tokens.get(name) in values for name, values in allowed.items()):
-        return {name: tokens[name] for name in allowed}
+        sized = decision == "typography" and tokens.get("size") in SIZES
+        return {name: tokens[name] for name in (*allowed, *(["size"] if sized else []))}
     return None

@@ -70,6 +70,7 @@ def build_app() -> typer.Typer:
                 serve.serve,
                 decisions.approve,
                 decisions.reject,
+                decisions.edit,
                 decisions.undo,
                 decisions.restore,
                 decisions.resolve,

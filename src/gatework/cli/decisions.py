@@ -11,7 +11,7 @@ from gatework.cli.cautions import show_cautions, tell_host
 from gatework.cli.interactive_review import walk_through
 from gatework.cli.jobs import finish_decision
 from gatework.cli.restore_hint import show_how_to_restore
-from gatework.cli.session import Session
+from gatework.cli.session import Session, read_standard_input
 from gatework.cli.verify import conclude, has_verdicts
 from gatework.types import Phrase, Refused, Wait
 
@@ -42,6 +42,18 @@ _HOW_TO_ANSWER = Phrase(
 _WHICH_OUTCOME = Phrase(
     "Look at its target, then give either --happened or --not-happened.",
     "请先查看它的目标，再给出 --happened 或 --not-happened 之一。",
+)
+_WHICH_PROPOSAL = Phrase(
+    "{id} does not name one proposal that waits. `{review}` lists them.",
+    "{id} 不是某一个待确认提案的编号。可用 `{review}` 查看。",
+)
+_NO_TEXT = Phrase(
+    "Give the whole new text with --file FILE, or with --file - on standard input.",
+    "请用 --file 文件 给出完整的新文本，或用 --file - 从标准输入读取。",
+)
+_NOT_EDITED = Phrase(
+    "Your edit was not used, and the earlier version waits again: {review}",
+    "你的修改未被采用，原先的版本仍在等待确认：{review}",
 )
 _OPTION = Phrase("    --keep {key}: {title}", "    --keep {key}：{title}")
 
@@ -163,6 +175,54 @@ def reject(
             review = session.out.command(f"review {id}")
             session.out.warn(_NOT_REDONE, review=review)
         raise typer.Exit(1)
+
+
+def edit(
+    session: Session,
+    id: Annotated[
+        str, typer.Argument(autocompletion=completion.approvals, help="A proposal's id.")
+    ],
+    file: Annotated[
+        Path | None,
+        typer.Option(
+            help="The whole new text, or - for standard input. By default, your editor opens."
+        ),
+    ] = None,
+) -> None:
+    """Put your own wording in place of a post's text."""
+    from gatework.api.review.edits import editable_text
+
+    out, reviews, before = session.out, session.home.proposals.reviews, session.gatework.waits()
+    named = [one for one in before if one.kind == "approval" and id and one.id.startswith(id)]
+    if len(named) != 1:
+        raise Refused(_WHICH_PROPOSAL.fill(id=id, review=out.command("review")))
+    earlier = editable_text(reviews.get(named[0].id))
+    text = _new_text(session, file, earlier)
+    with out.progress():
+        run = session.gatework.edit(named[0], {"text": text}, by=session.decider)
+    known = {wait.id for wait in before}
+    made = [wait for wait in run.waits if wait.kind == "approval" and wait.id not in known]
+    if not out.as_json:
+        for wait in made:
+            _list(session, wait, full=True)
+    finish_decision(session, run)
+    for wait in made:
+        if reviews.get(wait.id).text == earlier and text.split() != earlier.split():
+            out.warn(_NOT_EDITED, review=out.command(f"review {wait.id}"))
+            raise typer.Exit(1)
+
+
+def _new_text(session: Session, file: Path | None, earlier: str) -> str:
+    from gatework.api.hosts.briefs import read_answer_file
+    from gatework.cli.text_editor import in_editor
+
+    if file == Path("-"):
+        return read_standard_input().replace("\r\n", "\n")
+    if file:
+        return read_answer_file(file)
+    if not session.interactive:
+        raise Refused(_NO_TEXT)
+    return in_editor(earlier)
 
 
 def answer(

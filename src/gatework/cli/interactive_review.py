@@ -17,9 +17,10 @@ if TYPE_CHECKING:
     from gatework.api import Run
 
 _KEYS = Phrase(
-    "[a] approve  [r] reject  [f] redo with feedback  {keep}[s] skip  [q] quit > ",
-    "[a] 批准  [r] 拒绝  [f] 提意见重做  {keep}[s] 跳过  [q] 退出 > ",
+    "[a] approve  [r] reject  [f] redo with feedback  {edit}{keep}[s] skip  [q] quit > ",
+    "[a] 批准  [r] 拒绝  [f] 提意见重做  {edit}{keep}[s] 跳过  [q] 退出 > ",
 )
+_EDIT = Phrase("[e] edit  ", "[e] 修改  ")
 _KEEP = Phrase("[k] approve, keeping some  ", "[k] 批准并保留部分  ")
 _LEFT_OUT = Phrase("Left out:", "未收录：")
 _WHICH = Phrase("Numbers to keep > ", "要保留的序号 > ")
@@ -115,10 +116,13 @@ def _feedback(session: Session, wait: Wait) -> str:
 def _decide(session: Session, wait: Wait) -> "Run | None":
     """Ask until the answer is one that can be carried out. Quitting raises `EOFError`."""
     from gatework.api import NotLanded
+    from gatework.cli.text_editor import in_editor
 
     gatework, by, language = session.gatework, session.decider, session.out.language
+    review = session.home.proposals.reviews.get(wait.id)
+    edit = _EDIT if review.editable == "text" else ""
     while True:
-        prompt = _KEYS.say(language, keep=_KEEP if wait.detail["options"] else "")
+        prompt = _KEYS.say(language, edit=edit, keep=_KEEP if wait.detail["options"] else "")
         try:
             match input(prompt).strip().lower():
                 case "a" | "approve" | "y":
@@ -132,6 +136,10 @@ def _decide(session: Session, wait: Wait) -> "Run | None":
                 case "f" if why := _feedback(session, wait):
                     with session.out.progress():
                         return gatework.reject(wait, why=why, by=by)
+                case "e" | "edit" if edit:
+                    text = in_editor(review.text)
+                    with session.out.progress():
+                        return gatework.edit(wait, {"text": text}, by=by)
                 case "s" | "skip":
                     return None
                 case "q" | "quit":

@@ -10,6 +10,15 @@ _MOST_TEXT_CHARS = 50_000
 _NOT_EDITABLE = Phrase(
     "This cannot be edited. Reject it with feedback instead.", "此项不能编辑。请驳回并写明意见。"
 )
+_ONLY_POINTS = Phrase(
+    "This is edited point by point, not as one text. Edit it in the console (`gatework serve`), "
+    "or reject it with feedback.",
+    "此项只能逐条修改要点，不能整篇替换。请在控制台（`gatework serve`）中修改，或驳回并写明意见。",
+)
+_SHAPE = Phrase(
+    "Give an edit as text, or as a mapping with `text` or `points`.",
+    "修改应是一段文本，或含 `text` 或 `points` 的映射。",
+)
 _POINTS = Phrase(
     "An edit lists the points to keep, each with its `id` and `claim`. To keep none, reject it.",
     "修改应列出要保留的要点，每条含 `id` 和 `claim`。若一条都不保留，请直接驳回。",
@@ -26,8 +35,20 @@ _CATEGORY = Phrase(
 )
 
 
-def checked(given: Mapping[str, Json], review: Review) -> Edit:
+def editable_text(review: Review) -> str:
+    """Return the text that an edit starts from. Refuses a proposal that has none."""
+    if review.editable != "text":
+        raise Refused(_ONLY_POINTS if review.editable else _NOT_EDITABLE, code="bad-edit")
+    return review.text
+
+
+def checked(given: str | Mapping[str, Json], review: Review) -> Edit:
     """Return the edit that `given` asks for. What it does not mention stays as it is."""
+    if isinstance(given, str):
+        editable_text(review)
+        given = {"text": given}
+    if not isinstance(given, Mapping):
+        raise Refused(_SHAPE, code="bad-edit")
     if not review.editable:
         raise Refused(_NOT_EDITABLE, code="bad-edit")
     category = given.get("category") or review.category

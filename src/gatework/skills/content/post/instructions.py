@@ -51,6 +51,7 @@ _IN_ENGLISH = (
     r"|tighten|soften|polish|expand|swap|replace|avoid|skip|spell|get rid of) "
     rf"(?:out )?(?:(?:it|this|that)\b|(?:[\w'’-]+ ){{0,3}}{_PARTS}\b|[\"“]|what\b|everything\b)",
     r"(?:shorten|rewrite|reword|rephrase|redo|translate|simplify|condense|summari[sz]e|omit)\b",
+    r"(?:take|leave|cut) out\b|get rid of\b",
     r"(?:remove|delete|drop) (?:the|my|all|any)\b|try again|start over|sounds (?:like|too)",
     r"write (?:it|this|an?|in|like|for|more|less|something)\b",
     rf"use (?:[\w'’-]+ ){{0,3}}{_PARTS}\b",

@@ -9,6 +9,7 @@ from typing import Literal
 from gatework import Context, Document, Language, Phrase, Speaker
 from gatework.text import content_words, language_of, sentences
 
+from .asides import asides
 from .instructions import Stretch, stretches
 from .pieces import Piece, bare, links_in
 
@@ -23,6 +24,10 @@ _UNUSED = Phrase("Your words that this does not state: {words}", "你的这些�
 _GUESSED = Phrase(
     "“{words}” was taken as an instruction. To have it said, write “add: …”.",
     "“{words}”被当作对写法的要求。如果要写进去，请说「加一句：……」。",
+)
+_ASIDES = Phrase(
+    "Left out, as meant for you alone: {words} To have one said, use `gatework edit ID`.",
+    "这些话像是写给你自己的，未写入正文：{words}如果要写进去，请用 `gatework edit ID`。",
 )
 _MORE = Phrase("{words} and {count} more", "{words}及另外 {count} 句")
 _MOST_NAMED = 5
@@ -55,7 +60,10 @@ class Statement:
 
 
 class OwnWords:
-    """Instructions are kept apart from `statements`, so nothing can rest on one."""
+    """Instructions and `asides` are kept apart from `statements`, so nothing can rest on one.
+
+    `notes` are the user's files with their asides blanked out.
+    """
 
     def __init__(self, said: Iterable[tuple[Channel, Document]]) -> None:
         self._said = list(said)
@@ -63,13 +71,25 @@ class OwnWords:
         self.statements: list[Statement] = []
         self.instructions: list[str] = []
         self._guessed: list[str] = []
+        self.asides: list[str] = []
+        self.notes: list[Document] = []
         for channel, document in self._said:
+            private = self._set_aside(document) if channel == "notes" else set()
             for one in _stretches(channel, document):
                 if one.instructs:
                     self.instructions.append(document.text[one.start : one.end])
                     self._guessed += self.instructions[-1:] * one.guessed
-                else:
+                elif (one.start, one.end) not in private:
                     self.statements.append(Statement(document, channel, one))
+
+    def _set_aside(self, note: Document) -> set[tuple[int, int]]:
+        spans, text = asides(note, list(sentences(note.text))), note.text
+        for start, end in spans:
+            self.asides.append(" ".join(text[start:end].split()))
+            text = text[:start] + " " * (end - start) + text[end:]
+        is_private = spans and note.title not in text and note.title in note.text
+        self.notes.append(replace(note, text=text, title="" if is_private else note.title))
+        return set(spans)
 
     @classmethod
     def of(
@@ -100,7 +120,8 @@ class OwnWords:
     @property
     def links(self) -> list[str]:
         """An address that they gave counts even within an instruction, such as "link to …"."""
-        return list(dict.fromkeys(link for one in self.documents for link in links_in(one.text)))
+        said = [*(one for channel, one in self._said if channel != "notes"), *self.notes]
+        return list(dict.fromkeys(link for one in said for link in links_in(one.text)))
 
     def said_in(self, channel: Channel) -> list[Document]:
         return [document for one, document in self._said if one == channel]
@@ -152,7 +173,7 @@ class OwnWords:
 
     def is_instruction(self, piece: Piece) -> bool:
         """Say whether a piece repeats an instruction, or cites nothing else."""
-        asked = [bare(one) for one in self.instructions]
+        asked = [bare(one) for one in [*self.instructions, *self.asides]]
         if self.behind(piece):
             return False
         quote = bare(piece.quote)
@@ -162,7 +183,7 @@ class OwnWords:
     def as_evidence(self, topic: str, quotes: Iterable[str]) -> Document:
         """Return one text for the verifier, in which each quote stands in one piece."""
         # Notes go whole, since their headings say what a line is about.
-        said = [one.text for one in self.said_in("notes")]
+        said = [one.text for one in self.notes]
         said += [one.text for one in self.statements if one.channel != "notes"]
         said += [quote for quote in dict.fromkeys(quotes) if bare(quote) not in bare("".join(said))]
         text = "\n\n".join(filter(None, [_WHOSE.say(language_of(self.text), topic=topic), *said]))
@@ -179,7 +200,9 @@ class OwnWords:
         if more := len(named[_MOST_NAMED:]):
             words = _MORE.say(language, words=words, count=more)
         guesses = [_GUESSED.say(language, words=one) for one in self._guessed]
-        return [_UNUSED.say(language, words=words)] * bool(named) + guesses
+        private = " ".join(f"“{one}”" for one in self.asides if bare(one) not in used)
+        remarks = [_ASIDES.say(language, words=private)] * bool(private)
+        return remarks + [_UNUSED.say(language, words=words)] * bool(named) + guesses
 
 
 def channel_of(document: Document) -> Channel:

@@ -19,6 +19,15 @@ _NOT_USED = Phrase(
     "Your edit was not used, and this is the text from before it. {faults} You wrote: {text}",
     "你的修改未被采用，这里仍是修改前的文本。{faults} 你写的是：{text}",
 )
+_PARTS = Phrase(
+    "A line that holds only `---` begins the next post of a thread.",
+    "单独一行 `---` 表示串文的下一条从这里开始。",
+)
+_SPLIT = Phrase(
+    "Your edit was too long for one post, so it was split between sentences.",
+    "你的修改超出了单条的长度，已在句子之间分条。",
+)
+_AGAIN = Phrase("Try again with `gatework edit ID`.", "请用 `gatework edit ID` 再改一次。")
 _BLANK_LINE = re.compile(r"\n\s*\n")
 
 
@@ -31,8 +40,11 @@ async def as_edited(
     """
     earlier, language = TypeAdapter(Written).validate_python(edit.context), material.language
     pieces = list(cut(edit.text, earlier.pieces, titled=edit.context["titled"], thread=thread))
+    remarks = []
+    if thread and faults_of(pieces) and not faults_of(split := _threaded(pieces, faults_of)):
+        pieces, remarks = split, [f"{_SPLIT.say(language)} {_PARTS.say(language)}"]
     if faults := faults_of(pieces):
-        said = " ".join(fault.say(language) for fault in faults)
+        said = " ".join(one.say(language) for one in [*faults, *[_PARTS] * thread, _AGAIN])
         unused = _NOT_USED.say(language, faults=said, text=edit.text)
         return Written(earlier.pieces, earlier.verdicts, [unused])
     pieces = [_named(piece, material) if piece.kind == "new" else piece for piece in pieces]
@@ -44,7 +56,24 @@ async def as_edited(
         for piece in pieces
     ]
     judged = {one.claim: one for one in earlier.verdicts} | found
-    return Written(pieces, [judged[piece.text] for piece in pieces if piece.kind == "fact"])
+    verdicts = [judged[piece.text] for piece in pieces if piece.kind == "fact"]
+    return Written(pieces, verdicts, remarks)
+
+
+def _threaded(pieces: list[Piece], faults_of: FaultsOf) -> list[Piece]:
+    """Begin a new post wherever one is full: at its last paragraph, or else at the sentence."""
+    done: list[Piece] = []
+    for piece in pieces:
+        done.append(piece)
+        if not faults_of(done):
+            continue
+        opening = max(at for at, one in enumerate(done) if at == 0 or one.starts != "nothing")
+        for at in (opening, len(done) - 1):
+            tried = [*done[:at], replace(done[at], starts="post", gap=None), *done[at + 1 :]]
+            if done[at].starts != "title" and not faults_of(tried):
+                done = tried
+                break
+    return done
 
 
 def cut(text: str, earlier: list[Piece], *, titled: bool, thread: bool) -> Iterator[Piece]:
@@ -103,7 +132,7 @@ def _settled(ctx: Context, material: Material, piece: Piece, verdict: Verdict | 
     if piece.kind == "label":
         return piece
     agrees = verdict and verdict.verdict == "supported" and not verdict.doubts
-    if verdict and agrees and not is_first_hand(piece.text):
+    if verdict and agrees and not (is_first_hand(piece.text) or links_in(piece.text)):
         return replace(piece, kind="fact", quote=verdict.quote or piece.text)
     return replace(
         piece,

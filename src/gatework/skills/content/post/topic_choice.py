@@ -42,6 +42,10 @@ _NOTHING = Phrase(
     "sources=FILE or a link.",
     "没有可用的素材。请用 angle= 写下你想说的话，或用 notes=、sources= 给出文件或链接。",
 )
+_ONLY_ASIDES = Phrase(
+    "The notes hold only to-dos and things not to mention. Add what you want to say.",
+    "笔记里只有待办和不要提的事。请补上你想说的话。",
+)
 _HEADLINE = Phrase(
     "The digest has only the headline of “{title}”. Add its page with sources=LINK.",
     "简报里只有「{title}」的标题。请用 sources= 给出原文链接。",
@@ -154,7 +158,8 @@ async def gather_material(
     said = _statements(own)
     # Words about files that could not be read are not enough to write from.
     if not (documents or (said and (noted or not unread))):
-        raise Refused((unread or [_NOTHING])[0])
+        private = OwnWords(("notes", one) for one in noted).asides
+        raise Refused((unread or [_ONLY_ASIDES if private else _NOTHING])[0])
     manner = ""
     if voice:
         read = await ctx.read(Source(voice))
@@ -164,7 +169,8 @@ async def gather_material(
     addresses = [picked.link] if picked else []
     addresses += [one.link or one.location for one in documents]
     # A note's file name, such as a date, says less than its first sentence.
-    headed = [one for one in noted if one.title != Path(one.location).stem]
+    public = OwnWords(("notes", one) for one in noted).notes
+    headed = [one for one in public if one.title not in ("", Path(one.location).stem)]
     titles = [one.title for one in ([picked] if picked else [*documents, *headed])]
     return Material(
         topic=" ".join(topic.split()) or (titles[0] if titles else _as_topic(said[0])),

@@ -1,20 +1,23 @@
 """Posts without a model: the user's words as they stand, and the sources' own, quoted."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from gatework import Document, GateworkError, Phrase
 from gatework.text import key_sentences
 
-from .instructions import is_first_hand
+from .instructions import is_first_hand, stretches
 from .own_words import OwnWords, Statement, resting_on
-from .pieces import Piece, bare, foreign_links
+from .pieces import Piece, bare, foreign_links, without
+from .removals import names, requests
 from .topic_choice import Material
 from .typed_pieces import end_of_body
 from .writer_checks import FaultsOf, Written
 
 _MOST = 4
+# Words that fit more sentences than this name none of them clearly.
+_MOST_NAMED = 3
 _LABEL = Phrase("From the source:", "原文摘录：")
 _TITLE, _OWN_TITLE = Phrase("Extracts", "摘录"), Phrase("A note", "随记")
 OFFLINE = Phrase(
@@ -29,9 +32,16 @@ AS_WRITTEN = Phrase(
     "尚未选择模型，因此你的话按原样保留。如需改写成帖子，请运行 `gatework setup` 或加上 --model。",
 )
 _NOT_FOLLOWED = Phrase(
-    "Rules cannot follow “{words}”. Edit the text yourself, or choose a model.",
-    "规则无法照办“{words}”。请自行修改文本，或选择一个模型。",
+    "Rules cannot follow “{words}”. Change the text with `gatework edit ID`, or choose a model.",
+    "规则无法照办“{words}”。请用 `gatework edit ID` 自行修改，或选择一个模型。",
 )
+_NOT_FOUND = Phrase(
+    "Rules could not take out “{words}”: it names no sentence clearly, or one that the post needs. "
+    "Quote the sentence, or change the text with `gatework edit ID`.",
+    "规则未能删去“{words}”：看不出指的是哪一句，或者帖子少不了这一句。"
+    "请引用原句，或用 `gatework edit ID` 自行修改。",
+)
+_TAKEN_OUT = Phrase("Taken out, as you asked: {text}", "已按你的要求删去：{text}")
 _NONE_FITS = Phrase(
     "No whole sentence of the sources or of yours can stand as this post. "
     "Give fuller sources, shorter sentences, or a model.",
@@ -44,30 +54,38 @@ def compose(
 ) -> Written:
     """Put the user's statements first, then as many key sentences of one source as fit."""
     said = [one for one in own.statements if _can_stand(one, material)]
+    asking = [*own.said_in("angle"), *own.said_in("feedback")]
     tries = [(one, [one.title, _TITLE.say(material.language)]) for one in material.documents]
     for document, titles in tries:
         for title in titles:
             head, link = [Piece("label", title, starts="title")] * titled, _link(material, document)
             head += _fitting(said, lambda more: faults_of([*head, *more, *link]))  # noqa: B023
             if quotes := _extracts(material, document, about, head, link, faults_of):
-                return _written([*head, *quotes, *link], material, own)
+                return _written([*head, *quotes, *link], material, own, asking)
     link = [one for document in material.documents[:1] for one in _link(material, document)]
     for title in (material.topic, *_openings(said), _OWN_TITLE.say(material.language)):
         head = [Piece("label", title, starts="title")] * titled
         if body := _fitting(said, lambda more: faults_of([*head, *more, *link])):  # noqa: B023
-            return _written([*head, *body, *link], material, own)
+            return _written([*head, *body, *link], material, own, asking)
     raise GateworkError(_NONE_FITS, code="unfit")
 
 
 def added_to(edited: Written, material: Material, own: OwnWords, faults_of: FaultsOf) -> Written:
-    """After an edit the text is the user's, so feedback can only add its statements to it."""
+    """After an edit the text is the user's, so the latest feedback only adds or takes out."""
     stated = bare("".join(piece.text for piece in edited.pieces))
-    latest = [one for one in own.statements if one.channel == "feedback"]
+    feedback = own.said_in("feedback")[-1:]
+    latest = [one for one in own.statements if one.document in feedback]
     new = [one for one in latest if one.sure and one.bare not in stated]
     end = end_of_body(edited.pieces)
     head, tail = edited.pieces[:end], edited.pieces[end:]
     body = _fitting(new, lambda more: faults_of([*head, *more, *tail]))
-    return replace(_written([*head, *body, *tail], material, own), verdicts=edited.verdicts)
+    written = _written([*head, *body, *tail], material, own, feedback)
+    kept = {piece.text for piece in written.pieces}
+    return replace(written, verdicts=[one for one in edited.verdicts if one.claim in kept])
+
+
+def removes(feedback: str) -> bool:
+    return any(removing for _, removing in requests(feedback))
 
 
 def _can_stand(statement: Statement, material: Material) -> bool:
@@ -78,12 +96,47 @@ def _can_stand(statement: Statement, material: Material) -> bool:
     return is_sentence or not material.documents
 
 
-def _written(pieces: list[Piece], material: Material, own: OwnWords) -> Written:
+def _written(
+    given: list[Piece], material: Material, own: OwnWords, asking: Sequence[Document]
+) -> Written:
+    """Take out what the texts in `asking` name, and say what else they ask."""
+    pieces, answers = given, []
+    for number, document in enumerate(asking):
+        # What they state along with a request, or after it, is not what it names.
+        later = {one.text for one in own.statements if one.document in asking[number:]}
+        for words, removing in _asked(document, own):
+            if not removing:
+                answers.append(_NOT_FOLLOWED.fill(words=words))
+                continue
+            named = [one for one in given if one.text not in later and names(words, one.text)]
+            if named and _can_go(named, pieces):
+                texts = {one.text for one in named}
+                pieces = without(pieces, [one for one in pieces if one.text in texts])
+                answers += [_TAKEN_OUT.fill(text=one.text) for one in named]
+            elif named or not any(names(words, one) for one in own.asides):
+                answers.append(_NOT_FOUND.fill(words=words))
     quotes = any(piece.kind == "extract" for piece in pieces)
+    if not quotes:
+        label = _LABEL.say(material.language)
+        pieces = without(pieces, [one for one in pieces if one.text == label and not one.typed])
     remarks = [OFFLINE] * quotes + [AS_WRITTEN] * any(piece.speaker for piece in pieces)
-    remarks += [_NOT_FOLLOWED.fill(words=words) for words in dict.fromkeys(own.instructions)]
-    said = [remark.say(material.language) for remark in remarks]
-    return Written(pieces, remarks=said + own.unused(pieces, material.language))
+    said = dict.fromkeys(remark.say(material.language) for remark in [*remarks, *answers])
+    return Written(pieces, remarks=[*said, *own.unused(given, material.language)])
+
+
+def _asked(document: Document, own: OwnWords) -> Iterator[tuple[str, bool]]:
+    for one in stretches(document.text, feedback=document in own.said_in("feedback")):
+        instruction = document.text[one.start : one.end]
+        if one.instructs and removes(instruction):
+            yield from requests(instruction)
+        elif one.instructs:
+            yield instruction, False
+
+
+def _can_go(named: Sequence[Piece], pieces: Sequence[Piece]) -> bool:
+    body = [one for one in pieces if one.kind in ("own", "fact", "extract")]
+    stays = {one.text for one in body if one.starts != "title"} - {one.text for one in named}
+    return bool(stays) and len(named) <= _MOST_NAMED and all(p.starts != "title" for p in named)
 
 
 def _fitting(said: Sequence[Statement], faults_of: FaultsOf) -> list[Piece]:

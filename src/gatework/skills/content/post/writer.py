@@ -19,6 +19,7 @@ from gatework import (
 from gatework.text import estimate_tokens, key_sentences, parts
 
 from .. import publishing
+from .asides import forbids
 from .own_words import OwnWords
 from .pieces import Piece, assemble, links_in
 from .redo import keep, last_sent_back
@@ -27,7 +28,7 @@ from .reviewer_edits import as_edited
 from .source_conflicts import with_warnings
 from .topic_choice import Material, text_of
 from .topics import subject_of
-from .without_model import added_to, compose
+from .without_model import added_to, compose, removes
 from .writer_checks import FaultsOf, Written, write
 
 _NO_LINKS = Phrase(
@@ -183,7 +184,8 @@ async def _fitted(
     if any(piece.typed for piece in earlier.pieces):
         written = added_to(earlier, material, own, faults_of)
     else:
-        about = " ".join(feedback) or f"{material.topic} {angle}"
+        about = " ".join(one for one in feedback if not removes(one))
+        about = about or f"{material.topic} {angle}"
         written = compose(material, own, about, faults_of, titled=bool(platform.title_limit))
     return replace(written, pieces=await with_warnings(ctx, material, written.pieces))
 
@@ -206,10 +208,11 @@ async def _ask(
         "voice": material.voice,
         "links": material.links,
         "own_words": [one.text for one in own.statements if one.channel != "notes"],
+        "leave_out": [one for one in own.asides if forbids(one)],
     }
     # A third is kept free for the answer that a rewrite sends back, and its faults.
     budget = max(300, (ctx.input_budget("writer") - estimate_tokens(str(request))) * 2 // 3)
-    texts = {"sources": material.documents, "notes": own.said_in("notes")}
+    texts = {"sources": material.documents, "notes": own.notes}
     whole = sum(estimate_tokens(text_of(documents)) for documents in texts.values()) <= budget
     total = sum(map(len, texts.values()))
     for name, documents in texts.items():

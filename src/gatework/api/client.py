@@ -430,15 +430,16 @@ class AsyncGatework:
     async def edit(
         self,
         shown: str | Wait,
-        edit: Mapping[str, Json],
+        edit: str | Mapping[str, Json],
         *,
         by: Decider | None = None,
         wait: bool = True,
     ) -> Run:
-        """Have a proposal made again from your own wording, which is verified like any other.
+        """Have a proposal made again from your own wording.
 
         `edit` has the `points` to keep, each an `id` and a `claim`, and may have a `category`; or
-        it has `text`, as its review says. No writer is asked, and no round of feedback is used.
+        it has `text`, or is that text, as its review says. A note's points are verified again, and
+        a post keeps your words. No writer is asked, and no round of feedback is used.
         If a note's or a post's check fails, the earlier version waits again, with a `failed_redo`.
         """
         return await decisions.edit(self._home, shown, edit, by=by, wait=wait)

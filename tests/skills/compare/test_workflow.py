@@ -320,7 +320,7 @@ def test_warnings_and_gaps_reach_whoever_approves_what_a_caller_proposes(called,
     remarks = called("new/guide.md", "old/guide.md")
 
     assert sum("may be reversed" in one for one in remarks) == 1
-    assert any("may hold changes" in one and "appendix" in one.lower() for one in remarks)
+    assert any("could not read" in one and "appendix" in one.lower() for one in remarks)
 
 
 def test_a_plain_comparison_warns_once(opened, guides):

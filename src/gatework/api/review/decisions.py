@@ -108,7 +108,7 @@ async def reject(
 async def edit(
     home: Home,
     shown: str | Wait,
-    edit: Mapping[str, Json],
+    edit: str | Mapping[str, Json],
     *,
     by: Decider | None = None,
     wait: bool = True,

@@ -20,10 +20,6 @@ _LEFT_OUT = Phrase(
 _DOUBTED = Phrase("Doubt about “{claim}”: {doubt}", "对“{claim}”存疑：{doubt}")
 _UNANSWERED = Phrase("The question has no verified answer.", "问题未得到经核查的回答。")
 _REMARK = Phrase("Comparing {old} with {new}: {words}", "对比 {old} 与 {new}：{words}")
-_INCOMPLETE = Phrase(
-    "What was not read may hold changes. {source}: {reason}",
-    "未能读取的部分可能还有变化。{source}：{reason}",
-)
 _OLD = Phrase("Old: “{quote}”", "旧版：“{quote}”")
 _NOTE = Phrase("Note: {note}.", "注意：{note}。")
 _NEW = Phrase("New: “{quote}”", "新版：“{quote}”")
@@ -73,9 +69,7 @@ async def verify(ctx: Context, floor: RuleDiff, account: Account) -> Comparison:
 def _remark(ctx: Context, found: Comparison) -> None:
     """Tell whoever approves what the calling workflow makes of the comparison."""
     old, new = short_names(found.old_location, found.new_location)
-    unread = [_INCOMPLETE.fill(source=one.source, reason=one.reason) for one in found.unread]
-    # A proposal shows only its first remarks, so many unread files must not bury a warning.
-    for words in (*unread[:1], *cautions(found), *unread[1:]):
+    for words in cautions(found):
         ctx.remark(_REMARK.fill(old=old, new=new, words=words))
 
 

@@ -21,12 +21,20 @@ from gatework.web.pages import (
     canvas_editor,
     chat,
     extension,
+    library,
     review,
+    run,
     runs,
     search,
+    settings,
     start,
 )
 from gatework.web.request_context import Shared
+
+_PAGES = (
+    *(review, start, runs, run, canvas, canvas_editor, board),
+    *(chat, library, search, settings, extension),
+)
 
 
 def create_app(gatework: AsyncGatework, token: str, folders: Sequence[Path] = ()) -> FastAPI:
@@ -35,8 +43,8 @@ def create_app(gatework: AsyncGatework, token: str, folders: Sequence[Path] = ()
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        for run in interrupted(home_of(gatework)):
-            shared.background(gatework.go_on(run))
+        for id in interrupted(home_of(gatework)):
+            shared.background(gatework.go_on(id))
         shared.background(shared.follow_settings())
         shared.background(keep_running(home_of(gatework)))
         yield
@@ -54,7 +62,7 @@ def create_app(gatework: AsyncGatework, token: str, folders: Sequence[Path] = ()
     app.state.shared = shared
     app.include_router(api.router)
     app.include_router(previews.router)
-    for page in (review, canvas, canvas_editor, start, runs, board, chat, search, extension):
+    for page in _PAGES:
         app.include_router(page.router)
     # The Windows registry may call scripts plain text, which no browser runs as a module.
     mimetypes.add_type("text/javascript", ".js")

@@ -14,6 +14,8 @@ from gatework.types import Phrase, Refused
 ROLES = ("view", "run", "approve")
 # This one stands beside them. It may only send pages, which `run` and above may do too.
 CAPTURE = "capture"
+# Whoever started the console. No named token has this role.
+OWNER = "owner"
 
 _NAME = re.compile(r"\w(?:[\w.@' -]{0,62}\w)?")
 _BAD_NAME = Phrase(
@@ -45,6 +47,8 @@ class Holder:
     def may(self, role: str) -> bool:
         if self.role == CAPTURE:
             return role == CAPTURE
+        if role == OWNER:
+            return not self.created
         return ROLES.index(self.role) >= ROLES.index("run" if role == CAPTURE else role)
 
 

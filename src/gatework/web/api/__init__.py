@@ -9,8 +9,10 @@ from gatework.web.api import (
     chat,
     decisions,
     events,
+    run_files,
     runs,
     search,
+    settings,
     uploads,
     workflows,
 )
@@ -26,5 +28,8 @@ router = APIRouter(
     responses={"4XX": {"model": Failed, "description": "The cause and the remedy."}},
     generate_unique_id_function=lambda route: route.name,
 )
-for _part in (runs, decisions, workflows, board, search, chat, uploads, captures, events):
+for _part in (
+    *(runs, run_files, decisions, workflows, board, search),
+    *(chat, uploads, captures, settings, events),
+):
     router.include_router(_part.router)

@@ -1,0 +1,5 @@
+"""The files of a run."""
+
+from fastapi import APIRouter
+
+router = APIRouter(tags=["runs"])

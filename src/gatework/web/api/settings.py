@@ -1,0 +1,5 @@
+"""The owner's settings."""
+
+from fastapi import APIRouter
+
+router = APIRouter(tags=["settings"])

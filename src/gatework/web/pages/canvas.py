@@ -8,11 +8,10 @@ from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
 
 from gatework.api.editor.run_replay import STATES
-from gatework.api.editor.run_view import open_step, step_states, workflow_of
+from gatework.api.editor.run_view import open_step, step_states
 from gatework.api.runs.run_list import run_row
 from gatework.types import Json, Language, Phrase
-from gatework.web.graph import draw
-from gatework.web.pages.runs import STATUSES, duration
+from gatework.web.pages.runs import STATUSES
 from gatework.web.render import language_of, render
 from gatework.web.request_context import Console
 
@@ -26,27 +25,9 @@ _WORDS = STATUSES | {
 _CUT = Phrase("… and {n} more characters", "…… 另有 {n} 个字符")
 
 
-@router.get("/runs/{id}")
-async def run(request: Request, console: Console, id: str) -> HTMLResponse:
-    row = run_row(console.home, id)
-    drawing = draw(workflow_of(console.home, row.id))
-    return render(request, "run.html", row=row, drawing=drawing, words=_WORDS, duration=duration)
-
-
-@router.get("/runs/{id}/overview")
-async def overview(request: Request, console: Console, id: str) -> HTMLResponse:
-    row = run_row(console.home, id)
-    # Outputs are costly to compute, and a run under way changes them all the time.
-    shown = None if row.status == "running" else await console.gatework.show(row.id)
-    return render(
-        request,
-        "canvas/overview.html",
-        row=row,
-        run=shown,
-        words=_WORDS,
-        duration=duration,
-        plain=_plain,
-    )
+@router.get("/runs/{id}/activity")
+async def activity(request: Request, console: Console, id: str) -> HTMLResponse:
+    return render(request, "canvas/activity_lines.html", row=run_row(console.home, id))
 
 
 @router.get("/runs/{id}/states")

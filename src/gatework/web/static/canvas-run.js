@@ -3,7 +3,7 @@
 import { api, onChange, onReady, page, t, toast } from "./console.js";
 import { mark, nodes, onChoose } from "./canvas-view.js";
 
-const bench = document.querySelector(".workbench");
+const bench = document.querySelector(".run-graph");
 const address = `/runs/${bench.dataset.run}`;
 const $ = (id) => document.getElementById(id);
 const SIGNS = { done: "✓", failed: "✕", running: "●", waiting: "◐", skipped: "–", pending: "" };
@@ -36,11 +36,6 @@ async function showStates() {
   }
 }
 
-async function showOverview() {
-  const fresh = await page(`${address}/overview`);
-  for (const id of ["head", "overview"]) swap(fresh.getElementById(id));
-}
-
 async function showStep() {
   const asked = chosen;
   if (!asked) return;
@@ -63,7 +58,6 @@ async function update() {
     stale = false;
     try {
       await showStates();
-      await showOverview();
       await showStep();
     } catch (error) {
       toast(error.message);
@@ -96,18 +90,12 @@ bench.addEventListener("change", ({ target }) => {
   showStep().catch((error) => toast(error.message));
 });
 bench.addEventListener("keydown", (event) => event.key === "Escape" && close());
-bench.addEventListener("click", async ({ target }) => {
-  const button = target.closest("button");
-  if (button?.id === "close") close();
-  if (!["cancel", "resume"].includes(button?.id)) return;
-  const sure = t("Cancel this run? What waits is withdrawn. What has landed stays.",
-    "取消这次运行？待办项会被撤回，已生效的内容会保留。");
-  if (button.id === "cancel" && !confirm(sure)) return;
-  button.disabled = true;
-  await api("POST", `/api${address}/${button.id}`).catch((error) => toast(error.message));
-  button.disabled = false;
-  update();
-});
+bench.addEventListener("click", ({ target }) => target.closest("#close") && close());
 
-onChange(({ run }) => run === bench.dataset.run && update());
+onChange(({ run }) => [bench.dataset.run, ""].includes(run) && update());
+const linked = new URLSearchParams(location.search).get("key");
+if (linked) {
+  chosen = { path: linked.replace(/@\d+|\[\d+\]/g, ""), key: linked };
+  mark(chosen.path);
+}
 onReady(update);

@@ -710,7 +710,13 @@ def home_of(client: AsyncGatework) -> Home:
     return client._home
 
 
-def read_settings_again(client: AsyncGatework) -> None:
-    """For a face that stays open while the user changes what is saved. Flags still win."""
+def read_settings_again(client: AsyncGatework, chosen: Iterable[str] = ()) -> None:
+    """For a face that stays open while the user changes what is saved.
+
+    Flags and variables still win, except over the settings that were just `chosen` in that face.
+    """
+    for name in chosen:
+        client._given.pop(name, None)
+        os.environ.pop(f"GATEWORK_{name.upper()}", None)
     client._home.follow(Settings.load({**client._given, "home": client.settings.home}, os.environ))
     client.settings = client._home.settings

@@ -46,16 +46,6 @@ _MARKS = {
 }
 _SOUND = Phrase("No problems found.", "未发现问题。")
 _FINDING = Phrase("{mark} {name}: {detail}", "{mark} {name}：{detail}")
-# The others are the names of extras, which are typed as they are.
-_NAMES = {
-    "home": Phrase("home", "主目录"),
-    "vault": Phrase("vault", "笔记库"),
-    "skills": Phrase("skills", "技能"),
-    "browser": Phrase("browser", "浏览器"),
-    "model": Phrase("model", "模型"),
-    "judge": Phrase("judge", "核查模型"),
-    "cluster": Phrase("cluster", "集群"),
-}
 
 
 def offer_found_key(session: Session) -> None:
@@ -137,6 +127,8 @@ def _ask(session: Session) -> dict[str, str]:
 
 def doctor(session: Session) -> None:
     """Try the home, the skills, the browser, the models and the extras, and say what to type."""
+    from gatework.api.admin.doctor import NAMES
+
     out = session.out
     findings = session.gatework.doctor(language=out.language)
     if out.as_json:
@@ -144,7 +136,7 @@ def doctor(session: Session) -> None:
     else:
         for finding in findings:
             mark = _MARKS["fail" if not finding.ok else "more" if finding.fix else "ok"]
-            name = _NAMES.get(finding.name, finding.name)
+            name = NAMES.get(finding.name, finding.name)
             out.say(_FINDING, mark=mark, name=name, detail=finding.detail)
             for line in finding.fix.splitlines():
                 out.say(f"       {line}")

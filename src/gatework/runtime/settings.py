@@ -107,6 +107,7 @@ class Settings:
     embedding_model: str = EMBEDDING_MODEL
     notify: str = field(default="", repr=False)
     notify_done: bool = False
+    console_folders: str = ""
 
     @classmethod
     def load(cls, flags: Mapping[str, Json], environ: Mapping[str, str]) -> "Settings":

@@ -10,6 +10,7 @@ from starlette.exceptions import HTTPException
 
 from gatework.system.files import SYSTEM_ERROR
 from gatework.types import GateworkError, Json, Phrase, Refused, phrase_of
+from gatework.web.remedies import for_browser
 from gatework.web.render import language_of, render
 
 _FORBIDDEN = ("outside-folders", "not-in-person", "needs-relayed", "not-reviewer")
@@ -34,6 +35,8 @@ def failure(request: Request, status: int, code: str, message: str | Phrase) -> 
     """A person gets a page, or the line alone if not let in, since a page needs its styles."""
     # The handler of the last resort runs outside the guard, which chose the language.
     text = phrase_of(message).say(language_of(request))
+    if getattr(request.state, "face", "") == "console":
+        text = for_browser(text)
     page = not request.scope["path"].startswith("/api/")
     if page and "text/html" in request.headers.get("accept", ""):
         line = text.encode(errors="replace")

@@ -12,7 +12,8 @@ from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from gatework.api import AsyncGatework
-from gatework.api.admin.tokens import CAPTURE, Holder, session_of, token_holder
+from gatework.api.admin.setup import is_first_visit
+from gatework.api.admin.tokens import CAPTURE, OWNER, Holder, session_of, token_holder
 from gatework.api.client import home_of
 from gatework.runtime.senders import sent_by
 from gatework.system.current_user import current_user
@@ -59,15 +60,19 @@ _ROLE = Phrase(
     "This needs the role {needs}, and the token of {name} has {has}. Ask someone who has it.",
     "此操作需要 {needs} 角色，而 {name} 的令牌是 {has}。请找有该角色的人处理。",
 )
+_OWNERS = Phrase(
+    "Only whoever started the console may see and change its settings.",
+    "只有启动控制台的人才能查看和修改设置。",
+)
 _NO_RECORD = Phrase(
     "The token cannot be checked, as the database cannot be read. Try again shortly.",
     "数据库无法读取，暂时不能核对令牌。请稍后再试。",
 )
 _NUL = Phrase("The address holds a NUL character. Remove it.", "地址中含有 NUL 字符，请去掉。")
 _LARGE = Phrase(
-    "A request here holds at most {most} MB. Send less at a time, or name a folder given with "
-    "`gatework serve --allow`.",
-    "这里每次最多发送 {most} MB。请分批发送，或改用 `gatework serve --allow` 指定的文件夹。",
+    "A request here holds at most {most} MB. Send less at a time, or name a folder that the "
+    "console may read.",
+    "这里每次最多发送 {most} MB。请分批发送，或改用控制台可以读取的文件夹。",
 )
 _LARGE_PAGE = Phrase(
     "A capture holds at most {most} MB. Save the page as a file, and give that to "
@@ -135,7 +140,8 @@ class Guard:
     async def _admit(self, request: Request, cookie: str) -> Response | None:
         reading, linked = request.method in roles.READING, request.query_params.get("token", "")
         if reading and (named := await self._holder(linked, session=False)) and named.may("view"):
-            return _sign_in(request, cookie, session_of(linked))
+            is_new = named.may(OWNER) and is_first_visit(home_of(self._gatework))
+            return _sign_in(request, cookie, session_of(linked), "/settings" if is_new else "/")
         scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
         if scheme:
             secret = bearer.strip() if scheme.lower() == "bearer" else ""
@@ -154,6 +160,7 @@ class Guard:
         if not holder.may(role := roles.needed(request.method, request.scope["path"])):
             needs = "run" if role == CAPTURE else role
             words = _ROLE.fill(name=holder.name, has=holder.role, needs=needs)
+            words = _OWNERS if role == OWNER else words
             return failure(request, 403, "wrong-role", words)
         return None
 
@@ -173,10 +180,11 @@ def _is_from_extension(request: Request) -> bool:
     )
 
 
-def _sign_in(request: Request, cookie: str, session: str) -> Response:
+def _sign_in(request: Request, cookie: str, session: str, front: str) -> Response:
     query = urlencode([one for one in request.query_params.multi_items() if one[0] != "token"])
     # With two slashes, the path would name another host.
     path = "/" + quote(request.scope["path"].lstrip("/"))
+    path = front if path == "/" and not query else path
     response = RedirectResponse(f"{path}?{query}" if query else path, 303)
     response.set_cookie(cookie, session, httponly=True, samesite="strict")
     return response

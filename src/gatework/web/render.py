@@ -11,6 +11,7 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from gatework.types import Language, Phrase
+from gatework.web.remedies import for_browser
 
 _YEAR_SECONDS = 365 * 86400
 _AGES = (
@@ -98,5 +99,5 @@ def _environment() -> Environment:
     environment = Environment(
         loader=PackageLoader("gatework.web"), autoescape=True, trim_blocks=True, lstrip_blocks=True
     )
-    environment.filters.update(markdown=markdown, ago=_ago)
+    environment.filters.update(markdown=markdown, ago=_ago, for_browser=for_browser)
     return environment

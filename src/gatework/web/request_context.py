@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Coroutine, Sequence
+from collections.abc import Coroutine, Iterable, Sequence
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -36,8 +36,8 @@ class Shared:
 
     def __init__(self, gatework: AsyncGatework, folders: Sequence[Path]) -> None:
         self.gatework = gatework
-        self.places = Places(folders, gatework.settings)
         self._folders = folders
+        self.places = self._places()
         self.previews = Previews()
         self.stopping = False
         self._tasks: set[asyncio.Task[Any]] = set()
@@ -50,10 +50,20 @@ class Shared:
             await asyncio.sleep(_FOLLOW_SECONDS)
             if last != (last := _content(file)):
                 try:
-                    read_settings_again(self.gatework)
+                    self.take_up_settings()
                 except GateworkError as error:
                     _log.warning(say(_KEPT, error=error))
-                self.places = Places(self._folders, self.gatework.settings)
+
+    def take_up_settings(self, chosen: Iterable[str] = ()) -> None:
+        """What the owner has just `chosen` here beats the flags that the console began with."""
+        read_settings_again(self.gatework, chosen)
+        self.places = self._places()
+
+    def _places(self) -> Places:
+        settings = self.gatework.settings
+        # One that is on a disk which is not connected must not keep the console shut.
+        saved = filter(Path.is_dir, map(Path, settings.console_folders.splitlines()))
+        return Places([*self._folders, *saved], settings)
 
     def background(self, work: Coroutine[Any, Any, _T]) -> asyncio.Task[_T]:
         task = asyncio.create_task(work)

@@ -111,6 +111,17 @@ _UNSCHEDULED = Phrase(
     "{names}; run only while `gatework serve` is open", "{names}；只在 `gatework serve` 开着时运行"
 )
 _NOTIFY = Phrase("set; a trial message shows if it arrives", "已设置；可发一条测试消息看能否收到")
+# By a finding's name. The others are the names of extras, which are typed as they are.
+NAMES = {
+    "home": Phrase("home", "主目录"),
+    "vault": Phrase("vault", "笔记库"),
+    "skills": Phrase("skills", "技能"),
+    "browser": Phrase("browser", "浏览器"),
+    "model": Phrase("model", "模型"),
+    "judge": Phrase("judge", "核查模型"),
+    "cluster": Phrase("cluster", "集群"),
+    "routines": Phrase("routines", "例行任务"),
+}
 
 
 @dataclass(frozen=True)

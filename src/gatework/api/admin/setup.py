@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from gatework.agents import key_variable, probe
+from gatework.runtime.home import Home
 from gatework.runtime.model_keys import ModelKeys
 from gatework.runtime.settings import Settings
 from gatework.runtime.start.input_types import writable_folder
@@ -30,11 +31,7 @@ async def set_up(
             raise Refused(NO_STORE.fill(name=name), code="no-credential-store")
     # Whoever only removes keys has no key left to test with.
     if changes or new or not keys:
-        environ = ModelKeys(wanted, {**os.environ, **new})
-        if not (model := wanted.model_choice()).offline:
-            await probe(model, environ)
-        if (judge := wanted.judge_choice()).named and not judge.model.offline:
-            await judge.probe(environ)
+        await try_models(wanted, new)
     if keys:
         for name in keys:
             keep_secret(name, new.get(name, ""))
@@ -43,6 +40,14 @@ async def set_up(
         changes["kept_keys"] = wanted.kept_keys
     settings.save(**changes)
     return wanted
+
+
+async def try_models(settings: Settings, keys: Mapping[str, str]) -> None:
+    environ = ModelKeys(settings, {**os.environ, **keys})
+    if not (model := settings.model_choice()).offline:
+        await probe(model, environ)
+    if (judge := settings.judge_choice()).named and not judge.model.offline:
+        await judge.probe(environ)
 
 
 def changed(settings: Settings, changes: Mapping[str, Json]) -> tuple[Settings, dict[str, Json]]:
@@ -66,3 +71,11 @@ def key_variables(settings: Settings) -> dict[str, bool]:
     """Name the variable of each key that the model and the judge take, and say if it is needed."""
     found = key_variable(settings.model_choice(), os.environ)
     return found | settings.judge_choice().key_variable(os.environ)
+
+
+def is_first_visit(home: Home) -> bool:
+    """Whether nothing has been chosen or run in this home yet."""
+    settings = home.settings
+    return not (
+        settings.model or settings.vault or settings.file.exists() or home.runs.list(limit=1)
+    )

@@ -5,12 +5,18 @@ const root = document.documentElement;
 /** Choose the words in the page's language. */
 export const t = (en, zh) => (root.lang.startsWith("zh") ? zh : en);
 
+const SILENT = t("The console does not answer. Is `gatework serve` still running?",
+  "控制台没有响应。`gatework serve` 还在运行吗？");
+const STALE = t("What this page shows may be out of date.", "本页显示的内容可能已过时。");
+const RESTARTED = t(
+  "The console was restarted, or your token was removed. Open its link again, in any tab, and this page goes on.",
+  "控制台已重新启动，或你的令牌已被删除。请在任意标签页重新打开它的链接，本页即可继续使用。");
+
 async function reach(path, options) {
   try {
     return await fetch(path, options);
   } catch {
-    throw new Error(t("The console does not answer. Is `gatework serve` still running?",
-      "控制台没有响应。`gatework serve` 还在运行吗？"));
+    throw new Error(SILENT);
   }
 }
 
@@ -84,8 +90,9 @@ export function sendOnEnter(area) {
 const listeners = [];
 let stream;
 let since = "";
+let retry;
 
-/** Call back with {run, status, waits} whenever a run moves. */
+/** Call back with {run, status, waits} whenever a run moves. After a break, `run` is "". */
 export function onChange(callback) {
   listeners.push(callback);
 }
@@ -111,6 +118,28 @@ function listen() {
     const change = JSON.parse(event.data);
     for (const listener of listeners) listener(change);
   });
+  stream.addEventListener("error", () => {
+    stream.close();
+    clearTimeout(retry);
+    retry = setTimeout(reconnect, 500);
+  });
+}
+
+/** A stream does not say why it broke, so ask until the console answers again. */
+async function reconnect() {
+  const status = await fetch("/waiting").then((response) => response.status, () => 0);
+  const lost = status !== 200;
+  const text = `${status === 401 ? RESTARTED : SILENT} ${STALE}`;
+  const notice = document.getElementById("lost");
+  notice.hidden = !lost;
+  root.classList.toggle("lost", lost);
+  if (lost) {
+    if (notice.textContent !== text) notice.textContent = text;
+    retry = setTimeout(reconnect, 2000);
+    return;
+  }
+  listen();
+  for (const listener of listeners) listener({ run: "" });
 }
 
 async function countWaiting() {

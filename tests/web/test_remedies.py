@@ -39,7 +39,7 @@ def test_no_message_tells_a_browser_user_to_pass_a_flag_or_type_a_command():
     [
         (
             "deepseek needs a key. Set DEEPSEEK_API_KEY, or run `gatework setup --keep-key`.",
-            "deepseek needs a key. Set DEEPSEEK_API_KEY. Choose the model and its key in Settings.",
+            "deepseek needs a key. Choose the model and its key in Settings.",
         ),
         (
             "已有笔记：2 个。要重做，请加 --again。",

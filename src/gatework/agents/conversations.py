@@ -5,7 +5,7 @@ from typing import Literal, TypeAlias
 
 from gatework.agents.messages import Request, Response
 from gatework.agents.tools import ToolResult
-from gatework.types import Draft, Json, Language
+from gatework.types import Draft, Json, Language, Phrase
 
 # `called`: it chose tools. `stopped`: the last turn after a limit. `mend`: a repair turn follows.
 # `failed`: nothing follows, and asking again takes this turn anew.
@@ -88,6 +88,24 @@ class TurnRecord:
     @property
     def duration_ms(self) -> int:
         return self.response.duration_ms
+
+
+@dataclass(frozen=True)
+class UnansweredCall:
+    """A call that was to give a conversation's `turn`. Times are seconds since the epoch.
+
+    Until it has `ended`, `reason` is what it waits for, and afterwards why no answer came.
+    """
+
+    conversation: str
+    turn: int
+    run: str
+    step: str
+    agent: str
+    model: str
+    reason: Phrase
+    started: float
+    ended: float = 0
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from gatework.agents import card_limits, history, prompts, tool_result_pages
 from gatework.agents.answer_language import fields_not_in
 from gatework.agents.answers import ParsedAnswer, read_answer
 from gatework.agents.cached_model import CachedModel
+from gatework.agents.call_watch import watched
 from gatework.agents.cards import Card
 from gatework.agents.conversations import Caller, Outcome, Reply, ToolRecord, TurnRecord, TurnRef
 from gatework.agents.messages import (
@@ -173,7 +174,9 @@ class Loop:
             tokens = bad.counted_tokens
             fault = invalid.en if invalid else self._misspoken(bad.response)
             sent = prompts.repair(request, bad.response, fault)
-        response = await self.cached_model.backend(self._turn_ref()).answer(sent, self.on_text)
+        turn_ref = self._turn_ref()
+        with watched(self.records, turn_ref, self.cached_model.label, sent):
+            response = await self.cached_model.backend(turn_ref).answer(sent, self.on_text)
         outcome = self._outcome(sent, response, limit, repaired=bool(fault))
         if outcome == "answered" and not fault and self._misspoken(response):
             outcome = "mend"

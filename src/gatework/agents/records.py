@@ -1,8 +1,15 @@
-"""Stores conversations, their turns and tool calls, and the answer cache."""
+"""Stores conversations, their turns, tool calls and unanswered calls, and the answer cache."""
 
 from dataclasses import asdict, replace
 
-from gatework.agents.conversations import ConversationRecord, ToolRecord, TurnRecord, TurnRef, Usage
+from gatework.agents.conversations import (
+    ConversationRecord,
+    ToolRecord,
+    TurnRecord,
+    TurnRef,
+    UnansweredCall,
+    Usage,
+)
 from gatework.agents.messages import Attached, Message, Request, Response, ToolCall, ToolSpec
 from gatework.agents.tools import ToolResult, ToolUse
 from gatework.store import Database, Row, Values
@@ -79,6 +86,7 @@ class Records:
             )
             if not added:
                 raise _taken(turn_ref.conversation)
+            self._forget_open_call(turn_ref.conversation, turn.number)
             if cache:
                 self._db.execute(
                     "INSERT INTO cached_answers (request_hash, response, counted_tokens, created) "
@@ -98,6 +106,42 @@ class Records:
             ):
                 raise _taken(use.conversation)
 
+    def keep_unanswered(self, call: UnansweredCall, request: Request) -> None:
+        """Record how a call stands, in the place of how it stood while under way."""
+        with self._db.transaction():
+            self._forget_open_call(call.conversation, call.turn)
+            self._db.execute(
+                "INSERT INTO unanswered_calls (conversation, turn, run, step, agent, model, "
+                "request, reason, started, ended) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) "
+                "ON CONFLICT DO NOTHING",
+                (
+                    *(call.conversation, call.turn, call.run, call.step, call.agent, call.model),
+                    *(self._values.dump(asdict(one)) for one in (request, call.reason)),
+                    *(call.started, call.ended),
+                ),
+            )
+
+    def unanswered(self, run: str) -> list[UnansweredCall]:
+        """Return the run's calls that are slow or brought no answer, oldest first."""
+        rows = self._db.query(
+            "SELECT conversation, turn, run, step, agent, model, reason, started, ended "
+            "FROM unanswered_calls WHERE run = ? ORDER BY started",
+            (run,),
+        )
+        return [
+            UnansweredCall(**row | {"reason": Phrase(**self._values.load(row["reason"]))})
+            for row in rows
+        ]
+
+    def unanswered_request(self, call: UnansweredCall) -> Request | None:
+        """Return what such a call asked, unless it has been answered meanwhile."""
+        row = self._db.one(
+            "SELECT request FROM unanswered_calls "
+            "WHERE conversation = ? AND turn = ? AND started = ?",
+            (call.conversation, call.turn, call.started),
+        )
+        return _request(self._values.load(row["request"])) if row else None
+
     def usage(self, run: str) -> Usage:
         (row,) = self._db.query(
             "SELECT SUM(1 - cached) AS model_calls, SUM(cached) AS cached_calls, "
@@ -106,6 +150,12 @@ class Records:
             (run,),
         )
         return Usage(**{name: total or 0 for name, total in row.items()})
+
+    def _forget_open_call(self, conversation: str, turn: int) -> None:
+        self._db.execute(
+            "DELETE FROM unanswered_calls WHERE conversation = ? AND turn = ? AND ended = 0",
+            (conversation, turn),
+        )
 
     def _conversation(self, row: Row) -> ConversationRecord:
         turns = tuple(self.turns(row["id"]))

@@ -10,6 +10,7 @@ from typing import TypeAlias
 
 from gatework.agents import pictures
 from gatework.agents import server_errors_messages as messages
+from gatework.agents.call_watch import awaiting
 from gatework.agents.context_limits import ContextLimit
 from gatework.agents.messages import OnText, Request, Response
 from gatework.agents.providers import MODEL_TIMEOUT_SECONDS, Endpoint
@@ -18,7 +19,6 @@ from gatework.agents.server_quirks import Quirk, next_quirk
 from gatework.agents.think_tags import ThinkTagFilter, unopened_chars, without_thinking
 from gatework.agents.throttle import PATIENCE_SECONDS, Throttle
 from gatework.types import GateworkError, Halt
-from gatework.types.delays import delayed
 
 Check: TypeAlias = Callable[[], object]
 
@@ -126,7 +126,7 @@ class RemoteModel:
                 check()
                 started = time.monotonic()
                 try:
-                    with delayed(awaited, min(_SLOW_SECONDS, seconds / 4), unless=has_shown):
+                    with awaiting(awaited, min(_SLOW_SECONDS, seconds / 4), unless=has_shown):
                         response = await self._wire.send(request, quirks, listener)
                 except ServerFailure as failure:
                     if failure.kind != "limited" or has_shown():
@@ -144,7 +144,7 @@ class RemoteModel:
         if failure.kind != "busy" or seconds > PATIENCE_SECONDS or waits == self._retries:
             raise failure
         cause = cause_of(failure, self._place)
-        with delayed(messages.RETRYING.fill(model=self._place.label, cause=cause), 2):
+        with awaiting(messages.RETRYING.fill(model=self._place.label, cause=cause), 2):
             await asyncio.sleep(seconds)
 
 

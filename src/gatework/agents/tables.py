@@ -9,6 +9,7 @@ _OF_ITS_JOBS = "run || '.' LIKE ? || '.%'"
 TABLES = (
     Table("tool_calls", _OF_RUN),
     Table("turns", _OF_RUN),
+    Table("unanswered_calls", "run = ?"),
     Table("conversations", "run = ?"),
     Table("budgets", _OF_ITS_JOBS),
     Table("spending", _OF_ITS_JOBS),

@@ -10,9 +10,9 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass, field
 
+from gatework.agents.call_watch import awaiting
 from gatework.agents.rate_limits import RateLimiter
 from gatework.types import Phrase
-from gatework.types.delays import delayed
 
 # Limits are mostly counted by the minute, so one that outlasts two will not pass by waiting.
 PATIENCE_SECONDS = 120.0
@@ -107,10 +107,10 @@ class Throttle:
         while True:
             while len(self.flying) >= self.width:
                 self._landed.clear()
-                with delayed(self._why(model)):
+                with awaiting(self._why(model)):
                     await self._landed.wait()
             if self._pace:
-                with delayed(self._why(model) if self.gap_seconds else _HELD.fill(model=model)):
+                with awaiting(self._why(model) if self.gap_seconds else _HELD.fill(model=model)):
                     await self._pace.turn(self.gap_seconds)
             # A refusal may have narrowed the way meanwhile.
             if len(self.flying) < self.width:

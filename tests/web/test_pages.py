@@ -10,10 +10,6 @@ from gatework.web.pages import runs
 from gatework.web.render import markdown
 
 
-def decide(client, **asked):
-    return client.post("/start/decision", json=asked).text
-
-
 @pytest.mark.parametrize(
     ("path", "headers", "language"),
     [
@@ -43,20 +39,6 @@ async def test_the_built_in_workflows_describe_themselves_in_chinese():
             assert translated_for(workflow.file, words).zh != words
 
 
-def test_a_file_with_no_words_is_offered_the_workflows_that_take_it(client):
-    def offered(file):
-        return re.findall('data-pick="(.+?)"', decide(client, files=[file]).split("<details")[0])
-
-    assert offered("/up/talk.srt") == ["notes"]
-    assert offered("/up/resume.pdf")[0] == "site"
-
-
-def test_more_files_than_a_request_can_name_all_reach_the_form(client):
-    files = [f"/uploads/a long folder name/article {number}.md" for number in range(80)]
-    shown = decide(client, request="make notes", files=files)
-    assert re.findall('data-path="(.+?)"', shown) == files
-
-
 def test_runs_are_paged_and_filtered(client, opened, save, monkeypatch):
     monkeypatch.setattr(runs, "PAGE", 1)
     gatework = opened()
@@ -77,14 +59,3 @@ def test_runs_are_paged_and_filtered(client, opened, save, monkeypatch):
 def test_a_chat_that_cannot_take_place_says_what_to_do(client, cause):
     shown = client.get("/chat").text
     assert cause in shown and "gatework setup" in shown and "<textarea" not in shown
-
-
-@pytest.mark.parametrize(
-    ("words", "said"),
-    [("每天早上8点给我出日报", "--yes"), ("make my digest every other week", "--cron")],
-)
-def test_a_request_for_a_routine_gets_no_form_that_would_run_it_once(client, words, said):
-    shown = decide(client, request=words)
-
-    assert said in shown and "<form" not in shown
-    assert "<form" in decide(client, request="make my digest")

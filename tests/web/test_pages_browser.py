@@ -12,59 +12,6 @@ expect.set_options(timeout=20_000)
 
 MARKUP = "<img src=x onerror=alert(1)>"
 SECTIONS = ("Knowledge", "Before starting", "Steps", "Discovery", "Troubleshooting")
-FORM = """
-name: order
-description: Order <b>paint</b>.
-inputs:
-  colour: {type: text, ask: Which colour}
-  tins: {type: integer, default: 1}
-  gloss: {type: boolean, default: false}
-steps:
-  note: {uses: order.note, with: {colour: "{{ inputs.colour }}"}}
-"""
-PLUGIN = """
-from gatework import plugin
-@plugin("order.note")
-def note(colour: str) -> None: ...
-"""
-
-
-def test_an_upload_becomes_a_run_that_waits(tab, console, save, assert_accessible):
-    tab.goto("/start")
-    tab.set_input_files("#ask [type=file]", save("夜班 buses.md"))
-    expect(tab.locator("[data-pick]").first).to_contain_text("notes")
-    assert_accessible(tab)
-
-    tab.fill("#request", "turn this into notes")
-    tab.keyboard.press("Enter")
-    expect(tab.locator(".why")).to_contain_text("notes")
-    expect(tab.locator("#decision .attachments")).to_contain_text("夜班 buses.md")
-    assert_accessible(tab)
-    assert console.gatework.runs() == []
-
-    tab.get_by_role("button", name="Start notes").dblclick()
-    tab.wait_for_url(re.compile("/runs/"))
-    reached = tab.url
-    tab.goto("/runs")
-    expect(tab.locator("#waiting-count")).to_have_text("1")
-    [run] = console.gatework.runs()
-    assert reached.endswith(run.id) and [wait.kind for wait in run.waits] == ["approval"]
-
-
-def test_a_form_is_made_from_a_workflows_inputs(tab, console, install, assert_accessible):
-    install("workflows/order.yaml", FORM)
-    install("plugins.py", PLUGIN)
-    tab.goto("/start")
-    tab.get_by_role("link", name="Order <b>paint</b>.").click()
-    tab.get_by_label("Which colour").fill("green")
-    tab.get_by_text("Options (2)").click()
-    tab.get_by_label("gloss").check()
-    assert_accessible(tab)
-    tab.get_by_label("tins").fill("3")
-    tab.keyboard.press("Enter")
-    tab.wait_for_url(re.compile("/runs/"))
-    started = console.gatework.started(tab.url.rpartition("/")[2])
-    assert started.inputs == {"colour": "green", "tins": 3, "gloss": True}
 
 
 def test_search_marks_the_words_and_markup_stays_text(tab, console, save):

@@ -51,11 +51,3 @@ def test_runs_are_paged_and_filtered(client, opened, save, monkeypatch):
     assert listed("") == listed("status=waiting") == [second.id]
     assert f"before={second.id}" in client.get("/runs").text
     assert listed(f"before={second.id}") == listed("status=cancelled") == [first.id]
-
-
-@pytest.mark.parametrize(
-    ("settings", "cause"), [({}, "A chat needs a model<"), ({"model": "host"}, "answers at once")]
-)
-def test_a_chat_that_cannot_take_place_says_what_to_do(client, cause):
-    shown = client.get("/chat").text
-    assert cause in shown and "gatework setup" in shown and "<textarea" not in shown

@@ -6,16 +6,21 @@ from dataclasses import asdict, dataclass
 from itertools import count
 from pathlib import Path
 
-from gatework.agents import Caller, Card, OnText, Reply, check_chat_model, check_model
+from gatework.agents import Caller, Card, OnText, Reply, check_chat_model, check_model, prompts
 from gatework.api.runs.control import drive, show
 from gatework.api.runs.run import Run
 from gatework.plugins.registry.plugins import Registry
-from gatework.plugins.tools import Toolbox
+from gatework.plugins.registry.skills import translated_for
+from gatework.plugins.tools import Toolbox, library_search, workspace_editor
 from gatework.runtime.home import Home
 from gatework.runtime.start.starter import Starter
 from gatework.system.files import absolute
 from gatework.types import Json, Phrase, Refused
 
+DEFAULT_AGENT = "assistant"
+_PLAIN_MESSAGE = "Hello"
+# These tools work on what only a step can lend.
+_LENT_BY_STEPS = {*library_search.NAMES, workspace_editor.NAME}
 _EMPTY = Phrase(
     "The message is empty. Give it after the agent, or on standard input.",
     "消息是空的。请写在智能体名称之后，或从标准输入提供。",
@@ -73,14 +78,16 @@ async def chat(
     grants: Iterable[str | Path] = (),
     again: bool = False,
     on_text: OnText | None = None,
+    thread: str = "",
 ) -> ChatReply:
+    """`thread` is the id of the console's chat, which a new conversation keeps as its `step`."""
     grants = list(grants)
     conversation = check_chat(home, agent, conversation=conversation, grants=grants)
     if not message.strip():
         raise Refused(_EMPTY)
     services, model = home.services, home.settings.model_choice()
     card, registry = _agent(home, agent)
-    caller = Caller("", "")
+    caller = Caller("", thread)
     tools = await Toolbox(services, registry, model, _named(grants), caller, again).tools(card)
     if conversation:
         reply = await services.agents.follow_up(
@@ -116,11 +123,42 @@ def check_chat(
 
 def installed_agents(home: Home) -> dict[str, str]:
     """Return the agents that `chat` can talk to, with their descriptions."""
-    catalogue, found = home.catalogue, dict[str, str]()
+    return {name: card.description for name, card in _cards(home).items()}
+
+
+def talking_agents(home: Home) -> dict[str, Phrase]:
+    """Return those that take a plain message and answer in words, the default first."""
+    cards = sorted(_cards(home).items(), key=lambda one: one[0] != DEFAULT_AGENT)
+    return {
+        name: translated_for(card.file, card.description) for name, card in cards if _talks(card)
+    }
+
+
+def check_message(home: Home, agent: str, message: str, *, is_first: bool) -> None:
+    """Refuse a message that the agent would refuse, before anything is recorded."""
+    check_chat(home, agent)
+    if not message.strip():
+        raise Refused(_EMPTY)
+    if is_first:
+        prompts.checked(_agent(home, agent)[0], message)
+
+
+def _talks(card: Card) -> bool:
+    if card.output or card.output_name or not _LENT_BY_STEPS.isdisjoint(card.tools):
+        return False
+    try:
+        prompts.checked(card, _PLAIN_MESSAGE)
+    except Refused:
+        return False
+    return True
+
+
+def _cards(home: Home) -> dict[str, Card]:
+    catalogue, found = home.catalogue, dict[str, Card]()
     for skill in catalogue.skills():
         for file in skill.cards():
             with suppress(Refused):
-                found.setdefault(file.stem, catalogue.registry(skill).card(file.stem).description)
+                found.setdefault(file.stem, catalogue.registry(skill).card(file.stem))
     return dict(sorted(found.items()))
 
 
@@ -136,7 +174,9 @@ def _earlier(home: Home, agent: str, id: str) -> str:
     chats = home.conversations.conversations("")
     own = [chat for chat in chats if chat.agent == agent and not chat.parent]
     own.sort(key=lambda chat: chat.turns[-1].created)
-    found = own[-1:] if id == "last" else [chat for chat in own if chat.id.startswith(id)]
+    # A chat of the console may be someone else's.
+    last = [chat for chat in own if not chat.step][-1:]
+    found = last if id == "last" else [chat for chat in own if chat.id.startswith(id)]
     if len(found) != 1:
         words = _NO_CHAT if id == "last" else _SEVERAL_CHATS if found else _NO_SUCH_CHAT
         cause = words.fill(agent=agent, id=id)

@@ -4,4 +4,6 @@ from .embedding import Embedding as Embedding
 from .library import Coverage as Coverage
 from .library import Libraries as Libraries
 from .library import Library as Library
+from .reading import OpenFile as OpenFile
+from .reading import Recent as Recent
 from .word_search import Hit as Hit

@@ -87,6 +87,9 @@ class Written:
         sources = review.sources if file.searchable else ()
         return Landed("\n".join(lines), review.title, sources, is_whole)
 
+    def has_landed_at(self, path: str) -> bool:
+        return path in self._by_path
+
     def searchable(self) -> list[str]:
         return [path for path, one in self._by_path.items() if one.searchable]
 

@@ -10,7 +10,7 @@ from itertools import chain
 from pathlib import Path
 from typing import TypeVar
 
-from gatework.library import contents, related, retrieval
+from gatework.library import contents, reading, related, retrieval
 from gatework.library.contents import Unread, Written
 from gatework.library.embedding import Embedding
 from gatework.library.index import Index, opened
@@ -94,6 +94,17 @@ class Libraries:
     def vaults(self, start: Path = Path()) -> list[str]:
         """Return the vault, and then the other folders that notes have landed in."""
         return contents.vaults_of(self.vault, Written(self.db).vaults(), start)
+
+    def open_file(self, path: str) -> reading.OpenFile:
+        """Read a file of the user's own library, or one that a proposal landed. This blocks."""
+        written = Written(self.db)
+        return reading.open_file(
+            path, contents.list_vaults(self.vault, written, self.home), written
+        )
+
+    def recent(self, limit: int) -> list[reading.Recent]:
+        """Return the files of the user's own library that changed last. This blocks."""
+        return reading.recent(contents.list_vaults(self.vault, Written(self.db), self.home), limit)
 
 
 class Library:

@@ -1,34 +1,14 @@
-"""Search over the library."""
+"""The address that the library's search once had."""
 
-from collections.abc import Iterable, Iterator
+from urllib.parse import urlencode
 
 from fastapi import APIRouter, Request
-from fastapi.responses import HTMLResponse
-
-from gatework.types import Refused
-from gatework.web.render import render
-from gatework.web.request_context import Console
+from fastapi.responses import RedirectResponse
 
 router = APIRouter(include_in_schema=False)
-_MOST = 50
 
 
 @router.get("/search")
-async def search(request: Request, console: Console, q: str = "") -> HTMLResponse:
-    q, refusal = q.strip(), ""
-    try:
-        hits = await console.gatework.search(q, limit=_MOST) if q else []
-    except Refused as error:
-        hits, refusal = [], str(error)
-    return render(
-        request, "search.html", q=q, hits=hits, most=_MOST, refusal=refusal, pieces=_pieces
-    )
-
-
-def _pieces(text: str, marks: Iterable[tuple[int, int]]) -> Iterator[tuple[str, str]]:
-    """Cut `text` into pairs: plain words, then the marked words that follow them."""
-    at = 0
-    for start, end in sorted(marks):
-        yield text[at:start], text[max(at, start) : end]
-        at = max(at, end)
-    yield text[at:], ""
+async def search(request: Request) -> RedirectResponse:
+    query = urlencode(request.query_params.multi_items())
+    return RedirectResponse(f"/library?{query}" if query else "/library")

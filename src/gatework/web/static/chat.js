@@ -1,93 +1,120 @@
-// One chat for each agent is kept for as long as the tab, so that it outlives a visit to Review.
+// The server keeps the chat and writes the answer. This page only sends, and shows how far it is.
 
-import { api, page, sendOnEnter, t } from "./console.js";
+import { api, batched, onChange, page, sendOnEnter } from "./console.js";
 
-const [agent, turns, opening, anew, form] = ["agent", "turns", "opening", "anew", "say"].map((id) =>
-  document.getElementById(id));
-const kept = () => JSON.parse(sessionStorage.getItem(`chat ${agent.value}`) ?? "[]");
+const PAUSE = 150;
+const RETRY = 2000;
+const get = (id) => document.getElementById(id);
+const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+const form = get("say");
+const box = form?.querySelector("textarea");
+let following = false;
+let sending = false;
 
-function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
+/** Make a change. A reader who has not scrolled up stays at the end. */
+function keepingEnd(change) {
+  const atEnd = innerHeight + scrollY >= document.body.scrollHeight - 80;
+  change();
+  if (atEnd) scrollTo(0, document.body.scrollHeight);
 }
 
-const question = (text) => element("p", { className: "said" }, text);
+function replace(shown, fresh) {
+  if (!fresh.isEqualNode(shown)) shown.replaceWith(fresh);
+}
 
-async function answer({ output, calls, run }) {
-  const name = agent.value;
-  const words = (await page("/chat/answer", { output })).body.childNodes;
-  const tools = calls.map((call) =>
-    element("details", { className: "small muted" },
-      element("summary", {}, call.failed ? t(`${call.name} failed`, `${call.name} 失败`) : t(`Used ${call.name}`, `调用了 ${call.name}`)),
-      element("pre", { className: "notice" }, `${call.arguments}\n\n${call.result}`)));
-  const proposals = (run?.waits ?? []).map((wait) =>
-    element("a", { className: "proposed", href: `/?run=${run.run}` },
-      element("span", { className: "badge waiting" }, t("Review", "待审核")), wait.title));
-  if (run && !proposals.length) {
-    proposals.push(element("a", { href: `/runs/${run.run}` }, t("See its proposals", "查看它的提案")));
+async function redraw(parts = ["heading", "turns", "history"]) {
+  const address = location.href;
+  const fresh = await page(address);
+  if (address !== location.href) return;
+  document.title = fresh.title;
+  keepingEnd(() => parts.forEach((id) => replace(get(id), fresh.getElementById(id))));
+  follow();
+}
+
+function showButtons() {
+  if (!form) return;
+  const stopHadFocus = document.activeElement === get("stop");
+  get("send").hidden = Boolean(get("writing"));
+  get("stop").hidden = !get("writing");
+  if (stopHadFocus && get("stop").hidden) box.focus();
+}
+
+/** Show the answer as it grows. Asking again and again holds none of a browser's six connections. */
+async function follow() {
+  showButtons();
+  if (following) return;
+  following = true;
+  while (get("writing")) {
+    try {
+      const { body } = await page(`/chat/${get("turns").dataset.chat}/answer`);
+      const writing = get("writing");
+      if (!body.children.length) await redraw();
+      else if (writing && writing.textContent !== body.textContent) {
+        keepingEnd(() => writing.replaceChildren(...body.childNodes));
+      }
+      await pause(PAUSE);
+    } catch {
+      // The console's own notice says that it is lost.
+      await pause(RETRY);
+    }
   }
-  return element("article", { className: "answer" }, element("h2", {}, name), ...tools,
-    element("div", { className: "prose" }, ...words), ...proposals);
+  following = false;
 }
 
-function show(...nodes) {
-  turns.append(...nodes);
-  opening.hidden = turns.hasChildNodes();
-  anew.hidden = !opening.hidden;
-  scrollTo(0, document.body.scrollHeight);
-}
-
-async function restore() {
-  const { value, dataset } = agent.selectedOptions[0];
-  opening.firstElementChild.textContent = value;
-  opening.lastElementChild.textContent = dataset.description;
-  const shown = await Promise.all(kept().flatMap(({ text, reply }) => [question(text), answer(reply)]));
-  if (value !== agent.value) return;
-  turns.replaceChildren();
-  show(...shown);
-}
-
-async function send(event) {
-  event.preventDefault();
-  const [box, button, alert] = ["textarea", "button", "[role=alert]"].map((one) => form.querySelector(one));
-  const text = box.value.trim();
-  if (!text || button.disabled) return;
-  const earlier = kept();
-  const said = question(text);
-  const pending = element("p", { className: "muted" }, t("Thinking…", "思考中……"));
-  box.value = "";
-  alert.hidden = button.disabled = agent.disabled = anew.disabled = true;
-  show(said, pending);
+async function attempt(work) {
+  const alert = form.querySelector("[role=alert]");
+  alert.hidden = true;
   try {
-    const conversation = earlier.at(-1)?.reply.conversation;
-    const reply = await api("POST", "/api/chat", { agent: agent.value, text, conversation });
-    turns.append(await answer(reply));
-    sessionStorage.setItem(`chat ${agent.value}`, JSON.stringify([...earlier, { text, reply }]));
+    await work();
   } catch (error) {
-    said.remove();
-    box.value = `${text}\n${box.value}`.trim();
     Object.assign(alert, { hidden: false, textContent: error.message });
   }
-  pending.remove();
-  button.disabled = agent.disabled = anew.disabled = false;
-  show();
-  box.focus();
 }
 
-agent.addEventListener("change", () => {
-  const address = `?${new URLSearchParams({ agent: agent.value })}`;
-  history.replaceState(null, "", address);
-  if (form) restore();
-});
+async function send(text) {
+  const { chat, agent } = get("turns").dataset;
+  sending = true;
+  try {
+    const { id } = await (chat
+      ? api("POST", `/api/chats/${chat}/messages`, { text })
+      : api("POST", "/api/chats", { agent, text }));
+    history.replaceState(null, "", `/chat/${id}`);
+    get("turns").dataset.chat = id;
+    // The box keeps its words until the server has them.
+    if (box.value.trimStart().startsWith(text)) box.value = box.value.trimStart().slice(text.length).trimStart();
+    await redraw();
+    scrollTo(0, document.body.scrollHeight);
+    box.focus();
+  } finally {
+    sending = false;
+  }
+}
+
+const say = (text) => text && !sending && !get("writing") && attempt(() => send(text));
 
 if (form) {
-  sendOnEnter(form.querySelector("textarea"));
-  form.addEventListener("submit", send);
-  anew.addEventListener("click", () => {
-    sessionStorage.removeItem(`chat ${agent.value}`);
-    form.querySelector("textarea").focus();
-    restore();
+  sendOnEnter(box);
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    say(box.value.trim());
   });
-  restore();
+  get("stop").addEventListener("click", () =>
+    attempt(() => api("POST", `/api/chats/${get("turns").dataset.chat}/stop`)));
+  document.addEventListener("click", ({ target }) => say(target.dataset.again));
 }
+
+document.addEventListener("change", ({ target }) => {
+  if (target.id !== "agent") return;
+  history.replaceState(null, "", `?${new URLSearchParams({ agent: target.value })}`);
+  get("turns").dataset.agent = target.value;
+  batched(() => redraw(["turns"]), 0)();
+});
+
+// Another tab may have said something, or a proposal may have been decided.
+const catchUp = batched(() => redraw(["turns", "history"]));
+document.addEventListener("visibilitychange", () => document.hidden || catchUp());
+onChange(({ run }) => (!run || get("turns").querySelector(`[href$="${run}"]`)) && catchUp());
+
+get("earlier").open = matchMedia("(min-width: 900px)").matches;
+if (get("turns").dataset.chat) scrollTo(0, document.body.scrollHeight);
+follow();

@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from gatework.flow import Input, Triggers, Workflow
 from gatework.router.clauses import Span, blanked
+from gatework.router.file_roles import are_backwards, named_for
 from gatework.router.one_off_times import day_named
 from gatework.router.paths_and_links import MARK, Place, mark_of, marked, unmarked
 from gatework.router.time_words import plain
@@ -94,11 +95,17 @@ def _spelled_out(value: str, match: re.Match[str], today: date) -> str:
 
 
 def fill(
-    workflow: Workflow, groups: Mapping[str, str], marks: list[Place], places: list[Place]
+    workflow: Workflow,
+    groups: Mapping[str, str],
+    marks: list[Place],
+    places: list[Place],
+    *,
+    is_ordered: bool = False,
 ) -> tuple[dict[str, Json], list[Place]]:
     """Return the inputs, and the `places` that fit none. Pairs beat groups, which beat order.
 
-    `marks` are all the request's places, for which the marks in `groups` stand.
+    `marks` are all the request's places, for which the marks in `groups` stand. Unless the request
+    `is_ordered`, the names and dates of attached files beat their order too.
     """
     declared = workflow.inputs
     given = {key: [p for p in places if p.key == key] for key in declared}
@@ -108,17 +115,12 @@ def fill(
             texts[name] = text
             quoted += marked(text, marks)
         elif not given[name]:
-            given[name] = [place for place in marked(text, marks) if _is_free(place)]
+            given[name] = [p for p in marked(text, marks) if _is_free(p) and not _is_implied(p)]
     # Inside a text, Node.js is a name.
     names = [p for p in quoted if not p.kinds() & {"document", "article", "link"}]
     is_needed = any(one.required and one.type in _PLACES for one in declared.values())
     free = [p for p in places if _is_free(p) and (is_needed or p not in names)]
-    for kind in ("destination", "path", "paths", "folder"):
-        for name, one in declared.items():
-            if not given[name] and one.type == kind.replace("destination", "folder"):
-                left = [p for p in free if not any(p in taken for taken in given.values())]
-                left = _fitting(one, kind, left, workflow.triggers)
-                given[name] = left if kind == "paths" else left[:1]
+    _share_out(workflow, given, free, is_ordered=is_ordered)
     read = "".join(mark_of(place, marks) for taken in given.values() for place in taken)
     inputs: dict[str, Json] = {}
     for name, text in texts.items():
@@ -136,11 +138,40 @@ def fill(
     return inputs, [place for place in places if not place.bare and place not in used]
 
 
+def _share_out(
+    workflow: Workflow, given: dict[str, list[Place]], free: list[Place], *, is_ordered: bool
+) -> None:
+    """Give the `free` places to the inputs that have none yet."""
+
+    def untaken() -> list[Place]:
+        return [p for p in free if not any(p in taken for taken in given.values())]
+
+    declared = workflow.inputs
+    singles = [name for name, one in declared.items() if one.type == "path" and not given[name]]
+    for name in singles:
+        given[name] = named_for(name, [p for p in untaken() if _is_implied(p) and not p.bare])
+    for kind in ("destination", "path", "paths", "folder"):
+        for name, one in declared.items():
+            if not given[name] and one.type == kind.replace("destination", "folder"):
+                left = _fitting(one, kind, untaken(), workflow.triggers)
+                given[name] = left if kind == "paths" else left[:1]
+    pair = [place for name in singles[:2] for place in given[name] if place.attachment]
+    if len(pair) == 2 and not is_ordered and are_backwards(singles[:2], pair):
+        given[singles[0]], given[singles[1]] = [pair[1]], [pair[0]]
+
+
 def _is_free(place: Place) -> bool:
     return not (place.key or place.excluded)
 
 
+def _is_implied(place: Place) -> bool:
+    """It only happens to follow the request's last words, so those do not label it."""
+    return bool(place.attachment and place.attachment.implied)
+
+
 def _fitting(one: Input, kind: str, left: list[Place], triggers: Triggers) -> list[Place]:
+    # An attachment is there to be read, and is never where results go. Its plain name is a word.
+    left = [p for p in left if not (p.attachment and (p.bare or one.type == "folder"))]
     if kind == "destination":
         return [p for p in left if p.destination and "folder" in p.kinds()][-1:]
     shaped = [p for p in left if not p.bare]

@@ -1,9 +1,11 @@
 """Finds the paths, links and KEY=VALUE pairs in a request, so that their words do not vote."""
 
 import re
-from collections.abc import Callable, Collection
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import PurePath
 
+from gatework.router.attachments import Attachment, by_name, name_key, own_names
 from gatework.text.language import HAN
 
 # The nth thing found is replaced by the nth of these private-use characters.
@@ -60,11 +62,15 @@ _KINDS = {
 
 @dataclass(frozen=True)
 class Disk:
-    """What may be known of the user's files: the `names` in the working folder, and tests."""
+    """What may be known of the user's files: the `names` in the working folder, and tests.
+
+    `attached` has the files that came with the request, by their names.
+    """
 
     names: Collection[str] = ()
     exists: Callable[[str], bool] = lambda _: False
     has_library: Callable[[], bool] = bool
+    attached: Mapping[str, Attachment] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -80,6 +86,7 @@ class Place:
     destination: bool = False
     bare: bool = False
     excluded: bool = False
+    attachment: Attachment | None = None
 
     def kinds(self) -> set[str]:
         name = self.value.lower()
@@ -95,29 +102,74 @@ def find_places(request: str, disk: Disk) -> tuple[str, list[Place]]:
     names = "|".join(re.escape(name) for name in disk.names if name[1:] and name in request)
     thing = re.compile(_THING)
     local = re.compile(rf"(?<![a-zA-Z0-9_.])(?:{names or '(?!)'})(?![a-zA-Z0-9_])")
-    while found := [m for m in (thing.search(request, at), local.search(request, at)) if m]:
+    attached = _attached_names(request, disk)
+    while found := [m for m in (one.search(request, at) for one in (attached, thing, local)) if m]:
         match = min(found, key=lambda one: one.start())
+        if found[0].re is attached and _runs_into(match, found[0]):
+            match = found[0]
         (start, end), parts = match.span(), match.groupdict()
         text += request[at:start]
         destination = bool(_DESTINATION.search(text[-40:]))
         unsure = parts.pop("unsure", None)
         if not any(parts.values()) and not (destination and parts and not request[end:].strip()):
             end = _existing_end(request, start, end, disk)
-        written, key, at = request[start:end], parts.get("key") or "", end
-        value = unquoted(parts.get("value") or written)
+        key = parts.get("key") or ""
+        if key and (name := attached.match(request, match.start("value"))):
+            end = max(end, name.end())
+        written, at = request[start:end], end
+        value = unquoted(written.removeprefix(f"{key}=") if key else written)
         value = f"https://{value}" if value.startswith("www.") else value
         shaped = bool(key or re.search(rf"[/\\]|{_SUFFIX}", value, re.IGNORECASE))
         if parts.get("email") and not Place(value, written).kinds() & {"document", "article"}:
             shaped = False
+        attachment = disk.attached.get(name_key(value))
+        # In topic=sleep, the word is meant, though sleep.md is attached.
+        if attachment and key and name_key(value) == name_key(PurePath(attachment.called).stem):
+            attachment = attachment if attachment.members else None
+        value = attachment.path if attachment else value
         if shaped or disk.exists(value):
             bare = not (shaped or parts.get("quoted")) or bool(unsure and not disk.exists(value))
-            places.append(Place(value, written, key, destination, bare))
+            places.append(Place(value, written, key, destination, bare, attachment=attachment))
             if bare and disk.exists(value):
                 plain_names[len(text)] = len(places) - 1
             written = written if bare else chr(_FIRST + len(places) - 1)
         text += written
     text = _mark_names(text + request[at:], places, plain_names)
     return _mark_exclusions(text, places), places
+
+
+def with_attachments(
+    request: str, disk: Disk, attachments: Sequence[Attachment]
+) -> tuple[str, Disk]:
+    """Return the request, followed by the attachments that it does not name, and their disk."""
+    names = by_name(attachments)
+    paths = {one.path for one in names.values()}
+    known = replace(disk, attached=names, exists=lambda path: path in paths or disk.exists(path))
+    named = [one for one in find_places(request, known)[1] if one.attachment and not one.bare]
+    meant = {one.value for one in named}
+    # To name a file in a folder is to mean that file, and not the folder as well.
+    meant |= {str(top) for one in named if not one.excluded for top in PurePath(one.value).parents}
+    left = {name: one for name, one in own_names(attachments).items() if one.path not in meant}
+    # The first input is what the work is done on: most likely a pasted text, least a folder.
+    implied = sorted(left, key=lambda name: (not left[name].pasted, bool(left[name].members)))
+    listed = " ".join(f'"{name}"' for name in implied)
+    names = {name: replace(one, implied=one.path not in meant) for name, one in names.items()}
+    # On a line of their own, they are no part of a text that the request ends with.
+    return f"{request}\n{listed}".strip(), replace(known, attached=names)
+
+
+def _attached_names(request: str, disk: Disk) -> re.Pattern[str]:
+    said = name_key(request)
+    names = sorted((name for name in disk.attached if name and name in said), key=len, reverse=True)
+    either = "|".join(re.escape(name).replace("/", r"[/\\]") for name in names) or "(?!)"
+    return re.compile(rf"(?i)(?<![a-z0-9_./\\-])(?:{either})(?![a-z0-9_/\\=@-]|\.[a-z0-9]|://)")
+
+
+def _runs_into(path: re.Match[str], name: re.Match[str]) -> bool:
+    """With no space before a name, as in 对比甲.md, words are easily taken for its beginning."""
+    lead = path.string[path.start() : name.start()]
+    is_plain = not any(path.groupdict().values()) and not re.search(r"[/\\]", lead)
+    return is_plain and name.start() < path.end() <= name.end()
 
 
 def _mark_names(text: str, places: list[Place], names: dict[int, int]) -> str:

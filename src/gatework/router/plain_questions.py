@@ -9,7 +9,7 @@ from gatework.types import Json
 
 _OPEN = r"\b(?:wh(?:at|ich|om?|ose|en|ere|y)|how)\b"
 _ASKS = (
-    rf"(?i)^\W*(?:(?:in|on|at|to|for|from|by|since) )?{_OPEN}|[?？]\s*$"
+    rf"(?i)^\W*(?:(?:in|on|at|to|for|from|by|since) )?{_OPEN}|[?？](?:\s|{MARK})*$"
     r"|(?:[吗嗎呢]|了没|了沒)\W*$|[查搜]一下"
     r"|什么|什麼|为何|为啥|怎么|怎麼|怎样|如何|多少|多[久大长高远]|是否"
     r"|是不是|有没有|有沒有|[哪谁誰啥]|几[个点年月天次岁]"

@@ -23,6 +23,7 @@ _WHEN_OR_WHERE = (
     r"|^(?:(?:for|to|an?) )?[A-Z]\w+$"
     r"|^an? [A-Z]|[前后时节旦]再?发?$|时候|[月年]底|(?<!转)发$"
 )
+_FROM_TO = rf"(?i)(?:\bfrom|从) ?{MARK} ?(?:to|到) ?{MARK}"
 _EDGES = " ,，、.。;；:：!！"
 
 
@@ -95,7 +96,8 @@ class Reader:
                 texts[focus] = " ".join(words[slice(*one)].strip(_EDGES) for one in asked)
                 taken += asked
         places = self._for_this_job()
-        inputs, stray = fill(self._workflow, texts, self._places, places)
+        is_ordered = bool(re.search(_FROM_TO, self._text))
+        inputs, stray = fill(self._workflow, texts, self._places, places, is_ordered=is_ordered)
         # A plain name, such as that of a folder here, is a word until an input takes it.
         for place in (one for one in places if one.bare and _holds(inputs, one.value)):
             taken += [one.span() for one in re.finditer(re.escape(place.written), self._text)]

@@ -1,6 +1,7 @@
 """A request in words: which workflow it asks for, and starting that workflow."""
 
 import os
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -16,7 +17,15 @@ from gatework.api.runs.run import Run
 from gatework.flow import Workflow, parse_workflow
 from gatework.plugins.registry.skills import BUILT_IN, installed_skills, translated_for
 from gatework.plugins.registry.workflows import workflow_files
-from gatework.router import Candidate, Decision, Disk, Router, Schedule
+from gatework.router import (
+    Attachment,
+    Candidate,
+    Decision,
+    Disk,
+    Router,
+    Schedule,
+    with_attachments,
+)
 from gatework.runtime.home import Home
 from gatework.runtime.runner import OnProgress
 from gatework.runtime.start.starter import Starter
@@ -36,7 +45,7 @@ from gatework.types import (
 )
 
 UNRELATED = Path(__file__).parents[2] / "router" / "unrelated.requests.txt"
-_LONGEST = 2000
+LONGEST = 2000
 _BAD_SCHEDULE = "bad-schedule"
 _TOO_LONG = Phrase(
     "A request has at most {most} characters. Put long text in a file, and name the file.",
@@ -116,8 +125,11 @@ def route(
     workflow: str | None = None,
     look: bool = True,
     now: datetime | None = None,
+    attachments: Sequence[Attachment] = (),
 ) -> Route:
-    route = _route(home, request, workflow, _disk(home) if look else _no_disk(home), now)
+    """A name in the request means the attachment of that name. The others are meant as well."""
+    disk = _disk(home) if look else _no_disk(home)
+    route = _route(home, request, workflow, disk, now, attachments)
     if route.cron or route.watch or route.code == _BAD_SCHEDULE:
         return _as_routine(home, route, request, workflow, look=look)
     if not (route.workflow and look):
@@ -198,16 +210,24 @@ def _as_routine(home: Home, route: Route, request: str, chosen: str | None, *, l
     return replace(route, missing=missing, problem=problem, code="needs-yes", routine=routine)
 
 
-def _route(home: Home, request: str, chosen: str | None, disk: Disk, now: datetime | None) -> Route:
+def _route(
+    home: Home,
+    request: str,
+    chosen: str | None,
+    disk: Disk,
+    now: datetime | None,
+    attachments: Sequence[Attachment] = (),
+) -> Route:
     language = language_for(home, request)
-    if len(request) > _LONGEST:
-        raise Refused(_TOO_LONG.say(language, most=_LONGEST))
+    if len(request) > LONGEST:
+        raise Refused(_TOO_LONG.say(language, most=LONGEST))
     router = installed_router(home.settings.home)
     offered = router.workflows
     if chosen and chosen not in offered:
         message = _UNKNOWN.say(language, name=chosen, names=", ".join(offered))
         raise Refused(message, code="unknown-workflow")
-    decision = router.route(request, disk, chosen, now or datetime.now(local_zone()))
+    words, disk = with_attachments(request, disk, attachments) if attachments else (request, disk)
+    decision = router.route(words, disk, chosen, now or datetime.now(local_zone()))
     name, ranked = decision.workflow, decision.candidates
     if name is None:
         names = [*(one.workflow for one in ranked), *(() if decision.close else offered)]
@@ -239,7 +259,7 @@ def _scheduled(route: Route, schedule: Schedule | None, language: Language) -> R
 
 def language_for(home: Home, request: str) -> Language:
     """Unless the settings name a language, a request in Chinese is answered in Chinese."""
-    in_chinese = not home.settings.lang and language_of(request[:_LONGEST]) == "zh"
+    in_chinese = not home.settings.lang and language_of(request[:LONGEST]) == "zh"
     return "zh" if in_chinese else spoken_language()
 
 

@@ -22,6 +22,10 @@ _BAD_KEY = Phrase(
     "A key is one line of 1 to {most} characters. Choose another.",
     "key 应为一行文本，长度 1 到 {most} 个字符。请换一个。",
 )
+_UNKNOWN = Phrase(
+    "{name!r} is not an installed workflow. Name one of: {names}.",
+    "没有安装工作流 {name!r}。可选：{names}。",
+)
 _KEY_REUSED = Phrase(
     "The key {key!r} has started a run with other inputs. Use a new key.",
     "key {key!r} 已用其他输入启动过运行。请使用新的 key。",
@@ -138,3 +142,12 @@ def startable(home: Home) -> dict[str, Workflow]:
 def startable_by_clients(home: Home) -> dict[str, Workflow]:
     """Return those of them that a client may start."""
     return {name: one for name, one in startable(home).items() if not one.internal}
+
+
+def named_by_client(home: Home, name: str) -> Workflow:
+    """Never by file: a workflow brings the Python that lies beside it."""
+    workflows = startable_by_clients(home)
+    if name not in workflows:
+        message = _UNKNOWN.fill(name=name, names=", ".join(workflows))
+        raise Refused(message, code="unknown-workflow")
+    return workflows[name]

@@ -35,6 +35,7 @@ class Start(Body):
     ask: bool = Field(False, description="Missing inputs become questions.")
     again: bool = Field(False, description="Do the work anew, even if it was done before.")
     language: Language | None = Field(None, description="What the result is to be written in.")
+    request: str = Field("", max_length=2000, description="The user's words, kept with the run.")
 
 
 class Capture(BaseModel):
@@ -77,6 +78,7 @@ class Answer(Body):
 class Words(Body):
     request: str
     workflow: str | None = Field(None, description="Chooses the workflow, in the router's place.")
+    files: list[str] = Field([], max_length=2000, description="Uploads, which it may name.")
 
 
 class Message(Body):

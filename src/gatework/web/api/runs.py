@@ -11,20 +11,20 @@ from fastapi import APIRouter, Header
 from gatework.api import Run
 from gatework.api.runs.control import existing
 from gatework.api.runs.route import language_for
+from gatework.api.runs.route import route as route_request
 from gatework.api.runs.run_list import run_list
-from gatework.api.runs.start import start_once, startable_by_clients
+from gatework.api.runs.start import named_by_client, start_once, startable_by_clients
+from gatework.router import Attachment
 from gatework.runtime.start.starter import Exists
-from gatework.types import GateworkError, Phrase, Refused
-from gatework.web.api import request_bodies, response_bodies
+from gatework.types import GateworkError, Refused
+from gatework.web.api import request_bodies, response_bodies, routed_routines
 from gatework.web.errors import JsonReply
 from gatework.web.request_context import Console, Visit
+from gatework.web.upload_folder import members
 
 router = APIRouter(tags=["runs"])
+router.include_router(routed_routines.router)
 
-_UNKNOWN = Phrase(
-    "{name!r} is not an installed workflow. Name one of: {names}.",
-    "没有安装工作流 {name!r}。可选：{names}。",
-)
 _PAUSE_SECONDS = 0.5
 
 
@@ -63,12 +63,8 @@ async def start_run(
     wait: request_bodies.Wait = False,
 ) -> JsonReply:
     """Start a workflow. The same key and request give the same run."""
-    # Never by file: a workflow brings the Python that lies beside it.
-    workflows = startable_by_clients(console.home)
-    if body.workflow not in workflows:
-        message = _UNKNOWN.fill(name=body.workflow, names=", ".join(workflows))
-        raise Refused(message, code="unknown-workflow")
-    inputs = await asyncio.to_thread(console.places.inputs, workflows[body.workflow], body.inputs)
+    workflow = await asyncio.to_thread(named_by_client, console.home, body.workflow)
+    inputs = await asyncio.to_thread(console.places.inputs, workflow, body.inputs)
     key = idempotency_key or secrets.token_hex(16)
     try:
         run = await start_once(
@@ -77,6 +73,7 @@ async def start_run(
             inputs,
             key=key,
             ask=body.ask,
+            routed={"request": body.request} if body.request.strip() else None,
             again=body.again,
             wait=False,
             language=body.language,
@@ -116,9 +113,19 @@ async def trace_run(console: Console, id: str) -> JsonReply:
 @router.post("/route", response_model=response_bodies.Route)
 async def route(console: Console, body: request_bodies.Words) -> JsonReply:
     """Say which workflow a request in words asks for, and with what. Nothing is started."""
-    gatework = console.gatework
+    uploads = console.places.uploads
+    attachments = await asyncio.to_thread(
+        lambda: [Attachment(path, members=members(path, uploads)) for path in body.files]
+    )
     # Looking would tell which files exist outside the folders that may be read.
-    found = await gatework.route(body.request, workflow=body.workflow, look=False)
+    found = await asyncio.to_thread(
+        route_request,
+        console.home,
+        body.request,
+        workflow=body.workflow,
+        look=False,
+        attachments=attachments,
+    )
     if workflow := startable_by_clients(console.home).get(found.workflow or ""):
         missing = [name for name in found.missing if not workflow.inputs[name].infer]
         try:

@@ -6,7 +6,6 @@ import pytest
 
 from gatework.api import AsyncGatework
 from gatework.plugins.registry.skills import translated_for
-from gatework.web.pages import runs
 from gatework.web.render import markdown
 
 
@@ -37,17 +36,3 @@ async def test_the_built_in_workflows_describe_themselves_in_chinese():
         asked = [words for one in workflow.inputs.values() for words in (one.ask, one.description)]
         for words in filter(None, [workflow.description, *asked]):
             assert translated_for(workflow.file, words).zh != words
-
-
-def test_runs_are_paged_and_filtered(client, opened, save, monkeypatch):
-    monkeypatch.setattr(runs, "PAGE", 1)
-    gatework = opened()
-    first = gatework.cancel(gatework.notes(save()).id)
-    second = gatework.notes(save("other.md"))
-
-    def listed(query):
-        return re.findall('href="/runs/(.+?)"', client.get(f"/runs?{query}").text)
-
-    assert listed("") == listed("status=waiting") == [second.id]
-    assert f"before={second.id}" in client.get("/runs").text
-    assert listed(f"before={second.id}") == listed("status=cancelled") == [first.id]

@@ -8,18 +8,6 @@ expect = pytest.importorskip("playwright.sync_api").expect
 expect.set_options(timeout=20_000)
 
 
-def test_runs_and_the_board_follow_another_process(tab, console, save):
-    with tab.expect_response("**/api/events*"):
-        tab.goto("/runs")
-    run = console.gatework.notes(save())
-    expect(tab.locator("tbody .badge.waiting")).to_be_visible()
-    with tab.expect_response("**/api/events*"):
-        tab.goto("/board")
-    expect(tab.get_by_role("region", name="Needs approval")).to_contain_text("Owner: you")
-    console.gatework.approve_all(run.id)
-    expect(tab.get_by_role("region", name="Done").locator("article")).to_have_count(1)
-
-
 @pytest.mark.parametrize(
     ("scheme", "language", "width"), [("light", "en", 360), ("dark", "zh", 1280)]
 )

@@ -9,6 +9,7 @@ from gatework.flow.jobs import Call, Jobs, given_keys, job_id
 from gatework.flow.journal import Failure, StepRecord
 from gatework.flow.parse import parse_workflow
 from gatework.flow.progress import Progress
+from gatework.flow.run_labels import RunFilter
 from gatework.flow.runs import RunRecord, Runs, RunStatus
 from gatework.flow.schema import json_schema
 from gatework.flow.step_runner import RunStep, StepCall
@@ -35,6 +36,7 @@ __all__ = [
     "Jobs",
     "LocalEngine",
     "Progress",
+    "RunFilter",
     "RunRecord",
     "RunStatus",
     "RunStep",

@@ -14,6 +14,7 @@ from gatework.flow.workflow import (
     Input,
     InvalidWorkflow,
     Repeat,
+    Result,
     Retry,
     Step,
     Triggers,
@@ -38,10 +39,12 @@ TOP_KEYS = (
     "outputs",
     "gives",
     "views",
+    "results",
     "budget",
 )
 BUDGET_KEYS = ("calls", "tokens", "dollars", "seconds")
 INPUT_KEYS = ("type", "ask", "default", "required", "description", "setting", "infer")
+RESULT_KEYS = ("title", "file", "output", "when", "unless")
 TRIGGER_KEYS = ("keywords", "patterns", "examples", "kinds", "lists", "unsupported")
 TRIGGER_INPUTS = ("question", "time", "focus")
 FILE_KINDS = ("document", "article", "link", "folder", "feed", "resume")
@@ -99,6 +102,7 @@ def parse_workflow(text: str, file: str) -> Workflow:
         file=file,
         lines=lines,
         gives=parser.gives(top),
+        results=parser.results(top),
     )
     if parser.problems:
         raise InvalidWorkflow(sorted(parser.problems, key=lambda problem: problem.line))
@@ -360,6 +364,27 @@ class _Parser:
     def gives(self, top: dict[str, Json]) -> dict[str, str]:
         given = self.get(top, (), "gives", dict)
         return {name: self.get(given, ("gives",), name, str) for name in given}
+
+    def results(self, top: dict[str, Json]) -> tuple[Result, ...]:
+        outputs = top["outputs"] if isinstance(top.get("outputs"), dict) else {}
+        listed = enumerate(self.get(top, (), "results", list))
+        return tuple(self._result(value, ("results", at), outputs) for at, value in listed)
+
+    def _result(self, value: Json, where: Where, outputs: Collection[str]) -> Result:
+        body = self.mapping(value, where, RESULT_KEYS) if isinstance(value, dict) else {}
+        named = {key: self.get(body, where, key, str) for key in ("output", "when", "unless")}
+        result = Result(
+            self.get(body, where, "title", str), self.words(body, where, "file"), **named
+        )
+        if bool(result.files) == bool(result.output) and where not in self._misspelt:
+            self.fault(where, "wrong-result", messages.FILE_OR_OUTPUT)
+        elif result.files and not result.title and where not in self._misspelt:
+            self.fault(where, "wrong-result", messages.UNTITLED_FILE)
+        for key, name in named.items():
+            if name and name not in outputs:
+                message = messages.UNKNOWN_OUTPUT.fill(name=name, remedy=suggest(name, outputs))
+                self.fault((*where, key), "wrong-result", message)
+        return result
 
     def computed(self, top: dict[str, Json], section: str) -> dict[str, Computed]:
         entries = self.get(top, (), section, dict).items()

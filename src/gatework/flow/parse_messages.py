@@ -67,6 +67,16 @@ BAD_VIEW_NAME = Phrase(
     "The view {name!r} is not a plain file name on every system. Rename it.",
     "视图名 {name!r} 在某些系统上不能用作文件名。请改名。",
 )
+FILE_OR_OUTPUT = Phrase(
+    "A result shows a 'file' or an 'output'. Give it one of the two.",
+    "每个结果显示一个 'file' 或一个 'output'。请写上其中之一。",
+)
+UNTITLED_FILE = Phrase(
+    "A result that shows a file needs a 'title'. Add it.", "显示文件的结果需要 'title'。请补上。"
+)
+UNKNOWN_OUTPUT = Phrase(
+    "There is no output {name!r}. {remedy}", "没有名为 {name!r} 的输出。{remedy}"
+)
 OR = Phrase(" or ", " 或 ")
 MUST_BE: dict[type, Phrase] = {
     str: Phrase("{key!r} must be text.", "{key!r} 必须是文本。"),

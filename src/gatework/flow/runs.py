@@ -9,6 +9,7 @@ from gatework.flow.called_workflows import calls_of, restore
 from gatework.flow.checks import refuse_unsound
 from gatework.flow.jobs import Call
 from gatework.flow.journal import Failure, Journal, StepRecord, step_records
+from gatework.flow.run_labels import DISMISSED, RunFilter, RunLabels
 from gatework.flow.waits import ASK, MOVE, Waits
 from gatework.flow.workflow import Workflow
 from gatework.store import Database, Row, Values, now
@@ -46,6 +47,7 @@ class Runs:
         self._db = db
         self._values = Values(db)
         self._kept: Journal | None = None
+        self.labels = RunLabels(db)
 
     def create(
         self,
@@ -94,13 +96,10 @@ class Runs:
         return [self._record(row) for row in rows]
 
     def page(
-        self, limit: int, before: RunRecord | None, status: str | None
+        self, limit: int, before: RunRecord | None, wanted: RunFilter
     ) -> builtins.list[RunRecord]:
         """Return the runs that follow `before`, newest first."""
-        where, parameters = ["1 = 1"], []
-        if status:
-            where.append("status = ?")
-            parameters.append(status)
+        where, parameters = wanted.conditions()
         if before:
             where.append("(created, id) < (?, ?)")
             parameters += [before.created, before.id]
@@ -125,14 +124,27 @@ class Runs:
     def with_status(
         self, status: RunStatus, *, since: str = "", limit: int | None = None
     ) -> builtins.list[RunRecord]:
-        """Return the runs in a status that changed `since` a time, the latest first."""
+        """Return the undismissed runs in a status that changed `since` a time, the latest first."""
         most, parameters = ("", ()) if limit is None else ("LIMIT ?", (limit,))
-        query = f"{_SELECT} WHERE status = ? AND updated >= ? ORDER BY updated DESC {most}"
+        where = f"status = ? AND updated >= ? AND NOT {DISMISSED}"
+        query = f"{_SELECT} WHERE {where} ORDER BY updated DESC {most}"
         return [self._record(row) for row in self._db.query(query, (status, since, *parameters))]
 
     def count(self, status: RunStatus) -> int:
         rows = self._db.query("SELECT count(*) AS n FROM runs WHERE status = ?", (status,))
         return int(rows[0]["n"])
+
+    def dismiss(self, id: str, dismissed: bool) -> None:
+        """Put a run out of sight until its status is next set, or bring it back."""
+        mark = "updated" if dismissed else "''"
+        with self._db.transaction():
+            self._db.execute(f"UPDATE runs SET dismissed = {mark} WHERE id = ?", (id,))
+            self.touch(id)
+
+    def workflows_run(self) -> builtins.list[str]:
+        """Return the names of the workflows that have runs."""
+        rows = self._db.query("SELECT DISTINCT workflow FROM runs ORDER BY workflow")
+        return [row["workflow"] for row in rows]
 
     def ever_failed(self, ids: builtins.list[str]) -> set[str]:
         """Return those of `ids` in which a step has failed. Only they can have `failures`."""

@@ -57,6 +57,15 @@ def json_schema() -> dict[str, Json]:
         "setting": _says(text, "A setting that beats the default."),
         "infer": _says(computed["additionalProperties"], "How to work it out without asking."),
     }
+    result = _keys(
+        {
+            "title": text,
+            "file": _says(words, "Files of the run's folder. * stands for any part of a name."),
+            "output": _says(text, "The output to show."),
+            "when": _says(text, "An output that must hold something."),
+            "unless": _says(text, "An output that must be empty or false."),
+        }
+    ) | {"oneOf": [{"required": ["file", "title"]}, {"required": ["output"]}]}
     budget = {"calls": count, "tokens": count, "dollars": amount, "seconds": amount}
     top = {
         "name": text,
@@ -84,6 +93,7 @@ def json_schema() -> dict[str, Json]:
         "outputs": _says(computed, "The run's results."),
         "gives": _says(_named(text), "What each output holds, for those who call this workflow."),
         "views": _says(computed, "The files in the run's folder."),
+        "results": _says({"type": "array", "items": result}, "What a run's page shows, in order."),
         "budget": _says(_keys(budget), "The most that a run may spend."),
     }
     return {

@@ -72,6 +72,20 @@ class Computed:
 
 
 @dataclass(frozen=True)
+class Result:
+    """What a run's page shows: the files of its folder that match `files`, or an `output`.
+
+    `when` and `unless` each name an output. Without a `title`, it stands beside the summary.
+    """
+
+    title: str = ""
+    files: tuple[str, ...] = ()
+    output: str = ""
+    when: str = ""
+    unless: str = ""
+
+
+@dataclass(frozen=True)
 class Triggers:
     """What asks for a workflow. The named groups of `patterns` fill its inputs.
 
@@ -174,6 +188,7 @@ class Workflow:
     file: str
     lines: Mapping[Where, int]
     gives: dict[str, str] = field(default_factory=dict)
+    results: tuple[Result, ...] = ()
 
     def plugins(self) -> set[str]:
         """Return every plugin that a step, an output or a view uses."""

@@ -16,6 +16,8 @@ from gatework.store import Database, Values, write_atomically
 from gatework.text.file_names import file_name
 from gatework.types import GateworkError, Json, Phrase, Refused, say
 
+# The console keeps an upload under its hash, which tells a reader nothing.
+UPLOAD_FOLDER = re.compile("upload-[0-9a-f]{12}")
 _CALLS = "steps"
 _ENDED = ("done", "failed")
 _NOT_SAVED = Phrase(
@@ -54,7 +56,10 @@ def topic_of(workflow: Workflow, inputs: dict[str, Json]) -> str:
     if not paths:
         return workflow.name
     side_by_side = paths[1:] and all(path.parent == paths[0].parent for path in paths)
-    return paths[0].parent.name if side_by_side else paths[0].stem
+    topic = paths[0].parent.name if side_by_side else paths[0].stem
+    if not UPLOAD_FOLDER.fullmatch(topic):
+        return topic
+    return paths[0].stem if side_by_side else workflow.name
 
 
 def new_folder(runs: Path, topic: str) -> Path:
@@ -96,6 +101,13 @@ class Views:
 
     def publish(self, record: RunRecord, registry: Registry) -> None:
         """Keep the outputs, and save the views. A run whose views did not read back is not done."""
+        try:
+            self._publish(record, registry)
+        finally:
+            # Whoever looked when its status changed was too early for these.
+            self._runs.touch(record.id)
+
+    def _publish(self, record: RunRecord, registry: Registry) -> None:
         workflow, folder = self._runs.workflow(record.id), self._folder_of(record)
         scope = self._scope(record) if workflow.outputs or workflow.views else {}
         outputs = _compute(workflow.outputs, scope, registry)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Literal, TypeAlias
 
 from gatework.api.routines.routine import Routine, routines
+from gatework.api.runs.labels import Label, labels_of
 from gatework.flow import RunRecord, WaitRecord
 from gatework.runtime.home import Home
 from gatework.runtime.waits import same_question
@@ -26,6 +27,8 @@ class Task:
 
     `owner` is an agent's name if `role` is `agent`, the skill's name for `rules`, and else `user`.
     `waits_for` is the wait's title or the failure. `command` follows `gatework` and moves it on.
+    `title` is the name of the run's folder, and `label` its files or request. `outcome` is how the
+    whole run stands, such as `partly_failed`, `skipped` or `dropped`.
     """
 
     stage: BoardStage
@@ -39,6 +42,8 @@ class Task:
     waits_for: str
     command: str
     updated: str
+    label: str = ""
+    outcome: str = ""
 
 
 @dataclass(frozen=True)
@@ -46,11 +51,13 @@ class Board:
     """`older` counts the failed and finished runs that were left off.
 
     `routines` are those that have a problem. One that cannot start has no run to show for it.
+    `cancelled` has a task for each run that was lately cancelled, which is in no stage.
     """
 
     tasks: list[Task]
     older: int
     routines: list[Routine] = field(default_factory=list)
+    cancelled: list[Task] = field(default_factory=list)
 
     def stage(self, name: BoardStage) -> list[Task]:
         return [task for task in self.tasks if task.stage == name]
@@ -75,20 +82,25 @@ def board(home: Home, everything: bool) -> Board:
     for one in home.waits.open_records():
         waits[one.wait.run].append(one)
     troubled = runs.ever_failed(list(latest))
+    cancelled = runs.with_status("cancelled", since=since, limit=None if everything else _MOST_DONE)
+    labels = labels_of(home, [*latest, *(record.id for record in cancelled)])
     tasks = [
         task
-        for record in latest.values()
-        for task in _tasks(home, record, waits[record.id], record.id in troubled)
+        for id, record in latest.items()
+        if id in labels
+        for task in _tasks(home, record, _whole(record, labels[id]), waits[id], id in troubled)
     ]
     tasks.sort(key=lambda task: STAGES.index(task.stage))
-    older = max(0, runs.count("failed") + runs.count("done") - len(ended))
-    return Board(tasks, older, [routine for routine in routines(home) if routine.problem])
+    return Board(
+        tasks,
+        older=max(0, runs.count("failed") + runs.count("done") - len(ended)),
+        routines=[routine for routine in routines(home) if routine.problem],
+        cancelled=[_whole(one, labels[one.id]) for one in cancelled if one.id in labels],
+    )
 
 
-def _tasks(
-    home: Home, record: RunRecord, waits: list[WaitRecord], troubled: bool
-) -> Iterator[Task]:
-    whole = Task(
+def _whole(record: RunRecord, label: Label) -> Task:
+    return Task(
         stage="done",
         run=record.id,
         skill=Path(record.settings["skill"]).name,
@@ -100,7 +112,14 @@ def _tasks(
         waits_for="",
         command=f"show {record.id}",
         updated=record.updated,
+        label=label.title,
+        outcome=label.outcome.name,
     )
+
+
+def _tasks(
+    home: Home, record: RunRecord, whole: Task, waits: list[WaitRecord], troubled: bool
+) -> Iterator[Task]:
     to_resume = replace(whole, command=f"resume {record.id}")
     failed = list(_failed(home, to_resume)) if troubled else []
     yield from _waiting(whole, waits)

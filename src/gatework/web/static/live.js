@@ -1,7 +1,8 @@
-// Keeps the element #live as the server has it: when a run moves, and as times grow older.
+// Keeps the list of runs, or the board, as the server has it.
 
-import { batched, onChange, refresh } from "./console.js";
+import { onChange, onReady } from "./console.js";
+import { follow } from "./run-parts.js";
 
-const redraw = batched(() => refresh("live"));
+export const redraw = follow(() => location.href);
 onChange(redraw);
-setInterval(() => document.hidden || redraw(), 60_000);
+onReady(redraw);

@@ -51,3 +51,5 @@ outputs:
 gives:
   answers: "For each row: {id, found, points, refused, unread}."
   summary: "Lines for a person, each {en, zh}."
+results:
+  - {title: Answers, output: answers}

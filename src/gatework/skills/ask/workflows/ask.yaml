@@ -78,6 +78,7 @@ outputs:
   unread:
     uses: ask.list_unread
     with: {library: "{{ library }}", language: "{{ run.language }}"}
+  cautions: "{{ check.cautions or [] }}"
   by_meaning: "{{ library.by_meaning or 0 }}"
   summary:
     uses: ask.summarise
@@ -91,5 +92,12 @@ gives:
   points: "The answer's sentences, each {claim, verdict, quote, source, reason}."
   refused: "The sentences that did not pass."
   unread: "Each source that was not read: {source, reason}."
+  cautions: "What limits the answer, each {en, zh}."
   by_meaning: "The share of the library that was searched by meaning, 0 to 1."
   summary: "Lines for a person, each {en, zh}."
+results:
+  - {title: Answer, output: points, when: found}
+  - {title: "No answer found: the closest passages", output: points, unless: found}
+  - {title: Summary, output: summary}
+  - {title: Left out, output: refused}
+  - {output: cautions}

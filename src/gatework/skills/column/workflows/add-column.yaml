@@ -167,3 +167,5 @@ gives:
   views: "The text of report.md, by that name."
 views:
   report.md: {uses: column.report_file, with: {run: "{{ run }}", work: "{{ agree }}"}}
+results:
+  - {title: Report, file: report.md}

@@ -24,3 +24,5 @@ outputs:
   summary: "{{ [save] if save else [] }}"
 gives:
   summary: "Lines for a person, each {en, zh}."
+results:
+  - {title: Settings, output: summary}

@@ -121,3 +121,8 @@ gives:
 views:
   report.md: {uses: compare.markdown_file, with: {floor: "{{ floor }}", verified: "{{ verify }}"}}
   report.html: {uses: compare.html_file, with: {floor: "{{ floor }}", verified: "{{ verify }}"}}
+results:
+  - {title: Report, file: report.html}
+  - {title: As text, file: report.md}
+  - {title: Summary, output: summary}
+  - {output: warnings}

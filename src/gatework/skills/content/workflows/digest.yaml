@@ -97,3 +97,5 @@ gives:
   views: "The text of digest.md, by that name."
 views:
   digest.md: {uses: content.digest_file, with: {issue: "{{ issue }}"}}
+results:
+  - {title: Digest, file: digest.md}

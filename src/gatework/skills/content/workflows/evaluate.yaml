@@ -51,3 +51,5 @@ gives:
   views: "The text of evaluation.md, by that name."
 views:
   evaluation.md: {uses: content.evaluation_file, with: {evaluation: "{{ kept }}"}}
+results:
+  - {title: Evaluation, file: evaluation.md}

@@ -155,3 +155,6 @@ views:
   posts:
     uses: content.post_files
     with: {material: "{{ material }}", draft: "{{ draft }}", versions: "{{ versions }}"}
+results:
+  - {title: Post, file: "version-*.md"}
+  - {title: Master draft, file: draft.md}

@@ -8,3 +8,5 @@ outputs:
 gives:
   topics: "Each topic, with what became of its posts."
   summary: "Lines for a person, each {en, zh}."
+results:
+  - {title: Topics, output: summary}

@@ -153,3 +153,10 @@ gives:
   views: "The text of each stage file, by its name."
 views:
   stages: {uses: notes.stage_files, with: *record}
+results:
+  - {title: Notes, file: "02-*.md", when: notes}
+  - {title: Intake, file: "00-*.md"}
+  - {title: Classification, file: "01-*.md"}
+  - {title: Notes, file: "02-*.md", unless: notes}
+  - {title: Verification, file: "03-*.md"}
+  - {title: Proposals, file: "04-*.md"}

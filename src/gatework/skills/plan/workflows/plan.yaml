@@ -82,3 +82,6 @@ gives:
 views:
   graph.mmd: "{{ draft.checked.mermaid | default(none) or none }}"
   workflow.yaml: "{{ draft.write.workflow | default(none) or none }}"
+results:
+  - {title: The new workflow, file: workflow.yaml}
+  - {title: Problems, output: problems}

@@ -44,3 +44,6 @@ gives:
   versions: "Each accepted version: {number, proposal, method, feedback}."
   page: "The path of index.html."
   summary: "Lines for a person, each {en, zh}."
+results:
+  - {title: The site, file: site/index.html}
+  - {title: What the site may say, file: facts/facts.md}

@@ -10,3 +10,5 @@ outputs:
 gives:
   versions: "Each accepted version: {number, proposal, method, feedback}."
   summary: "Lines for a person, each {en, zh}."
+results:
+  - {title: Versions, output: summary}

@@ -23,3 +23,5 @@ gives:
   verdicts: "For each row: {claim, verdict, quote, source, reason}, with its id."
   readings: "Always empty."
   summary: "Lines for a person, each {en, zh}."
+results:
+  - {title: Verdicts, output: verdicts}

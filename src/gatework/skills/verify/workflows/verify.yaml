@@ -105,3 +105,7 @@ views:
   report.html:
     uses: verify.html_file
     with: {text: "{{ stated }}", held: "{{ held }}", check: "{{ check }}", run: "{{ run }}"}
+results:
+  - {title: Verdicts beside the text, file: report.html}
+  - {title: As a table, file: verification.md}
+  - {output: notices}

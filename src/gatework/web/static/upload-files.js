@@ -80,7 +80,7 @@ export function checkLimits({ files }) {
 
 /** A text as a file, named by its first words so that its run can be told from others. */
 export function written(text) {
-  const line = text.toWellFormed().trim().split("\n")[0].replace(/[^\p{L}\p{N}\p{M}]+/gu, " ").trim();
+  const line = text.trim().split(/\n|[.!?]\s|[。！？]/)[0].replace(/[^\p{L}\p{N}\p{M}]+/gu, " ").trim();
   const start = [...line].slice(0, /\p{sc=Han}/u.test(line) ? 16 : 40).join("");
   const words = start === line ? line : start.replace(/ [^ ]{0,12}$/, "");
   const name = `${words || t("Pasted text", "粘贴的文字")}.md`;

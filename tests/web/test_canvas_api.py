@@ -6,7 +6,7 @@ TEXT = "name: greet\nsteps:\n  one: {uses: core.value, with: {value: 1}}\n"
 def test_every_built_in_is_sound_and_drawn_in_the_editor(client, opened):
     for file in opened().workflow_files():
         found = client.post(f"/api/workflows/{file.name}/check", json={"text": file.text}).json()
-        assert found["problems"] == [], file.name
+        assert found["problems"] == found["warnings"] == [], file.name
         assert found["graph"].count("data-path") >= file.steps > 0
 
 
@@ -45,4 +45,17 @@ def test_an_inserted_check_is_a_gate_and_an_inserted_change_needs_it(client):
 
     assert "      require_supported: true\n" in text
     assert "files.write\n    needs: [verify, value]\n    join: all\n" in text
-    assert (checked["problems"], checked["graph"].count(">needs all<")) == ([], 1)
+    assert [one["code"] for one in checked["problems"]] == ["empty-path", "empty-path"]
+    assert (checked["graph"], checked["sketch"].count("data-path")) == ("", 4)
+
+
+def test_a_workflow_that_another_calls_is_not_deleted_nor_is_a_built_in(client, tmp_path):
+    caller = "name: caller\nsteps:\n  one: {workflow: greet}\n"
+    for name, text in (("greet", TEXT), ("caller", caller)):
+        assert client.put(f"/api/workflows/{name}", json={"text": text}).status_code == 200
+
+    assert "step of caller" in client.delete("/api/workflows/greet").json()["error"]["message"]
+    assert client.delete("/api/workflows/notes").json()["error"]["code"] == "built-in"
+    kept = client.delete("/api/workflows/caller").json()["kept"]
+    assert (tmp_path / kept / "caller.yaml").read_text("utf-8") == caller
+    assert client.delete("/api/workflows/greet").status_code == 200

@@ -16,3 +16,11 @@ class Reference:
     name: str
     key: str = ""
     optional: bool = False
+
+
+@dataclass(frozen=True)
+class KeyPath:
+    """A name and all the keys that follow it. With `always`, none may be lacking."""
+
+    keys: tuple[str, ...]
+    always: bool

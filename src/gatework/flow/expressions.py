@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
-from gatework.flow.expression_types import Reference
+from gatework.flow.expression_types import KeyPath, Reference
 from gatework.flow.workflow import Where, Workflow
 from gatework.types import Json
 
@@ -36,11 +36,21 @@ def templates_in(value: Json, where: Where = ()) -> Iterator[tuple[Where, str]]:
 @lru_cache(maxsize=4096)
 def references(template: str) -> tuple[Reference, ...]:
     """Return what `template` reads, or raise `BadExpression`."""
-    if path := _path(template):
+    if path := plain_path(template):
         return (Reference(path[0], path[1] if path[1:] else ""),)
     from gatework.flow import sandbox
 
     return sandbox.references(template)
+
+
+@lru_cache(maxsize=1024)
+def key_paths(template: str) -> tuple[KeyPath, ...]:
+    """Return each dotted path in a valid template, to its full depth."""
+    if path := plain_path(template):
+        return (KeyPath(tuple(path), always=True),)
+    from gatework.flow import sandbox
+
+    return sandbox.key_paths(template)
 
 
 def inputs_read(value: Json, workflow: Workflow) -> set[str]:
@@ -62,7 +72,7 @@ def evaluate(value: Json, scope: Mapping[str, Json], *, partial: bool = False) -
         return [evaluate(part, scope, partial=partial) for part in value]
     if not is_template(value):
         return value
-    if path := _path(value):
+    if path := plain_path(value):
         found: Json = scope
         for key in path:
             if not isinstance(found, Mapping) or key not in found:
@@ -89,7 +99,8 @@ def _defaulted(template: str, scope: Mapping[str, Json]) -> Mapping[str, Json]:
     return {name: value for name, value in scope.items() if name not in lacking}
 
 
-def _path(template: str) -> list[str]:
+def plain_path(template: str) -> list[str]:
+    """Return the keys of a template that is no more than a path, such as `{{ a.b }}`."""
     match = _PATH.fullmatch(template)
     path = match[1].split(".") if match else []
     return [] if path and path[0] in _LITERALS else path

@@ -21,11 +21,13 @@ from jinja2.runtime import Context, LoopContext
 from jinja2.sandbox import ImmutableSandboxedEnvironment, safe_range
 
 from gatework.flow import sandbox_messages as messages
-from gatework.flow.expression_types import BadExpression, Reference
+from gatework.flow.expression_types import BadExpression, KeyPath, Reference
 from gatework.flow.workflow import suggest
+from gatework.text import sentences
 from gatework.types import SPACE, GateworkError, Json, Phrase, joined, say
 
 _LONE = re.compile(r"\s*\{\{-?(.*?)-?\}\}\s*", re.DOTALL)
+_LINE_MARK = re.compile(r"^[ \t]*(?:(?:[-*+•>]|#{1,6}|\d{1,3}[.)])[ \t]+|\d{1,3}、)+", re.MULTILINE)
 _MOST_BITS, _MOST_REPEATED = 4096, 10_000_000
 
 
@@ -78,6 +80,15 @@ def _as_text(_: Context, value: Any) -> Any:
     return "" if value is None else value
 
 
+def _sentences(value: Any) -> list[str]:
+    """Split text into its sentences, without the marks of lists and headings."""
+    if isinstance(text := _plain(value), list):
+        return [one for part in text for one in _sentences(part)]
+    text = _LINE_MARK.sub("", text)
+    found = (text[start:end] for start, end in sentences(text))
+    return [one for one in found if any(map(str.isalnum, one))]
+
+
 @cache
 def _environment(partial: bool) -> _KeysOnly:
     environment = _KeysOnly(
@@ -90,6 +101,7 @@ def _environment(partial: bool) -> _KeysOnly:
     environment.globals = {"range": safe_range}
     # A view or a step's arguments must come out the same when they are computed again.
     del environment.filters["random"]
+    environment.filters["sentences"] = _sentences
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False}
     return environment
 
@@ -194,6 +206,21 @@ def _reads(node: nodes.Node, *, optional: bool) -> Iterator[Reference]:
         optional = optional or (isinstance(node, nodes.Filter) and node.name in ("default", "d"))
         for child in node.iter_child_nodes():
             yield from _reads(child, optional=optional)
+
+
+def key_paths(template: str) -> tuple[KeyPath, ...]:
+    tree = _environment(False).parse(template)
+    own = {name.name for name in tree.find_all(nodes.Name) if name.ctx != "load"}
+    printed = [one for part in tree.body if isinstance(part, nodes.Output) for one in part.nodes]
+    found = []
+    for last in tree.find_all(nodes.Getattr):
+        node: nodes.Node = last
+        keys: list[str] = []
+        while isinstance(node, nodes.Getattr):
+            node, keys = node.node, [node.attr, *keys]
+        if isinstance(node, nodes.Name) and node.name not in own:
+            found.append(KeyPath((node.name, *keys), any(last is one for one in printed)))
+    return tuple(found)
 
 
 def _brief(template: str) -> str:

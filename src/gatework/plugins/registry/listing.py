@@ -14,7 +14,7 @@ from gatework.plugins.definition import Plugin
 from gatework.plugins.mcp import Servers
 from gatework.plugins.registry.output_models import with_output_model
 from gatework.plugins.registry.plugins import Registry, is_general
-from gatework.plugins.registry.skills import installed_skills, read_card
+from gatework.plugins.registry.skills import BUILT_IN, installed_skills, read_card
 from gatework.system.files import read_text
 from gatework.types import GateworkError, Json, Refused
 
@@ -52,6 +52,19 @@ def cards_in(registry: Registry) -> dict[str, Card]:
         with suppress(Refused):
             cards.setdefault(path.stem, with_output_model(read_card(path)))
     return cards
+
+
+def agents_for_users(registry: Registry) -> dict[str, Card]:
+    """Return the user's own agents, then the built-in ones that need no fields of a skill's."""
+    return {
+        name: card
+        for name, card in cards_in(registry).items()
+        if not (Path(card.file).is_relative_to(BUILT_IN) and card.input.get("properties"))
+    }
+
+
+def first_line(plugin: Plugin) -> str:
+    return (inspect.getdoc(plugin.function) or "").partition("\n")[0]
 
 
 def _workflows(registry: Registry) -> dict[str, Json]:
@@ -103,8 +116,7 @@ def _plugin(plugin: Plugin) -> str:
     )
     # A skill's own records are many and long, and only its own plugins read them.
     result = _type(hints.get("return", Json), 2 if is_general(plugin.name) else 1)
-    about = (inspect.getdoc(function) or "").partition("\n")[0]
-    return f"({arguments}) -> {result}  {about}".strip()
+    return f"({arguments}) -> {result}  {first_line(plugin)}".strip()
 
 
 def _type(hint: Json, depth: int = 0) -> str:

@@ -9,7 +9,8 @@ from gatework.flow import Workflow, check, link, parse_workflow
 from gatework.flow.workflow import line_of, suggest
 from gatework.plugins.policy.grants import grant_problems
 from gatework.plugins.registry.plugins import Registry
-from gatework.plugins.registry.skills import Skill
+from gatework.plugins.registry.skills import BUILT_IN, Skill
+from gatework.plugins.registry.value_checks import value_problems
 from gatework.system.files import read_text
 from gatework.types import Phrase, Problem, Refused, say
 
@@ -50,8 +51,10 @@ def load_workflow(
 ) -> Workflow:
     """Return a workflow with all that it calls, or raise `InvalidWorkflow`.
 
-    A called name is looked for in the caller's skill first, and a file beside the caller. A
-    `draft` came from a browser or a model and is not on disk, so it reaches no file outside its
+    A called name is looked for in the caller's skill first, and a file beside the caller. Where
+    one built-in calls another, the user's copy of that is taken.
+
+    A `draft` came from a browser or a model and is not on disk, so it reaches no file outside its
     skill; with a relative `file` it has no skill, and calls by name alone.
     """
 
@@ -63,6 +66,8 @@ def load_workflow(
         else:
             own = Skill.around(Path(caller))
             called = find_workflow(name, [own, *skills], Path(caller).parent)
+            if is_built_in(Path(caller)) and is_built_in(called):
+                called = workflow_files(skills).get(called.stem, called)
         if draft and called.resolve() == file.resolve():
             return parse_workflow(text, str(file))
         return parse_workflow(read_text(called), str(called.resolve()))
@@ -81,7 +86,17 @@ def problems_in(
         *check(workflow, registry),
         *grant_problems(workflow, registry, new_cards),
         *_unknown_settings(workflow, setting_names),
+        *(one for one in value_problems(workflow, registry) if not one.warning),
     ]
+
+
+def warnings_in(workflow: Workflow, registry: Registry) -> list[Problem]:
+    """Return what looks wrong, but need not make a run fail."""
+    return [one for one in value_problems(workflow, registry) if one.warning]
+
+
+def is_built_in(file: Path) -> bool:
+    return file.resolve().is_relative_to(BUILT_IN.resolve())
 
 
 def _within_skill(name: str, caller: Path, skills: Sequence[Skill]) -> Path:

@@ -22,7 +22,7 @@ from gatework.plugins.policy.grants import NO_AGENT
 from gatework.plugins.registry.listing import cards_in
 from gatework.plugins.registry.plugins import Registry, is_general
 from gatework.plugins.registry.skills import VERIFIER, Skill, installed_skills
-from gatework.plugins.registry.workflows import NEW_NAME, load_workflow, problems_in
+from gatework.plugins.registry.workflows import NEW_NAME, load_workflow, problems_in, warnings_in
 from gatework.plugins.services import Services
 from gatework.plugins.tools import card_problems
 from gatework.types import GateworkError, Json, Phrase, Problem, say
@@ -92,6 +92,8 @@ def examine(text: str, cards: Mapping[str, str], home: Path, services: Services)
     except InvalidWorkflow as error:
         return Examined([*map(str, error.problems), *problems])
     faults = problems_in(workflow, registry, services.setting_names, cards)
+    # Nothing has run a new workflow yet, so a likely fault is mended too.
+    faults += warnings_in(workflow, registry)
     faults += _whole(workflow, registry, home)
     for step in steps_in(workflow.steps):
         if message := _step_fault(step, agents, cards, servers):
@@ -168,9 +170,14 @@ def _step_fault(
     if step.uses in ("sql.query", "sql.execute") and is_template(given.get("sql")):
         return say(_BUILT_SQL)
     if step.uses == "agents.ask":
-        if (agent := given["agent"]) in agents:
+        agent = given["agent"]
+        if agent in agents and agent in new:  # `check` knows the installed ones.
             return _lacking(agent, agents[agent].input, given.get("input"), "input")
-        return "" if agent in new else say(NO_AGENT, agent=agent, remedy=suggest(agent, agents))
+        return (
+            ""
+            if agent in (*agents, *new)
+            else say(NO_AGENT, agent=agent, remedy=suggest(agent, agents))
+        )
     if step.uses == "mcp.call":
         try:
             tool = servers.tool(given["server"], given["tool"])

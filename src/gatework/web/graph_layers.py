@@ -6,7 +6,9 @@ from graphlib import TopologicalSorter
 from itertools import combinations, pairwise
 from statistics import fmean
 
-GAP_X, GAP_Y = 24, 32
+GAP_X, GAP_Y = 20, 44
+# The room between two edges that run side by side.
+_GAP_LANES = 9
 _SWEEPS = 6
 Point = tuple[float, float]
 
@@ -22,7 +24,7 @@ class Layers:
 
 
 def layered(sizes: Mapping[str, Point], after: Mapping[str, Set[str]]) -> Layers:
-    """An edge that a longer path implies is left out."""
+    """Every edge gets a route. Those that leave one box share a lane for as long as they can."""
     rank, edges = _ranked(after)
     size = dict(sizes)
     rows: list[list[str]] = [[] for _ in range(max(rank.values()) + 1)]
@@ -31,14 +33,16 @@ def layered(sizes: Mapping[str, Point], after: Mapping[str, Set[str]]) -> Layers
     chains = {}
     for source, target in edges:
         # A long edge holds a place in each layer that it passes, so that it crosses no box.
-        passed = {f"{source}>{target}>{n}": n for n in range(rank[source] + 1, rank[target])}
+        passed = {f"{source}>{n}": n for n in range(rank[source] + 1, rank[target])}
         for name, number in passed.items():
-            rows[number].append(name)
-            size[name] = (0, 0)
+            if name not in size:
+                rows[number].append(name)
+                size[name] = (0, 0)
         chains[source, target] = [source, *passed, target]
     up: dict[str, list[str]] = {name: [] for name in size}
     down: dict[str, list[str]] = {name: [] for name in size}
-    for above, below in (pair for chain in chains.values() for pair in pairwise(chain)):
+    hops = dict.fromkeys(pair for chain in chains.values() for pair in pairwise(chain))
+    for above, below in hops:
         up[below].append(above)
         down[above].append(below)
     rows = _ordered(rows, up, down)
@@ -62,14 +66,11 @@ def layered(sizes: Mapping[str, Point], after: Mapping[str, Set[str]]) -> Layers
 
 def _ranked(after: Mapping[str, Set[str]]) -> tuple[dict[str, int], list[tuple[str, str]]]:
     rank: dict[str, int] = {}
-    before: dict[str, set[str]] = {}
     edges = []
     order = list(TopologicalSorter({n: sorted(some) for n, some in after.items()}).static_order())
     for name in order:
-        implied = {one for source in after[name] for one in before[source]}
-        before[name] = implied | after[name]
         rank[name] = max((rank[source] + 1 for source in after[name]), default=0)
-        edges += [(source, name) for source in sorted(after[name] - implied)]
+        edges += [(source, name) for source in sorted(after[name])]
     for name in order:
         if not after[name]:
             rank[name] = min((rank[to] - 1 for source, to in edges if source == name), default=0)
@@ -117,7 +118,7 @@ def _spread(wanted: list[float], widths: list[float]) -> list[float]:
     """Return the centres nearest to those wanted that keep the order and do not overlap."""
     offsets = [0.0]
     for left, right in pairwise(widths):
-        offsets.append(offsets[-1] + (left + right) / 2 + GAP_X)
+        offsets.append(offsets[-1] + (left + right) / 2 + (GAP_X if left or right else _GAP_LANES))
     pools: list[list[float]] = []
     for centre, offset in zip(wanted, offsets, strict=True):
         pools.append([centre - offset])

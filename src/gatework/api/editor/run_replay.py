@@ -1,60 +1,17 @@
-"""How the steps of a run stand, and what went into and came out of one of them."""
+"""A run's record, replayed so that any step of any round can be looked at."""
 
 import json
-from collections import Counter, defaultdict
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections import defaultdict
 from pathlib import PureWindowsPath
 
-from gatework.api.trace.spans import Span
-from gatework.flow import RunRecord, Workflow, evaluate, path_of, slot_of
+from gatework.flow import RunRecord, Workflow, evaluate
 from gatework.flow.journal import Journal
 from gatework.flow.scheduler import Decision, EventKind
 from gatework.flow.state import Cell
-from gatework.flow.workflow import Step
 from gatework.store import Database
-from gatework.types import GateworkError, Json, Phrase, Refused
+from gatework.types import GateworkError, Json
 
-# What most needs a person's attention comes first.
-STATES = ("failed", "running", "waiting", "done", "pending", "skipped")
 _WHOLE_LIST = 50
-_NO_STEP = Phrase(
-    "This run has no step {path!r}. Choose one in its graph.",
-    "此运行没有步骤 {path!r}。请在图中选择一个步骤。",
-)
-
-
-@dataclass(frozen=True)
-class StepStates:
-    """By a step's path: `counts` has its states over all items, and `items` those of a list's
-    items or a repeat's rounds."""
-
-    counts: dict[str, Counter[str]]
-    items: dict[str, Counter[str]]
-
-
-@dataclass(frozen=True)
-class Choice:
-    key: str
-    label: str
-    state: str
-
-
-@dataclass(frozen=True)
-class OpenedStep:
-    """One step in one item and round. `items` and `rounds` are the others that can be chosen."""
-
-    step: Step
-    key: str = ""
-    state: str = "pending"
-    item: str = ""
-    items: list[Choice] = field(default_factory=list)
-    rounds: list[Choice] = field(default_factory=list)
-    inputs: Json = None
-    output: Json = None
-    errors: list[str] = field(default_factory=list)
-    feedback: str = ""
-    lineage: list[Span] = field(default_factory=list)
 
 
 class Replay(Journal):
@@ -66,13 +23,17 @@ class Replay(Journal):
         self.record, self.workflow, self._watched = record, workflow, watched
         self.given: Json = None
         self.events: defaultdict[str, list[tuple[str, str]]] = defaultdict(list)
+        # By a step's key, the number of the event that last started it.
+        self.started_by: dict[str, int] = {}
         super().__init__(db, record.id, workflow, record.inputs)
 
     def _apply(self, kind: EventKind, key: str, text: str, lenient: bool = False) -> Decision:
         self.events[key].append((kind, text))
         if key == self._watched and kind != "skipped" and (cell := self.scheduler.live(key)):
             self.given = self.arguments(cell)
-        return super()._apply(kind, key, text, lenient)
+        decision = super()._apply(kind, key, text, lenient)
+        self.started_by |= dict.fromkeys(decision.start, self._length - 1)
+        return decision
 
     def given_to(self, key: str) -> Json:
         return Replay(self._db, self.record, self.workflow, key).given
@@ -94,15 +55,10 @@ class Replay(Journal):
     def said(self, key: str, *kinds: str) -> list[Json]:
         return [self._load(text) for kind, text in self.events.get(key, ()) if kind in kinds]
 
-    def state(self, cell: Cell) -> str:
-        if cell.fan and cell.state == "open":
-            waits = any(frame.below["waiting"] for frame in cell.fan.frames)
-            state = "waiting" if waits and not cell.fan.busy else "running"
-        else:
-            state = "pending" if cell.state == "queued" else cell.state
-        status = self.record.status
-        idle = status != "running" if state == "running" else status == "cancelled"
-        return "pending" if idle and state in ("running", "waiting") else state
+    def small_result(self, cell: Cell) -> Json:
+        """Return a step's result if it is so small that it needs no loading, else None."""
+        text = self._texts[cell.key]
+        return None if '"$blob"' in text else json.loads(text)
 
     def label(self, cell: Cell) -> str:
         parts = []
@@ -112,63 +68,6 @@ class Replay(Journal):
             elif fan.cell.node.step.repeat:
                 parts.append(f"{fan.cell.node.step.name} ↻{frame.index + 1}")
         return " / ".join(parts)
-
-
-def states_of(replay: Replay) -> StepStates:
-    counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    items: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for cell in replay.scheduler.top.walk():
-        path = path_of(cell.slot)
-        counts[path][replay.state(cell)] += 1
-        if cell.fan and not cell.node.step.called:
-            for frame in cell.fan.frames:
-                states = {replay.state(inner) for inner in frame.cells.values()}
-                items[path][min(states, key=STATES.index)] += 1
-            if unstarted := cell.fan.count - len(cell.fan.frames):
-                items[path]["pending"] += unstarted
-                for name in cell.node.step.steps:
-                    counts[f"{path}.{name}"]["pending"] += unstarted
-    return StepStates(dict(counts), dict(items))
-
-
-def opened(
-    replay: Replay, path: str, key: str, lineage: Callable[[str, str], list[Span]]
-) -> OpenedStep:
-    try:
-        step = replay.workflow.step_at(path)
-    except KeyError:
-        raise Refused(_NO_STEP.fill(path=path), code="unknown-step") from None
-    cells = [cell for cell in replay.scheduler.top.walk() if path_of(cell.slot) == path]
-    if not cells:
-        return OpenedStep(step)
-    cell = next((one for one in cells if one.slot == slot_of(key)), None) or min(
-        cells, key=lambda one: STATES.index(replay.state(one))
-    )
-    keys = [one for one in replay.events if one != cell.key and slot_of(one) == cell.slot]
-    rounds = [Choice(one, str(n), "superseded") for n, one in enumerate(keys, 1)]
-    rounds.append(Choice(cell.key, str(len(rounds) + 1), replay.state(cell)))
-    chosen = next((one for one in rounds if one.key == key), rounds[-1])
-    errors = [one["message"] for one in replay.said(chosen.key, "retrying", "failed")]
-    if chosen.key != cell.key:
-        inputs = replay.given_to(chosen.key)
-        output = next(iter(replay.said(chosen.key, "done")), None)
-    else:
-        began = cell.state not in ("pending", "queued", "skipped")
-        inputs, output = replay.arguments(cell) if began else None, replay.output(cell)
-        errors = errors or [one for one in (replay.error(cell),) if one]
-    return OpenedStep(
-        step,
-        chosen.key,
-        chosen.state,
-        cell.slot,
-        [Choice(one.slot, replay.label(one), replay.state(one)) for one in cells],
-        rounds,
-        inputs,
-        output,
-        errors,
-        "\n".join(map(str, replay.said(chosen.key, "sent_back"))),
-        lineage(replay.record.id, chosen.key),
-    )
 
 
 def _name(item: Json) -> str:

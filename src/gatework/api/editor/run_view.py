@@ -1,9 +1,33 @@
 """What the canvas shows of a run. These block, since they replay its whole record."""
 
-from gatework.api.editor.run_replay import OpenedStep, Replay, StepStates, opened, states_of
-from gatework.api.trace.spans import Span, conversation_trees
-from gatework.flow import Workflow
+from dataclasses import dataclass, replace
+from time import time
+
+from gatework.agents.messages import Request
+from gatework.api.editor.run_activity import Awaited, awaited
+from gatework.api.editor.run_replay import Replay
+from gatework.api.editor.run_states import Standing, StepStates, states_of
+from gatework.api.editor.run_step import OpenedStep, opened
+from gatework.api.editor.workflow_files import open_file
+from gatework.api.trace.spans import conversation_trees
+from gatework.flow import Workflow, parse_workflow
+from gatework.flow.workflow import line_of
 from gatework.runtime.home import Home
+from gatework.types import Phrase, Refused
+
+_NO_CALL = Phrase(
+    "This run has no such model call. Open the step again.",
+    "此运行没有这次模型调用。请重新打开该步骤。",
+)
+
+
+@dataclass(frozen=True)
+class StepLine:
+    """Where a step is written. Unless it is `installed` still, the line is of the run's copy."""
+
+    workflow: str
+    line: int
+    installed: bool
 
 
 def workflow_of(home: Home, run: str) -> Workflow:
@@ -12,21 +36,69 @@ def workflow_of(home: Home, run: str) -> Workflow:
 
 
 def step_states(home: Home, run: str) -> StepStates:
-    return states_of(_replay(home, run))
+    return states_of(_standing(home, run))
 
 
-def open_step(home: Home, run: str, path: str, key: str = "") -> OpenedStep:
+def open_step(
+    home: Home, run: str, path: str, key: str = "", *, item: str = "", near: str = ""
+) -> OpenedStep:
     """Open a step such as `study.distil`, in the item and round that `key` names.
 
-    Without a key, it is the item that most needs attention, in its latest round.
+    Without a key it is the current round: of `item`, else of an item with a fault, else of the
+    item that holds the step `near`, else of the one that most needs attention.
     """
+    standing = _standing(home, run)
+    step = opened(standing, path, key, item, near)
+    talks = home.conversations.conversations(standing.replay.record.id, step.key)
+    return replace(step, lineage=[span for _, span in conversation_trees(talks)])
 
-    def lineage(run: str, key: str) -> list[Span]:
-        return [span for _, span in conversation_trees(home.conversations.conversations(run, key))]
 
-    return opened(_replay(home, run), path, key, lineage)
+def line_of_step(home: Home, run: str, path: str) -> StepLine:
+    """Find a step in its workflow's file, which may have been edited since the run began."""
+    top = workflow = workflow_of(home, run)
+    names = path.split(".")
+    for depth in range(1, len(names)):
+        workflow = top.step_at(".".join(names[:depth])).called or workflow
+    where = top.step_at(path).where
+    try:
+        lines = parse_workflow(open_file(home, workflow.name).text, workflow.file).lines
+    except Refused:
+        lines = {}
+    installed = where in lines
+    return StepLine(
+        workflow.name, line_of(lines if installed else workflow.lines, where), installed
+    )
+
+
+def activity_of(home: Home, run: str) -> list[Awaited] | None:
+    """Return what the run is waiting for, or None if it is not under way."""
+    record = home.find_run(run)
+    if record.status != "running":
+        return None
+    calls = home.conversations.unanswered(record.id)
+    return awaited(_replay(home, run), calls, home.runs.steps(record.id), time())
+
+
+def request_of(home: Home, run: str, conversation: str, turn: int, started: float = 0) -> Request:
+    """Return what a turn asked of its model, or what the call that `started` then did."""
+    id, records = home.find_run(run).id, home.conversations
+    for call in records.unanswered(id):
+        is_asked = (call.conversation, call.turn, call.started) == (conversation, turn, started)
+        if is_asked and (request := records.unanswered_request(call)):
+            return request
+    # A call that was under way may have become a turn meanwhile.
+    found = records.conversation(conversation)
+    if found and found.run == id and 0 < turn <= len(found.turns):
+        return found.turns[turn - 1].request
+    raise Refused(_NO_CALL, code="unknown-conversation")
 
 
 def _replay(home: Home, run: str) -> Replay:
     record = home.find_run(run)
     return Replay(home.db, record, home.runs.workflow(record.id))
+
+
+def _standing(home: Home, run: str) -> Standing:
+    replay = _replay(home, run)
+    id = replay.record.id
+    return Standing(replay, home.proposals.of_run(id), home.conversations.unanswered(id))

@@ -1,101 +1,124 @@
-// A run's canvas: live states, and the step that is open beside it.
+// A run's graph: live states, and the step that is open beside it.
 
-import { api, onChange, onReady, page, t, toast } from "./console.js";
-import { mark, nodes, onChoose } from "./canvas-view.js";
+import { api, page, toast } from "./console.js";
+import { follow, patch } from "./canvas-live.js";
+import { mark, nodes, onChoose, startAt } from "./canvas-view.js";
 
 const bench = document.querySelector(".run-graph");
 const address = `/runs/${bench.dataset.run}`;
 const $ = (id) => document.getElementById(id);
-const SIGNS = { done: "✓", failed: "✕", running: "●", waiting: "◐", skipped: "–", pending: "" };
-const drawn = {};
+const SIGNS = { done: "✓", failed: "✕", unread: "!", running: "●", waiting: "◐", pending: "" };
+const URGENT = ["failed", "unread", "waiting", "running"];
+// What the panel asks for. With no `key`, it follows the item's current round.
 let chosen = null;
+let begun = false;
 
-/** Redraw a part only if it changed, keeping what is unfolded and focused. */
-function swap(fresh) {
-  if (drawn[fresh.id] === fresh.outerHTML) return;
-  drawn[fresh.id] = fresh.outerHTML;
-  const old = $(fresh.id), active = document.activeElement, focused = old.contains(active);
-  const folds = [...old.querySelectorAll("details")];
-  old.replaceWith(fresh);
-  for (const fold of folds) if ($(fold.id)) $(fold.id).open = fold.open;
-  if (!focused) return;
-  const same = active.matches("summary") ? $(active.parentElement.id)?.firstElementChild : $(active.id);
-  same?.focus({ preventScroll: true });
-}
+const nodeAt = (path) => nodes().find((node) => node.dataset.path === path);
+const stepOf = (key) => ({ path: key.replace(/@\d+|\[\d+\]/g, ""), item: key });
 
+/** Return whether any step is under way. */
 async function showStates() {
   const states = await api("GET", `${address}/states`);
   for (const node of nodes()) {
-    const { path } = node.dataset;
-    const { state = "pending", count = "", words = t("Not started", "未开始") } = states[path] ?? {};
+    const { state, count, words } = states[node.dataset.path];
     node.dataset.state = state;
-    const texts = { title: words, ".sign": SIGNS[state], ".tally": count, ".states": count && words };
-    for (const [part, text] of Object.entries(texts)) node.querySelector(part)?.replaceChildren(text);
-    const shown = [...node.querySelectorAll("text:not(.sign)")].map((text) => text.textContent);
-    node.setAttribute("aria-label", `${shown.join(" ")}: ${words}`);
+    const texts = { ".sign": SIGNS[state] ?? "–", ".tally": count, ".states": words };
+    for (const [part, text] of Object.entries(texts)) node.querySelector(part).replaceChildren(text);
+    node.classList.toggle("told", !["done", "pending"].includes(state) || words.includes(" · "));
+    squeeze(node);
+    node.querySelector("title").replaceChildren(words);
+    const shown = [...node.querySelectorAll("text:not(.sign)")].filter((text) => text.getBBox().width);
+    const label = shown.map((text) => text.textContent).join(" ");
+    node.setAttribute("aria-label", label.endsWith(words) ? label : `${label}: ${words}`);
   }
+  if (!begun) startAt(nodeAt(chosen?.path) ?? mostUrgent());
+  begun = true;
+  return Object.values(states).some(({ state }) => state === "running");
+}
+
+/** Leave out the last counts, which matter least, until the others fit the box. */
+function squeeze(node) {
+  const text = node.querySelector(".states"), parts = text.textContent.split(" · ");
+  const room = node.querySelector("rect").width.baseVal.value - text.x.baseVal[0].value - 8;
+  while (parts.length > 1 && text.getComputedTextLength() > room) {
+    parts.pop();
+    text.replaceChildren(`${parts.join(" · ")} …`);
+  }
+}
+
+function mostUrgent() {
+  const steps = nodes().filter((node) => !node.matches(".group"));
+  return URGENT.map((state) => steps.find((node) => node.dataset.state === state)).find(Boolean);
 }
 
 async function showStep() {
   const asked = chosen;
   if (!asked) return;
-  const fresh = await page(`${address}/step?${new URLSearchParams(asked)}`);
+  const fresh = (await page(`${address}/step?${new URLSearchParams(asked)}`)).getElementById("step");
   if (asked !== chosen) return;
-  swap(fresh.getElementById("step"));
   // The item stays the same while the run moves on.
-  asked.key ||= $("item")?.value ?? "";
+  asked.item = fresh.dataset.item;
+  if ($("step").dataset.path !== asked.path) $("step").replaceChildren();
+  patch($("step"), fresh);
   $("side").classList.add("opened");
 }
 
-let busy = false, stale = false;
+async function choose(step) {
+  chosen = step;
+  mark(step.path);
+  await showStep().catch((error) => toast(error.message));
+}
 
-/** One update at a time, however fast the run moves. */
-async function update() {
-  stale = true;
-  if (busy) return;
-  busy = true;
-  while (stale) {
-    stale = false;
-    try {
-      await showStates();
-      await showStep();
-    } catch (error) {
-      toast(error.message);
-    }
-    await new Promise((resolve) => setTimeout(resolve, 400));
-  }
-  busy = false;
+async function open(step) {
+  await choose(step);
+  $("side").scrollTop = 0;
+  $("step-name")?.focus();
+  // On a phone the panel is below the graph.
+  $("side").scrollIntoView({ block: "nearest" });
 }
 
 function close() {
-  nodes().find((node) => node.dataset.path === chosen?.path)?.focus();
+  nodeAt(chosen?.path)?.focus();
   chosen = null;
   mark();
   $("side").classList.remove("opened");
 }
 
-onChoose(async (node) => {
-  const { path } = node.dataset;
-  // Another step of the same list opens in the same item.
-  const item = chosen?.key.replace(/[^.]*$/, "") ?? "";
-  chosen = { path, key: item && item + path.split(".").pop() };
-  mark(path);
-  await showStep().catch((error) => toast(error.message));
-  $("side").scrollTop = 0;
-  $("step-name")?.focus();
-});
+/** A request repeats all that went before it, so it is fetched only when it is unfolded. */
+async function showRequest(fold) {
+  if (!fold.open || fold.querySelector(".request")) return;
+  try {
+    const fresh = await page(`${address}/request?${fold.dataset.request}`);
+    fold.lastElementChild.replaceChildren(fresh.querySelector(".request"));
+  } catch (error) {
+    fold.lastElementChild.replaceChildren(error.message);
+  }
+}
+
+onChoose((node) => open({ path: node.dataset.path, near: chosen?.item ?? "" }));
 
 bench.addEventListener("change", ({ target }) => {
-  chosen = { ...chosen, key: target.value };
-  showStep().catch((error) => toast(error.message));
+  const { path, item } = chosen;
+  if (target.id === "item") choose({ path, item: target.value });
+  else choose({ path, item, key: target.selectedIndex < target.length - 1 ? target.value : "" });
 });
-bench.addEventListener("keydown", (event) => event.key === "Escape" && close());
-bench.addEventListener("click", ({ target }) => target.closest("#close") && close());
+bench.addEventListener("toggle", ({ target }) => target.dataset.request && showRequest(target), true);
+bench.addEventListener("keydown", ({ key }) => key === "Escape" && close());
+bench.addEventListener("click", (event) => {
+  const control = event.target.closest("#side button, #side a");
+  if (control?.id === "close") close();
+  if (control?.matches(".whole")) choose({ ...chosen, whole: true });
+  if (control?.dataset.step) {
+    event.preventDefault();
+    open(stepOf(control.dataset.step));
+  }
+});
 
-onChange(({ run }) => [bench.dataset.run, ""].includes(run) && update());
-const linked = new URLSearchParams(location.search).get("key");
-if (linked) {
-  chosen = { path: linked.replace(/@\d+|\[\d+\]/g, ""), key: linked };
-  mark(chosen.path);
-}
-onReady(update);
+const linked = stepOf(new URLSearchParams(location.search).get("key") ?? "");
+if (nodeAt(linked.path)) open(linked);
+
+follow(bench.dataset.run, async () => {
+  const running = await showStates();
+  await showStep();
+  return running || Boolean($("step").querySelector(".badge.running"));
+});

@@ -3,9 +3,12 @@
 const svg = document.getElementById("graph");
 const view = document.getElementById("view");
 const MARGIN = 24, STRIDE = 60, TOOLS = 28;
+// No smaller than this unless asked, and larger on a phone, where labels then have 13 px.
+const READABLE = 0.8, READABLE_NARROW = 0.93;
 const pointers = new Map();
 let x = 0, y = 0, scale = 1;
 let moved = false, travelled = 0;
+let first = null, marked;
 
 export const nodes = () => [...view.querySelectorAll(".node")];
 
@@ -14,13 +17,30 @@ function place(toX, toY, toScale = scale) {
   view.setAttribute("transform", `translate(${x} ${y}) scale(${scale})`);
 }
 
-function fit() {
+/** Show as much as fits at a scale of `least` or more, around the node that comes first. */
+function fit(least = 0) {
   const drawn = view.firstElementChild?.dataset;
-  if (!drawn) return;
   const width = svg.clientWidth, height = svg.clientHeight - TOOLS;
-  const to = Math.min(1.1, (width - 2 * MARGIN) / drawn.width, (height - 2 * MARGIN) / drawn.height);
-  place((width - drawn.width * to) / 2, (height - drawn.height * to) / 2, to);
+  if (!drawn || !width) return;
+  const whole = Math.min(1.1, (width - 2 * MARGIN) / drawn.width, (height - 2 * MARGIN) / drawn.height);
+  const to = Math.max(least, whole);
+  place(0, 0, to);
+  const box = svg.getBoundingClientRect();
+  const at = (first?.isConnected ? first : nodes()[0]).querySelector(".label").getBoundingClientRect();
+  const along = (room, size, centre) => (size <= room - 2 * MARGIN + 1 ? (room - size) / 2
+    : Math.min(MARGIN, Math.max(room - MARGIN - size, room / 2 - centre)));
+  place(along(width, drawn.width * to, at.left - box.left + 54 * to), along(height, drawn.height * to, at.top - box.top));
+}
+
+function begin() {
+  fit(svg.clientWidth < 500 ? READABLE_NARROW : READABLE);
   moved = false;
+}
+
+/** If the graph is too large to show whole, begin at this node. */
+export function startAt(node) {
+  first = node;
+  if (!moved) begin();
 }
 
 function zoom(factor, clientX, clientY) {
@@ -34,13 +54,24 @@ function zoom(factor, clientX, clientY) {
 /** Show another drawing. A view that the user has moved stays where it is. */
 export function redraw(markup) {
   view.innerHTML = markup;
-  if (!moved) fit();
+  if (!moved) begin();
 }
 
 /** Mark the node with this path, and no other. */
 export function mark(path) {
   for (const node of nodes()) node.setAttribute("aria-pressed", node.dataset.path === path);
+  marked = path;
+  light(path);
 }
+
+/** Bring out the edges of one step. */
+function light(path) {
+  for (const edge of view.querySelectorAll(".edge[data-from]")) {
+    edge.classList.toggle("lit", [edge.dataset.from, edge.dataset.to].includes(path));
+  }
+}
+svg.addEventListener("pointerover", ({ target }) => light(target.closest(".node:not(.group)")?.dataset.path ?? marked));
+svg.addEventListener("pointerleave", () => light(marked));
 
 /** Call back with the node that was clicked, tapped or entered. */
 export function onChoose(callback) {
@@ -62,7 +93,7 @@ const KEYS = {
   "+": () => zoom(1.25),
   "=": () => zoom(1.25),
   "-": () => zoom(0.8),
-  0: fit,
+  0: () => fit(),
 };
 svg.addEventListener("keydown", (event) => {
   if (!KEYS[event.key] || event.ctrlKey || event.metaKey || event.altKey) return;
@@ -105,9 +136,10 @@ for (const end of ["pointerup", "pointercancel"]) {
 // On the parent, since a focus listener on an SVG element makes it a tab stop of its own.
 svg.parentElement.addEventListener("focusin", ({ target }) => {
   if (!target.matches(".node:focus-visible")) return;
+  light(target.dataset.path);
   const box = svg.getBoundingClientRect(), at = target.querySelector(".label").getBoundingClientRect();
   if (at.left > box.left && at.right < box.right && at.top > box.top && at.bottom < box.bottom) return;
   place(x + box.left + box.width / 2 - at.right, y + box.top + box.height / 2 - at.top);
 });
 
-new ResizeObserver(() => moved || fit()).observe(svg.parentElement);
+new ResizeObserver(() => moved || begin()).observe(svg.parentElement);

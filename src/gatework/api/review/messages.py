@@ -22,6 +22,10 @@ NO_REDO = Phrase(
     "Reject it without a reason, or approve it and edit the result.",
     "{id} 不能再重做了。请不带理由地驳回，或批准后自行修改结果。",
 )
+NO_FAILED_REDO = Phrase(
+    "Only a redo that failed can be given up. Look at what has become of this one.",
+    "只有失败的重做才能放弃。请查看这一项现在的状态。",
+)
 EDITED = Phrase("Replaced by the reviewer's edit.", "已由审阅者修改后的版本取代。")
 
 TOO_LATE = Phrase(

@@ -5,7 +5,7 @@ import logging
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from gatework.api.review import messages
 from gatework.effects import Effect, Heading, Proposal
@@ -41,7 +41,8 @@ _BAD_SECTIONS = Phrase(
 class Queued:
     """`effect` is empty for a question. `counts` has the verified points by verdict.
 
-    `doubts` counts the points that would land with a doubt.
+    `doubts` counts the points that would land with a doubt. With `failed_redo`, it is the version
+    from before an edit or feedback.
     """
 
     id: str
@@ -53,6 +54,7 @@ class Queued:
     category: str
     counts: dict[str, int]
     doubts: int = 0
+    failed_redo: bool = False
 
 
 @dataclass(frozen=True)
@@ -100,6 +102,7 @@ class Examined:
 
     `text` is what an edit starts from, if `editable` is `text`. A skill's effect may give its
     `label`, and `sections` to show in place of its preview: each a heading, a note and a text.
+    `detail` is its wait's, even after the decision.
     """
 
     wait: Wait | None
@@ -113,6 +116,7 @@ class Examined:
     text: str = ""
     label: Phrase | None = None
     sections: Sequence[tuple[Phrase, Phrase | str, str]] = ()
+    detail: dict[str, Json] = field(default_factory=dict)
 
 
 async def queue(
@@ -148,17 +152,31 @@ async def queue(
     )
 
 
-async def examine(home: Home, id: str) -> Examined:
-    """Return a wait or a proposal, by its full id, with its points and their sources."""
+async def examine(
+    home: Home, id: str, *, keep: Sequence[str] = (), answered: bool = False
+) -> Examined:
+    """Return a wait or a proposal, by its full id, with its points and their sources.
+
+    Its preview and sections are what would land with the options in `keep`. A question that
+    no longer waits is refused, unless `answered`.
+    """
     proposals = home.proposals
     record, proposal = home.waits.get(id), proposals.get(id)
     wait = record.wait if record and record.state == "open" else None
-    if not (named := wait or (proposal and proposal.draft)):
+    asked = record.wait if record and answered else None
+    if not (named := wait or (proposal and proposal.draft) or asked):
         raise Refused(
             joined([messages.NO_WAIT.fill(id=id), messages.LISTS], SPACE), code="unknown-wait"
         )
     if wait:
         [wait] = await asyncio.to_thread(home.cautions.added, [wait])
+    detail = dict(wait.detail if wait else record.wait.detail if record else {})
+    if proposal and wait and keep:
+        kept = tuple(key for key in proposal.draft.options if key in keep)
+        proposal = replace(proposal, kept=kept)
+    # Once its run is pruned, a file has no wait left that holds its preview.
+    if proposal and (proposal.kept or (not record and proposal.draft.kind == "file")):
+        detail["preview"] = await asyncio.to_thread(home.services.effects.preview, proposal)
     review = proposals.reviews.get(id)
     effect = proposal and _skills_effect(home, proposal.run, proposal.draft.kind)
     return Examined(
@@ -173,6 +191,7 @@ async def examine(home: Home, id: str) -> Examined:
         text=review.text,
         label=getattr(effect, "label", None),
         sections=_sections(effect, proposal) if effect and proposal else (),
+        detail=detail,
     )
 
 
@@ -254,6 +273,7 @@ def _waiting(home: Home, run: str | None) -> tuple[list[Queued], dict[str, Phras
             *(wait.id, wait.run, workflows.get(wait.run, ""), wait.kind),
             *(heading.effect, heading.title, heading.category, heading.counts),
             doubts=len(heading.doubts),
+            failed_redo=bool(heading.failed_redo),
         )
         queued.setdefault(same_question(wait), item)
     ordered = sorted(queued.values(), key=lambda one: not one.doubts)

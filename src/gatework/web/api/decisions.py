@@ -1,21 +1,34 @@
 """Settling what waits."""
 
 import asyncio
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Literal
 
 from fastapi import APIRouter
+from pydantic import BaseModel, Field
 
 from gatework.api import NotLanded
 from gatework.api.hosts.allowed_folders import PLACES
+from gatework.api.review import outcomes, sequels
 from gatework.api.runs.run import wait_json
-from gatework.types import Wait
+from gatework.types import Wait, say
 from gatework.web.api import request_bodies, response_bodies
 from gatework.web.api.runs import going_on
 from gatework.web.errors import JsonReply
+from gatework.web.remedies import for_browser
 from gatework.web.request_context import Console
 
 router = APIRouter(tags=["deciding"])
+
+
+class ProposalOutcome(BaseModel):
+    id: str
+    run: str
+    title: str
+    state: str = Field(description="Only `applied` means that it landed.")
+    detail: str = Field(description="Where it landed, or why it did not.")
+    note: str = Field(description="The path of the note that stands, if it is about a note.")
+    restorable: bool = Field(description="Whether `restore` can land it after a drop or an undo.")
 
 
 def _shown(id: str, body: request_bodies.Shown) -> str | Wait:
@@ -71,6 +84,27 @@ async def undo(console: Console, id: str) -> JsonReply:
     """Take back what a proposal landed. Gives null if its run has been pruned."""
     run = await console.gatework.undo(id, by=console.decider)
     return JsonReply(run.as_json() if run else None)
+
+
+@router.post("/proposals/{id}/restore", response_model=response_bodies.Run | None)
+async def restore(console: Console, id: str) -> JsonReply:
+    """Land a file that was dropped or undone, as it was. Gives null if its run has been pruned."""
+    run = await console.gatework.restore(id, by=console.decider)
+    return JsonReply(run.as_json() if run else None)
+
+
+@router.post("/proposals/{id}/give-up", response_model=ProposalOutcome)
+async def give_up(console: Console, id: str) -> JsonReply:
+    """Drop a proposal whose redo failed."""
+    await asyncio.to_thread(sequels.give_up, console.home, id, console.decider)
+    return await outcome(console, id)
+
+
+@router.get("/proposals/{id}/outcome", response_model=ProposalOutcome)
+async def outcome(console: Console, id: str) -> JsonReply:
+    """What has become of a proposal."""
+    found = await asyncio.to_thread(outcomes.outcome, console.home, id)
+    return JsonReply(asdict(found) | {"detail": for_browser(say(found.detail))})
 
 
 @router.post("/proposals/{id}/resolve", response_model=response_bodies.Run)

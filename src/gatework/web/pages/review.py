@@ -1,5 +1,7 @@
 """Review: everything that waits, one item at a time beside its source."""
 
+import asyncio
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import PureWindowsPath
 from typing import Annotated, Any
@@ -8,12 +10,15 @@ from fastapi import APIRouter, HTTPException, Query, Request
 from fastapi.responses import HTMLResponse
 
 from gatework.api.review import queue as review_queue
+from gatework.api.review.aftermath import aftermath
+from gatework.api.review.outcomes import outcome, outcome_of
 from gatework.api.review.queue import Queue
+from gatework.api.review.sequels import sequel
 from gatework.api.runs.run_list import run_list
 from gatework.runtime.cautions import failed_redo_lines, source_lines
 from gatework.text.verdicts import DOUBTS, VERDICTS
 from gatework.types import SPEAKERS, Phrase, Refused
-from gatework.web.pages.review_excerpts import Fold, unfold
+from gatework.web.pages.review_excerpts import Fold, unfold, unplaced
 from gatework.web.pages.review_item import ReviewItem, effect_label, item_of
 from gatework.web.render import render
 from gatework.web.request_context import Console
@@ -28,6 +33,13 @@ _WORDS: dict[str, Any] = {
     "speakers": SPEAKERS,
     "doubt": DOUBTS["label"],
     "with_doubts": DOUBTS["supported"],
+    "unplaced": unplaced,
+    "stages": {
+        "working": Phrase("Being redone", "正在重做"),
+        "briefed": Phrase("Waits for an agent", "等待智能体"),
+        "failed": Phrase("Redo failed", "重做失败"),
+        "ended": Phrase("No new version", "没有新版本"),
+    },
     "source_lines": source_lines,
     "failed_redo_lines": failed_redo_lines,
     # A Windows path is split at either kind of slash.
@@ -41,8 +53,9 @@ Offset = Annotated[int, Query(ge=0, le=2**31)]
 async def review(request: Request, console: Console, item: str = "") -> HTMLResponse:
     values = await _queue(request, console)
     shown = await _item(console, item) if item else None
-    if shown is None and values["queue"].items:
-        shown = await _item(console, values["queue"].items[0].id)
+    rows = [*values["queue"].items, *(one for one, _ in values["after"].redoing)]
+    if shown is None and rows:
+        shown = await _item(console, rows[0].id)
     return render(request, "review.html", item=shown, **values, **_WORDS)
 
 
@@ -53,8 +66,8 @@ async def queue(request: Request, console: Console) -> HTMLResponse:
 
 @router.get("/review/items/{id}")
 async def one_item(request: Request, console: Console, id: str) -> HTMLResponse:
-    """Empty if it no longer waits, as is usual for an item that was asked for ahead of its turn."""
-    if shown := await _item(console, id):
+    """Its latest version, with the options named by `keep`. Empty if it was withdrawn."""
+    if shown := await _item(console, id, request.query_params.getlist("keep")):
         return render(request, "review/item.html", item=shown, **_WORDS)
     return HTMLResponse()
 
@@ -70,10 +83,17 @@ async def folded_text(
     return render(request, "review/text.html", item={"id": id}, number=number, parts=parts)
 
 
-async def _item(console: Console, id: str) -> ReviewItem | None:
+async def _item(console: Console, id: str, keep: Sequence[str] = ()) -> ReviewItem | None:
+    home = console.home
     with suppress(Refused):
-        examined = await review_queue.examine(console.home, id)
-        return item_of(examined, console.previews.url(examined.wait) if examined.wait else "")
+        while (after := await asyncio.to_thread(sequel, home, id)) and after.successor:
+            id = after.successor
+        examined = await review_queue.examine(home, id, keep=keep, answered=True)
+        proposal, decided = examined.proposal, None
+        if proposal and not after and proposal.state in ("applied", "rejected", "undone"):
+            decided = outcome_of(home, proposal)
+        page = console.previews.url(examined.wait) if examined.wait else ""
+        return item_of(examined, page, after, decided)
     return None
 
 
@@ -98,6 +118,10 @@ async def _queue(request: Request, console: Console) -> dict[str, Any]:
     own_labels = review_queue.effect_labels(console.home, found)
     return {
         "queue": found,
+        "after": await asyncio.to_thread(aftermath, console.home, run),
+        "approved": await asyncio.to_thread(
+            lambda: [outcome(console.home, one.id) for one in found.decided]
+        ),
         "chosen": chosen,
         "filters": filters,
         "label_of": lambda one: (

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 
-from gatework.types import Document
+from gatework.types import Document, Highlight
 
 # A source up to this length is shown whole; a longer one is unfolded this much at a time.
 WHOLE = 20_000
@@ -19,18 +19,23 @@ Span = tuple[int, int]
 
 @dataclass(frozen=True)
 class Piece:
-    """Text that lies inside the quotes of the same `points`, which may be none."""
+    """Text that lies inside the quotes of the same `points`, which may be none.
+
+    It is `highlighted` if the user marked it.
+    """
 
     text: str
     points: tuple[str, ...]
+    highlighted: bool = False
 
 
 @dataclass(frozen=True)
 class Paragraph:
-    """`kind` is `prose`, `heading` or the kind of the source's block."""
+    """`kind` is `prose`, `heading` or the kind of the source's block. `comments` are the user's."""
 
     kind: str
     pieces: list[Piece]
+    comments: list[str]
 
 
 @dataclass(frozen=True)
@@ -42,9 +47,9 @@ class Fold:
 
 
 def cut(document: Document, quotes: Mapping[str, Span]) -> list[Paragraph | Fold]:
-    """Return a short source whole, and of a long one the opening and each quote's surroundings."""
+    """Return a short source whole, and of a long one its opening, quotes and highlights."""
     text, parts, reached = document.text, list[Paragraph | Fold](), 0
-    for start, end in _windows(text, sorted(quotes.values())):
+    for start, end in _windows(text, sorted([*quotes.values(), *map(_span, _placed(document))])):
         if start > reached:
             parts.append(Fold(reached, start))
         parts += _paragraphs(document, start, end, quotes)
@@ -69,6 +74,20 @@ def in_context(text: str, start: int, end: int) -> tuple[str, str, str]:
     if len(after) == _CONTEXT:
         after = re.sub(r" [!-~]+\Z", "", after) + "…"
     return before, text[start:end], after
+
+
+def unplaced(document: Document) -> list[Highlight]:
+    """Return the highlights and comments that have no place in the text."""
+    placed = _placed(document)
+    return [one for one in document.highlights if one not in placed]
+
+
+def _placed(document: Document) -> list[Highlight]:
+    return [one for one in document.highlights if one.text and one.start is not None and one.end]
+
+
+def _span(highlight: Highlight) -> Span:
+    return highlight.start or 0, highlight.end or 0
 
 
 def _windows(text: str, quotes: list[Span]) -> list[Span]:
@@ -96,14 +115,22 @@ def _paragraphs(
 ) -> Iterator[Paragraph]:
     headings = {mark.offset for mark in document.marks if mark.kind == "heading"}
     blocks = [one for one in document.blocks if one.start < end and one.end > start]
+    marked = [(*_span(one), one.note) for one in _placed(document)]
+    spans = [*quotes.values(), *((s, e) for s, e, _ in marked)]
     for found in _PARAGRAPH.finditer(document.text, start, end):
         first, last = found.span()
         kind: str = next((one.kind for one in blocks if one.start <= first < one.end), "prose")
         if first in headings and last - first < _HEADING_CHARS:
             kind = "heading"
-        edges = {first, last, *(at for span in quotes.values() for at in span if first < at < last)}
+        edges = {first, last, *(at for span in spans for at in span if first < at < last)}
         pieces = [
-            Piece(document.text[a:b], tuple(id for id, (s, e) in quotes.items() if s <= a < e))
+            Piece(
+                document.text[a:b],
+                tuple(id for id, (s, e) in quotes.items() if s <= a < e),
+                highlighted=any(s <= a < e for s, e, _ in marked),
+            )
             for a, b in pairwise(sorted(edges))
         ]
-        yield Paragraph(kind, pieces)
+        yield Paragraph(
+            kind, pieces, [note for s, _, note in marked if note and first <= s <= last]
+        )

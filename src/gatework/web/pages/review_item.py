@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from itertools import groupby
 
+from gatework.api.review.outcomes import Outcome
 from gatework.api.review.queue import Examined
+from gatework.api.review.sequels import Sequel
 from gatework.types import Document, Json, Phrase, Point
 from gatework.web.pages.review_excerpts import Fold, Paragraph, cut, in_context
 
@@ -36,7 +38,10 @@ class Shown:
 
 @dataclass(frozen=True)
 class ReviewItem:
-    """`kind` is `note`, `question`, `unknown`, `change`, or `text` if its effect gives sections."""
+    """`kind` is `note`, `question`, `unknown`, `change`, or `text` if its effect gives sections.
+
+    One that no longer waits has a `sequel` if it was sent back or answered, and else an `outcome`.
+    """
 
     id: str
     run: str
@@ -49,6 +54,12 @@ class ReviewItem:
     sources: list[tuple[Document, list[Paragraph | Fold]]]
     options: dict[str, str]
     diff: list[tuple[str, str]]
+    sequel: Sequel | None
+    outcome: Outcome | None
+
+    @property
+    def waits(self) -> bool:
+        return not (self.sequel or self.outcome)
 
 
 def effect_label(effect: str, own: Phrase | None = None) -> Phrase | str:
@@ -56,17 +67,19 @@ def effect_label(effect: str, own: Phrase | None = None) -> Phrase | str:
     return _EFFECTS.get(effect, own or effect)
 
 
-def item_of(examined: Examined, page: str) -> ReviewItem | None:
-    """Return None for what needs no decision any more."""
+def item_of(
+    examined: Examined, page: str, sequel: Sequel | None, outcome: Outcome | None
+) -> ReviewItem | None:
+    """Return None for what is not for a person, or was withdrawn."""
     wait, proposal = examined.wait, examined.proposal
     unknown = proposal if proposal and proposal.state == "unknown" else None
-    named = unknown or wait
+    named = unknown or wait or sequel or outcome
     if named is None or (wait and wait.kind == "brief"):
         return None
     effect = "unknown" if unknown else proposal.draft.kind if proposal else ""
     proposed = "text" if examined.sections else "note" if examined.category else "change"
     kind = {"": "question", "unknown": "unknown"}.get(effect, proposed)
-    detail = wait.detail if wait else {}
+    detail = examined.detail
     points = [_shown(one, str(n), examined.sources) for n, one in enumerate(examined.points)]
     label = _SITE if page and kind == "change" else effect_label(effect, examined.label)
     offered = {point.option for point in examined.points}
@@ -82,6 +95,8 @@ def item_of(examined: Examined, page: str) -> ReviewItem | None:
         sources=[(one, cut(one, _quotes(points, n))) for n, one in enumerate(examined.sources)],
         options={k: title for k, title in detail.get("options", {}).items() if k not in offered},
         diff=diff_of(detail.get("preview", "")) if kind == "change" else [],
+        sequel=sequel,
+        outcome=outcome,
     )
 
 

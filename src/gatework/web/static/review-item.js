@@ -46,8 +46,11 @@ export function chooseClicked(item, target) {
 
 /** Make ready an item that has just been put on the stage. */
 export function present(item) {
+  item.classList.remove("reading");
   const first = item.querySelector(".point.doubted") ?? item.querySelector(".point");
   if (first) choose(item, first, "instant");
+  // An input method starts only in a focused box. On a phone, focus would raise the keyboard.
+  if (matchMedia("(pointer: fine)").matches) item.querySelector("[data-form=answer] textarea")?.focus({ preventScroll: true });
   const frame = item.querySelector(".frame");
   if (!frame) return;
   // A desktop page is laid out at its real width, then shrunk to fit.
@@ -58,6 +61,34 @@ export function present(item) {
 export function setWidth(item, button) {
   item.querySelector(".frame").dataset.width = button.value;
   for (const one of all(item, "[data-do=width]")) one.setAttribute("aria-pressed", one === button);
+}
+
+/** A link in the preview may have led anywhere, and a sandboxed frame has no way back. */
+export function firstPage(item) {
+  const frame = item.querySelector("iframe");
+  frame.replaceWith(frame.cloneNode());
+}
+
+/** On a narrow screen, show the source in place of the item, at the chosen point's quote. */
+export function openSource(item, button) {
+  const point = button.closest(".point");
+  if (point) choose(item, point);
+  item.classList.add("reading");
+  item.querySelector(".sources").focus({ preventScroll: true });
+  item.querySelector("mark.lit")?.scrollIntoView({ block: "center", behavior: "instant" });
+}
+
+export function closeSource(item) {
+  item.classList.remove("reading");
+  (chosenPoint(item)?.querySelector("[data-do=source]") ?? item.querySelector("#open-source")).focus();
+}
+
+/** Bring the next of the user's highlights into view, and after the last the first. */
+export function nextHighlight(button) {
+  const source = button.closest(".sources > div");
+  const marks = all(source, "p:not(.comment) > [data-highlight]").filter((mark) => !mark.previousSibling?.matches?.("[data-highlight]"));
+  button.dataset.at = (Number(button.dataset.at ?? -1) + 1) % marks.length;
+  marks[button.dataset.at]?.scrollIntoView({ block: "center" });
 }
 
 export async function unfold(button) {
@@ -76,20 +107,29 @@ export function setForm(item, name) {
   for (const one of all(item, "form:not([data-stays])")) one.hidden = one !== form;
   item.dataset.open = name ?? "";
   const text = item.querySelector("[data-text]");
-  if (text) text.hidden = name !== "edit";
+  if (text) Object.assign(text, { hidden: name !== "edit", value: text.defaultValue });
   for (const box of all(item, ".point textarea")) box.remove();
   if (name === "edit" && !text) all(item, ".point").forEach(addBox);
   const box = name === "edit" ? (text ?? chosenPoint(item)?.querySelector("textarea")) : null;
   (box ?? form?.querySelector("textarea, [aria-pressed=true], button") ?? item).focus();
 }
 
+/** Whether closing the open form would lose something typed. */
+export const hasEdits = (item) => all(item, ".point textarea, [data-text]").some((box) => box.value !== box.defaultValue);
+
+/** The box that stray typing belongs in, if one is open. */
+export function openBox(item) {
+  const boxes = all(item, "textarea:enabled").filter((box) => !box.closest("[hidden]"));
+  return boxes.find((box) => box.closest(".chosen")) ?? boxes[0];
+}
+
 /** The edit whose check failed, if this item is offered again for that. */
-const unchecked = (item) => JSON.parse(item.querySelector("#failed-redo")?.dataset.edit ?? "null");
+export const unchecked = (item) => JSON.parse(item.querySelector("#failed-redo")?.dataset.edit ?? "null");
 
 function addBox(point, index) {
   const box = document.createElement("textarea");
   const typed = unchecked(point.closest(".item"))?.points;
-  box.value = typed ? (typed.find(({ id }) => id === point.dataset.id)?.claim ?? "") : point.querySelector(".claim").textContent;
+  box.defaultValue = typed ? (typed.find(({ id }) => id === point.dataset.id)?.claim ?? "") : point.querySelector(".claim").textContent;
   box.ariaLabel = t(`Point ${index + 1}`, `要点 ${index + 1}`);
   point.prepend(box);
 }

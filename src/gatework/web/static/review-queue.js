@@ -1,6 +1,7 @@
 // The queue, and the items fetched ahead of their turn.
 
 import { page } from "./console.js";
+import { inherit } from "./review-drafts.js";
 
 const byId = (id) => document.getElementById(id);
 const ahead = new Map();
@@ -18,7 +19,11 @@ export const ids = () => [...document.querySelectorAll("#rows a")].map((row) => 
 
 function arrange() {
   const rows = [...document.querySelectorAll("#rows a")];
-  for (const { dataset } of rows) if (!ranks.has(dataset.id)) ranks.set(dataset.id, ranks.size + ("doubted" in dataset ? DOUBTED : 0));
+  for (const { dataset } of rows) {
+    if (ranks.has(dataset.id)) continue;
+    ranks.set(dataset.id, ranks.get(dataset.replaces) ?? ranks.size + ("doubted" in dataset ? DOUBTED : 0));
+    if (dataset.replaces) inherit(dataset.id, dataset.replaces);
+  }
   rows.sort((a, b) => ranks.get(a.dataset.id) - ranks.get(b.dataset.id));
   byId("rows").append(...rows.map((row) => row.parentElement));
 }
@@ -26,12 +31,24 @@ function arrange() {
 /** Give what was made again the row of what it replaces. */
 export function putInPlace(id, replaced) {
   ranks.set(id, ranks.get(replaced) ?? -1);
+  inherit(id, replaced);
   ahead.delete(id);
   arrange();
 }
 
-async function fetchItem(id) {
-  return (await page(`/review/items/${id}`)).getElementById("item");
+/** Return the row that follows an item, or with -1 the one before, even if the item has no row. */
+export function beside(id, by) {
+  const waiting = ids();
+  if (waiting.includes(id)) return waiting[waiting.indexOf(id) + by];
+  const later = waiting.find((one) => ranks.get(one) > ranks.get(id));
+  const earlier = waiting.findLast((one) => ranks.get(one) < ranks.get(id));
+  return (by > 0 ? later : earlier) ?? waiting[0];
+}
+
+/** Fetch an item's latest version, as it would land with the options in `keep`. */
+export async function fetchItem(id, keep = []) {
+  const query = new URLSearchParams(keep.map((key) => ["keep", key]));
+  return (await page(`/review/items/${id}?${query}`)).getElementById("item");
 }
 
 /** Return an item, at once if it was fetched ahead. */
@@ -49,10 +66,10 @@ export function mark(current) {
   }
   const waiting = ids();
   const at = waiting.indexOf(current);
-  const total = byId("queue").dataset.total - byId("rows").querySelectorAll("li[hidden]").length;
+  const total = byId("queue").dataset.total - byId("rows").querySelectorAll("li[hidden] a:not([data-stage])").length;
   document.querySelector(".rail-head .count").textContent = total;
-  byId("position").textContent = at < 0 ? total : `${at + 1} / ${total}`;
-  const near = [waiting[at + 1], waiting[at + 2], waiting[at - 1]].filter(Boolean);
+  byId("position").textContent = at < 0 ? total : `${at + 1} / ${total + byId("rows").querySelectorAll("[data-stage]").length}`;
+  const near = [waiting[at + 1], waiting[at + 2], waiting[at - 1]].filter((id) => id && !byId(`row-${id}`).dataset.stage);
   for (const id of ahead.keys()) if (!near.includes(id)) ahead.delete(id);
   for (const id of near) if (!ahead.has(id)) ahead.set(id, fetchItem(id).catch(() => null));
 }

@@ -1,159 +1,76 @@
-// Deciding. The next item is shown at once, while decisions go to the server one after another.
+// The Review page's keys, buttons and forms.
 
-import { api, batched, onChange, t, toast } from "./console.js";
+import { api, t } from "./console.js";
+import * as decisions from "./review-decisions.js";
+import * as drafts from "./review-drafts.js";
+import { record } from "./review-history.js";
 import * as view from "./review-item.js";
 import * as queue from "./review-queue.js";
+import * as stage from "./review-stage.js";
 
-// An item takes no decision until it has been on screen this long, so a double press decides one.
-const SEEN_MS = 300;
-// A drop cannot be undone once it is sent, so it is held back first.
-const DROP_MS = 5000;
-const KEYS = {
-  j: "next", k: "previous", n: "nextPoint", p: "previousPoint", ArrowDown: "nextPoint", ArrowUp: "previousPoint",
-  a: "approve", r: "reject", x: "drop", e: "edit", c: "category", s: "keep", u: "undo", "?": "help",
+const { complain, current, ready } = stage;
+const byId = (id) => document.getElementById(id);
+
+const LOOKING = {
+  j: "next", k: "previous", ArrowRight: "next", ArrowLeft: "previous", "?": "help",
+  n: "nextPoint", p: "previousPoint", ArrowDown: "nextPoint", ArrowUp: "previousPoint",
 };
+const DECIDING = { a: "approve", r: "reject", x: "drop", e: "edit", c: "category", s: "keep", u: "undo", U: "redo" };
+const KEYS = "decides" in byId("review").dataset ? { ...LOOKING, ...DECIDING } : LOOKING;
 const REPEATING = ["next", "previous", "nextPoint", "previousPoint"];
 
-const byId = (id) => document.getElementById(id);
-const current = () => byId("item");
-const titleOf = (item) => item.querySelector("h2").textContent;
-const ready = () => (current()?.hasAttribute("data-ready") ? current() : null);
-const complain = (error) => toast(error.message);
-// Items that were left with something typed or ticked, to come back to as they were.
-const touched = new Map();
-const approved = [];
-let wanted = current()?.dataset.id;
-let sending = Promise.resolve();
-let unsent = 0;
-let dropping = null;
-
-function settle(item) {
-  view.present(item);
-  setTimeout(() => item.toggleAttribute("data-ready", item.isConnected && item.dataset.id === wanted), SEEN_MS);
-}
-
-async function show(id) {
-  wanted = id;
-  current()?.removeAttribute("data-ready");
-  const item = id && (touched.get(id) ?? (await queue.take(id).catch(complain)));
-  if (wanted !== id) return;
-  if (id && !item) {
-    // It was decided elsewhere, or could not be fetched: stay, and have the list catch up.
-    wanted = current()?.dataset.id;
-    if (!wanted || queue.leaving.has(wanted)) return show().then(later);
-    settle(current());
-    return later();
-  }
-  const followed = byId("stage").contains(document.activeElement);
-  byId("stage").replaceChildren(item || byId("nothing").content.cloneNode(true));
-  const address = new URL(location);
-  item ? address.searchParams.set("item", id) : address.searchParams.delete("item");
-  history.replaceState(null, "", address);
-  queue.mark(wanted);
-  if (!item) return;
-  settle(item);
-  if (followed) item.focus({ preventScroll: true });
-  byId("spoken").textContent = titleOf(item);
-  byId(`row-${id}`)?.scrollIntoView({ block: "nearest" });
-  scrollTo(0, 0);
-}
-
-function step(by) {
-  const waiting = queue.ids();
-  const id = waiting[waiting.indexOf(wanted) + by];
-  return id && show(id);
-}
-
-/** Bring the queue up to date. What is on the stage stays there. */
-async function update() {
-  await queue.redraw();
-  queue.mark(wanted);
-  if (!wanted) await show(queue.ids()[0]);
-}
-
-function leave({ dataset: { id } }) {
-  const waiting = queue.ids();
-  const at = waiting.indexOf(id);
-  queue.leaving.add(id);
-  touched.delete(id);
-  show(waiting[at + 1] ?? waiting[at - 1]);
-}
-
-function inTurn(work) {
-  unsent += 1;
-  sending = sending.then(work).catch(complain).finally(() => (unsent -= 1));
-  return sending;
-}
-
-function send(item, verb, body, done) {
-  const { id, digest } = item.dataset;
-  return inTurn(async () => {
-    try {
-      const run = await api("POST", `/api/proposals/${id}/${verb}`, { digest, ...body });
-      done?.(run);
-    } catch (error) {
-      toast(`${titleOf(item)}: ${error.message}`);
-    }
-    await queue.redraw().finally(() => queue.leaving.delete(id));
-    queue.mark(wanted);
-    if (!wanted) await show(queue.ids()[0]);
-  });
-}
-
-function sendDrop() {
-  if (!dropping) return;
-  clearTimeout(dropping.timer);
-  send(dropping.item, "reject", { why: "" });
-  dropping = null;
-}
-
-/** Send a form whose refusal must keep what was typed, then show whatever takes the item's place. */
-async function submitInPlace(item, path, body) {
+/** Send something that leaves the item where it is: with what was typed if it fails, or else to show what comes of it. */
+async function sendInPlace(item, path, body) {
   const { id } = item.dataset;
-  const known = queue.ids();
+  decisions.sendDrop();
   item.removeAttribute("data-ready");
   item.ariaBusy = "true";
   view.showFault(item, "");
   try {
-    const { waits, failures } = await api("POST", `${path}?wait=true`, body);
-    await queue.redraw();
-    const successor = waits.find((wait) => wait.id === id || !known.includes(wait.id) && queue.ids().includes(wait.id));
-    if (successor) queue.putInPlace(successor.id, id);
-    else if (failures.length) toast(failures.at(-1).message);
-    touched.delete(id);
-    if (wanted !== id) return queue.mark(wanted);
-    const now = queue.ids();
-    await show(successor?.id ?? now[known.indexOf(id)] ?? now.at(-1));
+    await api("POST", path, body);
   } catch (error) {
     view.showFault(item, error.message);
-    item.toggleAttribute("data-ready", true);
+    return;
   } finally {
     item.ariaBusy = null;
+    item.toggleAttribute("data-ready", true);
   }
+  item.removeAttribute("data-ready");
+  record(decisions.decision(item, "send"));
+  stage.held.delete(id);
+  // So marked, it is followed up at the next change too, should the connection break just now.
+  item.dataset.stage = "working";
+  await stage.update().finally(() => item.toggleAttribute("data-ready", item === current()));
 }
 
-const edit = (item, change) => submitInPlace(item, `/api/proposals/${item.dataset.id}/edit`, { digest: item.dataset.digest, edit: change });
+const sendBack = (item, verb, body) => sendInPlace(item, `/api/proposals/${item.dataset.id}/${verb}`, { digest: item.dataset.digest, ...body });
 
 const forms = {
   reject(item, fields) {
     const why = fields.get("why")?.trim();
-    if (!why) return actions.drop();
-    sendDrop();
-    leave(item);
-    send(item, "reject", { why }, () => toast(t(`Sent back: ${titleOf(item)}`, `已退回重做：${titleOf(item)}`)));
+    return why ? sendBack(item, "reject", { why }) : decisions.drop(item);
   },
-  edit: (item) => edit(item, view.edited(item)),
-  category: (item, fields) => edit(item, { category: fields.get("category") }),
-  answer: (item, fields) => submitInPlace(item, `/api/waits/${item.dataset.id}/answer`, { text: fields.get("text") }),
-  resolve: (item, fields) => submitInPlace(item, `/api/proposals/${item.dataset.id}/resolve`, { happened: fields.get("happened") === "yes" }),
+  edit: (item) => sendBack(item, "edit", { edit: view.edited(item) }),
+  category: (item, fields) => sendBack(item, "edit", { edit: { category: fields.get("category") } }),
+  answer: (item, fields) => sendInPlace(item, `/api/waits/${item.dataset.id}/answer`, { text: fields.get("text") }),
+  async resolve(item, fields) {
+    await sendInPlace(item, `/api/proposals/${item.dataset.id}/resolve`, { happened: fields.get("happened") === "yes" });
+    if (current()?.dataset.state) await stage.step(1);
+  },
 };
 
-const decidable = () => (ready()?.querySelector(".verbs") ? current() : null);
-const opener = (name) => () => current() && view.setForm(current(), name);
+/** A key does only what a button of the item offers. */
+const offers = (name) => ready()?.querySelector(`.verbs [data-do=${name}]:enabled`);
+
+const opener = (name) => () => {
+  const item = current();
+  if (!item || (view.hasEdits(item) && !confirm(t("Discard your edit?", "要放弃你的修改吗？")))) return;
+  view.setForm(item, name);
+};
 
 const actions = {
-  next: () => step(1),
-  previous: () => step(-1),
+  next: () => stage.step(1),
+  previous: () => stage.step(-1),
   nextPoint: () => current() && view.stepPoint(current(), 1),
   previousPoint: () => current() && view.stepPoint(current(), -1),
   keep: () => current()?.querySelector(".chosen [name=keep]")?.click(),
@@ -161,54 +78,30 @@ const actions = {
   edit: opener("edit"),
   category: opener("category"),
   cancel: opener(),
-  approve() {
-    const item = decidable();
-    if (!item) return;
-    sendDrop();
-    leave(item);
-    send(item, "approve", { keep: view.kept(item) }, ({ approved_with: [cautions] }) => {
-      approved.push({ id: item.dataset.id, title: titleOf(item) });
-      if (cautions?.doubts) toast(t(`Approved with doubts: ${titleOf(item)}`, `已批准，但有存疑之处：${titleOf(item)}`));
-      else toast(t(`Approved: ${titleOf(item)}`, `已批准：${titleOf(item)}`));
-      for (const { source, state } of cautions?.changed_sources ?? []) {
-        if (state === "changed") toast(t(`${source} has changed since it was read.`, `${source} 在读取之后已被修改。`));
-        else toast(t(`${source} was moved, deleted or locked since it was read.`, `${source} 在读取之后已被移动、删除或锁定。`));
-      }
-    });
+  approve: () => (offers("approve") ? decisions.approve(current()) : offers("restore")?.click()),
+  drop: () => offers("drop") && decisions.drop(current()),
+  undo: (button) => decisions.undo(button?.dataset.id),
+  redo: decisions.redo,
+  restore: (button) => decisions.restore(button.dataset.id),
+  again() {
+    const edit = ready() && view.unchecked(current());
+    return ready() && (edit ? sendBack(current(), "edit", { edit }) : sendBack(current(), "reject", { why: byId("failed-redo").dataset.why }));
   },
-  drop() {
-    const item = decidable();
-    if (!item) return;
-    sendDrop();
-    dropping = { item, timer: setTimeout(sendDrop, DROP_MS) };
-    leave(item);
-    toast(t(`Dropped: ${titleOf(item)}`, `已丢弃：${titleOf(item)}`));
+  resume: () => ready() && sendInPlace(current(), `/api/runs/${current().dataset.run}/resume`, {}),
+  async giveUp() {
+    const item = current();
+    await api("POST", `/api/proposals/${item.dataset.id}/give-up`, {});
+    record(decisions.decision(item, "drop"));
+    await stage.update();
   },
-  undo(button) {
-    const named = button?.dataset.id && { ...button.dataset };
-    if (dropping && !named) {
-      const { item, timer } = dropping;
-      clearTimeout(timer);
-      dropping = null;
-      queue.leaving.delete(item.dataset.id);
-      return show(item.dataset.id);
-    }
-    return inTurn(async () => {
-      const last = named || approved.pop();
-      if (!last) return toast(t("Nothing to undo. Earlier approvals are under “Recently approved”.", "没有可撤销的操作。更早的批准见「最近批准」。"));
-      await api("POST", `/api/proposals/${last.id}/undo`, {});
-      toast(t(`Undone: ${last.title}`, `已撤销：${last.title}`));
-      await update();
-    });
-  },
-  async reload() {
-    touched.delete(wanted);
-    await queue.redraw();
-    await show(queue.ids().includes(wanted) ? wanted : queue.ids()[0]);
-  },
+  reload: stage.reload,
   help: () => byId("help").showModal(),
   list: () => listQueue(!byId("review").classList.contains("listing")),
   width: (button) => view.setWidth(current(), button),
+  firstPage: () => view.firstPage(current()),
+  source: (button) => view.openSource(current(), button),
+  closeSource: () => view.closeSource(current()),
+  highlight: view.nextHighlight,
   unfold: view.unfold,
 };
 
@@ -219,21 +112,37 @@ function listQueue(listing) {
 
 const act = async (name, button) => actions[name](button);
 
+/** Whether a key writes or pastes text. AltGr reports itself as Ctrl and Alt. */
+function writes(event) {
+  if (event.key === " ") return !event.target.matches("button, summary, input");
+  if ((event.ctrlKey || event.metaKey) && !event.altKey) return event.key === "v";
+  return [...event.key].length === 1 || ["Dead", "Process"].includes(event.key);
+}
+
 document.addEventListener("keydown", (event) => {
+  if (byId("help").open) return;
+  const item = current();
+  const typing = event.target.matches("textarea, select, input:not([type=checkbox])");
+  // The key's own text follows the focus into the box.
+  if (item && !typing && writes(event) && view.openBox(item)) return view.openBox(item).focus();
   // Safari ends a composition before it reports the key, which then has only this code.
-  if (event.isComposing || event.keyCode === 229 || byId("help").open) return;
-  const form = current() && view.openForm(current());
-  if (event.key === "Escape") return form ? actions.cancel() : event.target.blur();
+  if (event.isComposing || event.keyCode === 229) return;
+  const form = item && view.openForm(item);
+  if (event.key === "Escape") return item?.matches(".reading") ? actions.closeSource() : form ? actions.cancel() : event.target.blur();
   if (event.key === "Enter" && event.repeat && event.target.matches("button")) return event.preventDefault();
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) {
     event.preventDefault();
-    return event.repeat || current()?.querySelector("form:not([hidden]) .primary")?.click();
+    return event.repeat || item?.querySelector("form:not([hidden]) .primary")?.click();
   }
-  if (event.target.matches("textarea, select, input:not([type=checkbox])")) return;
+  const asked = item?.dataset.kind === "question";
+  if (typing && !(asked && event.target.matches("textarea") && !event.target.value)) return;
+  // Whoever reads a question may begin to answer it, even if it has only buttons.
+  if (asked && writes(event) && event.key !== "?") return;
+  if (typing && !event.key.startsWith("Arrow")) return;
   if (event.ctrlKey || event.metaKey || event.altKey || !byId("keys-on").checked) return;
   if (form) return event.repeat || [...form.elements].find((one) => one.dataset.key === event.key)?.click();
   const name = KEYS[event.key];
-  const scrolls = event.key.startsWith("Arrow") && (event.target.closest(".beside, .rail") || !current()?.querySelector(".point"));
+  const scrolls = /^Arrow(Up|Down)/.test(event.key) && (event.target.closest(".beside, .rail") || !item?.querySelector(".point"));
   if (!name || scrolls) return;
   event.preventDefault();
   if (!event.repeat || REPEATING.includes(name)) act(name).catch(complain);
@@ -241,20 +150,25 @@ document.addEventListener("keydown", (event) => {
 
 byId("review").addEventListener("click", (event) => {
   const button = event.target.closest("[data-do]");
-  const row = event.target.closest("#rows a");
+  const row = event.target.closest("#rows a, a[data-show]");
   if (button) act(button.dataset.do, button).catch(complain);
   else if (row && !event.ctrlKey && !event.metaKey) {
     event.preventDefault();
     listQueue(false);
-    show(row.dataset.id).then(() => current()?.focus({ preventScroll: true }));
+    const enter = () => current()?.contains(document.activeElement) || current()?.focus({ preventScroll: true });
+    stage.show(row.dataset.id ?? row.dataset.show).then(enter);
   } else if (current()) view.chooseClicked(current(), event.target);
 });
 
-byId("stage").addEventListener("submit", (event) => {
+byId("stage").addEventListener("submit", async (event) => {
   event.preventDefault();
-  if (ready()) forms[event.target.dataset.form](current(), new FormData(event.target, event.submitter));
+  if (ready()) await forms[event.target.dataset.form](current(), new FormData(event.target, event.submitter))?.catch(complain);
 });
-byId("stage").addEventListener("input", () => touched.set(current().dataset.id, current()));
+byId("stage").addEventListener("input", ({ target }) => {
+  stage.held.set(current().dataset.id, current());
+  drafts.save(current());
+  if (target.name === "keep") stage.previewKept(current()).catch(complain);
+});
 byId("stage").addEventListener("focusin", ({ target }) => target.matches(".point textarea") && view.chooseClicked(current(), target));
 
 byId("filters").addEventListener("change", ({ target }) => {
@@ -262,30 +176,10 @@ byId("filters").addEventListener("change", ({ target }) => {
   target.value ? address.searchParams.set(target.name, target.value) : address.searchParams.delete(target.name);
   target.classList.toggle("on", Boolean(target.value));
   history.replaceState(null, "", address);
-  queue.redraw().then(() => show(queue.ids()[0])).catch(complain);
+  queue.redraw().then(() => stage.show(queue.ids()[0])).catch(complain);
 });
 
 byId("keys-on").checked = localStorage.reviewKeys !== "off";
 byId("keys-on").addEventListener("change", ({ target }) => (localStorage.reviewKeys = target.checked ? "on" : "off"));
 
-// A held drop goes out when the user turns away, and leaving warns of decisions not yet sent.
-document.addEventListener("visibilitychange", sendDrop);
-addEventListener("beforeunload", (event) => {
-  sendDrop();
-  if (unsent) event.preventDefault();
-});
-
-const later = batched(async () => {
-  await update();
-  const item = ready();
-  const row = item && byId(`row-${item.dataset.id}`);
-  if (item) item.querySelector("[data-moved]").hidden = Boolean(row) || item.dataset.unlisted === "";
-});
-onChange(later);
-
-if (current()) {
-  // An address may name an item beyond the rows that are listed.
-  current().toggleAttribute("data-unlisted", !queue.ids().includes(wanted));
-  settle(current());
-  queue.mark(wanted);
-} else show();
+addEventListener("beforeunload", (event) => [...stage.held.values()].some(view.hasEdits) && event.preventDefault());

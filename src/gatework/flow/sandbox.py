@@ -217,7 +217,8 @@ def key_paths(template: str) -> tuple[KeyPath, ...]:
         node: nodes.Node = last
         keys: list[str] = []
         while isinstance(node, nodes.Getattr):
-            node, keys = node.node, [node.attr, *keys]
+            keys.insert(0, node.attr)
+            node = node.node
         if isinstance(node, nodes.Name) and node.name not in own:
             found.append(KeyPath((node.name, *keys), any(last is one for one in printed)))
     return tuple(found)

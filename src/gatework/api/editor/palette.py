@@ -10,6 +10,7 @@ from gatework.flow import InvalidWorkflow, parse_workflow
 from gatework.flow.workflow import Where
 from gatework.flow.yaml_file import read_yaml
 from gatework.plugins.builtin.descriptions import GENERAL_STEPS
+from gatework.plugins.definition import Plugin
 from gatework.plugins.registry.listing import agents_for_users, first_line
 from gatework.plugins.registry.plugins import Registry, is_general
 from gatework.plugins.registry.skills import BUILT_IN, translated_for
@@ -60,7 +61,7 @@ def offers(home: Home) -> list[Offer]:
                 found.append(Offer("workflow", name, about, gives=gives))
     for name, card in agents_for_users(Registry(skills)).items():
         found.append(Offer("agent", name, translated_for(card.file, card.description)))
-    plugins = {}
+    plugins: dict[str, Plugin] = {}
     for own in ([], *([one] for one in skills if not one.folder.is_relative_to(BUILT_IN))):
         with suppress(Refused):  # One broken skill must not empty the palette.
             registry = Registry(own)

@@ -88,7 +88,7 @@ def test_a_hit_opens_the_note_and_its_source_at_the_passage(
     expect(tab.locator("[name=q]")).to_have_value(f'">{MARKUP}')
 
 
-def test_a_first_index_says_how_far_it_is(tab, vault, monkeypatch):
+def test_a_first_index_says_how_far_it_is(tab, console, vault, monkeypatch):
     for number in range(2):
         write(vault, f"{number}.md", f"# Day {number}\n\n{DEPOT}")
     seen, put = threading.Event(), update.Update._write
@@ -107,6 +107,10 @@ def test_a_first_index_says_how_far_it_is(tab, vault, monkeypatch):
         assert (
             DEPOT in tab.request.get(f"/library/note?{urlencode({'path': vault / '1.md'})}").text()
         )
+        asking = tab.request.post(
+            "/library/ask", data={"question": DEPOT}, headers={"Origin": console.url}
+        )
+        assert "1 of 2" in tab.request.get(f"/library/answers/{asking.json()['run']}").text()
     finally:
         seen.set()
     expect(tab.locator(".hits li")).to_have_count(2)
@@ -241,6 +245,8 @@ def test_a_note_is_rendered_and_links_only_to_the_web_and_the_library(client, va
     assert "<strong>Mind</strong>" in note and "<u>the <strong>gap</strong></u>" in note
     assert '<p class="lit">two words here</p>' in note and "tags: [a]" in note
     assert not re.search(r"<img|style=|\[\[|\]\(", note)
+    steps = read(client, write(vault, "b.md", "1. Mix it\n2. Bake it"), quote="…it 2. Bake…").text
+    assert steps.count('<p class="lit">') == 2
     assert "cannot be pointed out" in read(client, other, quote="It was once here.").text
 
 

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Iterable, Iterator
-from weakref import WeakKeyDictionary
+from typing import Any
 
 from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
@@ -13,16 +13,15 @@ from gatework.router.plain_questions import is_plain_question
 from gatework.types import GateworkError
 from gatework.web.pages import library_answer, library_note
 from gatework.web.pages.library_markdown import note_address
-from gatework.web.pages.library_searches import MOST_HITS, Searches
+from gatework.web.pages.library_searches import MOST_HITS, searches_of
 from gatework.web.render import render
-from gatework.web.request_context import Console, Shared, Visit
+from gatework.web.request_context import Console, Visit
 
 router = APIRouter(include_in_schema=False)
 router.include_router(library_note.router)
 router.include_router(library_answer.router)
 
 _RECENT_FILES, _RECENT_QUESTIONS = 20, 5
-_searches = WeakKeyDictionary[Shared, Searches]()
 
 
 @router.get("/library")
@@ -38,17 +37,17 @@ async def library(request: Request, console: Console, q: str = "") -> HTMLRespon
     )
 
 
-async def _recent(console: Visit) -> dict[str, object]:
+async def _recent(console: Visit) -> dict[str, Any]:
     return {
         "files": await recent_files(console.home, _RECENT_FILES),
         "questions": await asyncio.to_thread(recent_questions, console.home, _RECENT_QUESTIONS),
     }
 
 
-async def _found(console: Visit, words: str) -> dict[str, object]:
+async def _found(console: Visit, words: str) -> dict[str, Any]:
     if len(words) > MOST_CHARS:
         return {}
-    searches = _searches.setdefault(console.shared, Searches())
+    searches = searches_of(console)
     try:
         found = await searches.found(console, words)
     except GateworkError as error:

@@ -17,6 +17,7 @@ from gatework.types.delays import hearing_delays
 from gatework.web.api.request_bodies import Body
 from gatework.web.errors import JsonReply
 from gatework.web.pages.library_markdown import note_address
+from gatework.web.pages.library_searches import searches_of
 from gatework.web.render import render
 from gatework.web.request_context import Console, Visit
 
@@ -73,7 +74,8 @@ async def answer(request: Request, console: Console, run: str) -> HTMLResponse:
         "library/answer.html",
         answer=shown,
         run=shown.run,
-        delay=_delays.get(shown.run.id, ""),
+        # Typing the question began a search, and the run waits for that one's index.
+        delay=searches_of(console).delay or _delays.get(shown.run.id, ""),
         remarks=_remarks(shown),
         verdicts=VERDICTS,
         note_address=note_address,
@@ -85,8 +87,11 @@ def _is_question(words: str) -> bool:
 
 
 async def _go_on(console: Visit, run: str) -> None:
+    def hear(delay: str) -> None:
+        _delays[run] = delay
+
     try:
-        with hearing_delays(lambda delay: _delays.update({run: delay})):
+        with hearing_delays(hear):
             await console.gatework.go_on(run)
     finally:
         _delays.pop(run, None)

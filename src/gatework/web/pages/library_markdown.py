@@ -53,7 +53,11 @@ def _words(token: Token) -> str:
 
 
 def _light(tokens: Sequence[Token], quote: str, at: int) -> bool:
-    blocks = [(number, _words(one)) for number, one in enumerate(tokens) if one.content]
+    # The indexed text has a list's numbers, which here stand two tokens before an item's words.
+    numerals = {
+        n + 2: f"{one.info}. " for n, one in enumerate(tokens) if one.tag == "li" and one.info
+    }
+    blocks = [(n, numerals.get(n, "") + _words(one)) for n, one in enumerate(tokens) if one.content]
     if not (span := locate("\n\n".join(words for _, words in blocks), quote, at)):
         return False
     start = 0

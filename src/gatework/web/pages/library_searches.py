@@ -2,11 +2,12 @@
 
 import asyncio
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 from gatework.api.search import search
 from gatework.library import Coverage, Hit
 from gatework.types.delays import hearing_delays
-from gatework.web.request_context import Visit
+from gatework.web.request_context import Shared, Visit
 
 PATIENCE_SECONDS = 1.5
 MOST_HITS = 50
@@ -27,7 +28,7 @@ class Searches:
         if self.task and not self.task.done() and self.words != words:
             await asyncio.wait([self.task], timeout=PATIENCE_SECONDS)
         if self.task is None or self.task.done():
-            self.words, self.delay = words, ""
+            self.words = words
             self.task = console.background(self._search(console, words))
         if self.words != words:
             return None
@@ -39,5 +40,15 @@ class Searches:
             # Between two batches of files there is no reason, and the last one still holds.
             self.delay = delay or self.delay
 
-        with hearing_delays(hear):
-            return await search(console.home, words, limit=MOST_HITS)
+        try:
+            with hearing_delays(hear):
+                return await search(console.home, words, limit=MOST_HITS)
+        finally:
+            self.delay = ""
+
+
+_searches = WeakKeyDictionary[Shared, Searches]()
+
+
+def searches_of(console: Visit) -> Searches:
+    return _searches.setdefault(console.shared, Searches())

@@ -18,8 +18,14 @@ function keepingEnd(change) {
   if (atEnd) scrollTo(0, document.body.scrollHeight);
 }
 
-function replace(shown, fresh) {
-  if (!fresh.isEqualNode(shown)) shown.replaceWith(fresh);
+/** Touch only what differs, so that a screen reader hears what is new and the focus stays. */
+function update(shown, fresh) {
+  const [old, wanted] = [[...shown.children], [...fresh.children]];
+  wanted.forEach((child, index) => {
+    if (!old[index]) shown.append(child);
+    else if (!child.isEqualNode(old[index])) old[index].replaceWith(child);
+  });
+  for (const child of old.slice(wanted.length)) child.remove();
 }
 
 async function redraw(parts = ["heading", "turns", "history"]) {
@@ -27,7 +33,7 @@ async function redraw(parts = ["heading", "turns", "history"]) {
   const fresh = await page(address);
   if (address !== location.href) return;
   document.title = fresh.title;
-  keepingEnd(() => parts.forEach((id) => replace(get(id), fresh.getElementById(id))));
+  keepingEnd(() => parts.forEach((id) => update(get(id), fresh.getElementById(id))));
   follow();
 }
 

@@ -1,13 +1,17 @@
 """What a user stored with any release opens whole, and goes on. See `scripts/keep_home.py`."""
 
+import asyncio
 import json
 import sqlite3
 from contextlib import closing
 from pathlib import Path
 
 import pytest
+from fastapi.testclient import TestClient
 
 from gatework import Gatework
+from gatework.api import AsyncGatework
+from gatework.web import create_app
 
 from support.notes import RISE, landed
 
@@ -122,3 +126,19 @@ def test_a_failed_run_is_resumed_without_its_finished_steps(gatework, runs, tmp_
     (tmp_path / "late.txt").write_text("here now", encoding="utf-8")
 
     assert gatework.resume(runs["failed"]).outputs == {"stamp": stamp, "text": "here now"}
+
+
+def test_every_run_has_a_page_that_opens_on_what_it_made(gatework, runs):
+    headers = {"Authorization": f"Bearer {runs['token']}"}
+    app = create_app(AsyncGatework(), "the-consoles-own-token")
+    # Outside `with`, the console does not take up the runs that were under way.
+    client = TestClient(app, base_url="http://127.0.0.1", headers=headers)
+    pages = {name: client.get(f"/runs/{id}") for name, id in runs.items() if name != "token"}
+    failed = client.get("/runs?status=failed").text
+    asyncio.run(app.state.shared.gatework.close())
+
+    assert {page.status_code for page in pages.values()} == {200}
+    assert f'<iframe src="/api/runs/{runs["compared"]}/files/report.html"' in pages["compared"].text
+    assert "<h1>Digest" in pages["digest"].text
+    assert "/library/note?path=" in pages["approved"].text
+    assert runs["failed"] in failed and runs["digest"] not in failed

@@ -18,8 +18,7 @@ expect.set_options(timeout=20_000)
 EXAMPLES = Path(__file__).parents[2] / "examples"
 MARKUP = "<img src=x onerror=alert(1)>"
 PLUGINS = """
-from gatework import Context, GateworkError, plugin
-from gatework import Workspace
+from gatework import Context, GateworkError, Workspace, plugin
 
 @plugin("desk.build")
 async def build(ctx: Context) -> str:
@@ -38,7 +37,7 @@ name: shop
 steps:
   build: {uses: desk.build}
 views:
-  报告.html: <p id="origin"></p><script>origin_ = self.origin; document.body.append(origin_)</script>
+  报告.html: <p></p><script>document.body.append(self.origin)</script>
 results:
   - {title: The shop, file: shop/index.html}
   - {title: Report, file: 报告.html}

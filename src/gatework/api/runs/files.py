@@ -41,6 +41,6 @@ def run_file(home: Home, run: str, name: str) -> Path:
 
 
 def _is_own(path: Path) -> bool:
-    """Not hidden, no link or junction to another place, and with a name that an address can hold."""
+    """Not hidden, no link or junction, and with a name that an address can hold."""
     is_unicode = path.name.encode(errors="replace").decode() == path.name
     return not path.name.startswith(".") and is_unicode and os.path.realpath(path) == str(path)

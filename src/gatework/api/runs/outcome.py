@@ -45,7 +45,7 @@ def outcome_of(home: Home, record: RunRecord, workflow: Workflow) -> Outcome:
     skipped = len(unread_sources(home, id, workflow))
     if status != "done":
         return Outcome(status, failed, skipped)
-    states = Counter(one.state for one in standing(home.proposals.of_run(id)))
+    states = Counter[str](one.state for one in standing(home.proposals.of_run(id)))
     dropped, undone = sum(states[state] for state in _DROPPED), states["undone"]
     if not states and (passed_over := _passed_over(home, id, workflow, skipped)):
         name, skipped = "skipped", passed_over

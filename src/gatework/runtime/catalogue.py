@@ -19,6 +19,7 @@ from gatework.plugins.registry.workflows import (
     find_workflow,
     load_workflow,
     problems_in,
+    warnings_in,
 )
 from gatework.runtime.settings import SETTING_NAMES, Settings
 from gatework.system.files import read_text
@@ -84,7 +85,8 @@ class Catalogue:
                 elif file.suffix == ".toml":
                     read_locale(file)
                 else:
-                    self.workflow(file.absolute())
+                    workflow, skill = self.workflow(file.absolute())
+                    yield from warnings_in(workflow, self.registry(skill))
             except (InvalidWorkflow, InvalidCard) as error:
                 yield from error.problems
             except Refused as error:

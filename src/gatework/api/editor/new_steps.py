@@ -31,7 +31,7 @@ _KEPT = {"inputs", "item", "feedback", "run", "states", "range", "loop", "self",
 _KEPT |= {"previous", "true", "false", "none", "and", "or", "not", "in", "is", "if", "else"}
 _KEPT |= {"edited"}
 _EMPTY: dict[str, Json] = {"list": [], "paths": [], "mapping": {}, "number": 1, "boolean": False}
-_WRITE = "files.write"
+_READ, _WRITE = "sources.read", "files.write"
 _RESULT = ("outputs", "result")
 _TASK = Phrase("Summarise the text in a few plain sentences.", "用几句平实的话总结这段文字。")
 _NOT_INSTALLED = Phrase(
@@ -166,6 +166,9 @@ def _likely(draft: Draft, step: Step, values: list[Value]) -> dict[Where, Json]:
         for source in others[-1:]:
             whole = source.path.replace(".document.text", ".document")
             likely["against",] = Value(whole, "any").written_for("any")
+    elif step.uses == _READ:
+        # Or else the next step would fail on a missing text, and not say why it is missing.
+        likely["required",] = True
     elif step.uses == _WRITE:
         likely["path",] = f"{draft.workflow.name}.md"
         if texts:

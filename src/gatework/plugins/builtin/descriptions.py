@@ -36,7 +36,10 @@ GENERAL_STEPS = {
             "Takes the text out of a file or a link: PDF, Word, a web page and more.",
             "从文件或链接中提取文字：PDF、Word、网页等。",
         ),
-        {"source": Phrase("A file's full path, or a link.", "文件的完整路径，或链接。")},
+        {
+            "source": Phrase("A file's full path, or a link.", "文件的完整路径，或链接。"),
+            "required": Phrase("Fail if it cannot be read.", "无法读取时让这一步失败。"),
+        },
         {
             "document.text": Phrase("The text.", "正文。"),
             "document": Phrase("The whole document, to verify against.", "整份文档，可用于核查。"),

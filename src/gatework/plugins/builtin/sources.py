@@ -6,7 +6,9 @@ from pathlib import Path
 from gatework.plugins.context import Context
 from gatework.plugins.definition import plugin
 from gatework.sources import Collection, Selection
-from gatework.types import Document, Phrase, Source
+from gatework.types import Document, GateworkError, Phrase, Source
+
+_UNREAD = Phrase("{source} could not be read: {reason}", "无法读取 {source}：{reason}")
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,10 @@ async def collect(
 
 
 @plugin("sources.read")
-async def read(ctx: Context, source: Source | str) -> Read:
+async def read(ctx: Context, source: Source | str, required: bool = False) -> Read:
     """Extract the text of one source, full path or link, or say why there is none."""
     found = await ctx.read(source)
+    if required and found.document is None:
+        words = _UNREAD.fill(source=found.source.location, reason=found.reason)
+        raise GateworkError(words, code=found.code)
     return Read(found.document is not None, found.document, found.code, found.reason)

@@ -19,7 +19,7 @@ let dropping = null;
 
 const outcomeOf = (id) => api("GET", `/api/proposals/${id}/outcome`);
 const offerUndo = () => ({ text: t("Undo", "撤销"), run: () => undo() });
-const offerRedo = () => ({ text: t("Redo", "恢复"), run: () => redo() });
+const offerRedo = () => ({ text: t("Redo", "取消撤销"), run: () => redo() });
 export const decision = (item, verb) => ({ id: item.dataset.id, title: stage.titleOf(item), verb });
 
 function inTurn(work) {
@@ -140,7 +140,7 @@ async function bringBack(dropped) {
   await stage.show(id);
   const gone = stage.current()?.dataset.state;
   const line = gone ? t("You dropped it. Restore it to have it saved after all.", "你之前丢弃了它。恢复后即可保存。") : t("It is not dropped, and waits again.", "它没有被丢弃，仍在等待处理。");
-  tell(t(`Brought back: ${title}`, `已找回：${title}`), { about: id, lines: [line], offers: [offerRedo()] });
+  tell(t(`Brought back: ${title}`, `已找回：${title}`), { about: id, lines: [line], offers: [{ ...offerRedo(), text: t("Drop it after all", "仍然丢弃") }] });
 }
 
 /** Take the decision that was last undone again. */

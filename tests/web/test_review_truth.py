@@ -52,7 +52,8 @@ def write(feedback: list[str], fault: str) -> str:
 
 @plugin("desk.offer")
 async def offer(ctx: Context, text: str) -> str:
-    marks = (Highlight("two", "Ask Mei", 4, 7), *(Highlight("x", "", n, n + 1) for n in (9, 11, 13)))
+    marks = [Highlight("two", "Ask Mei", 4, 7)]
+    marks += [Highlight("x", "", n, n + 1) for n in (9, 11, 13)]
     source = Document("a.txt", "one two\\n\\nx x x", highlights=(*marks, Highlight("lost")))
     points = [Point("1", "Two", "supported", start=0, end=7), Point("2", "I quit", speaker="user")]
     options, review = {"1": {"title": "More"}}, Review(points=points, sources=[source])

@@ -15,7 +15,10 @@ RUNNING = {
     "GET /start",
     "GET /chat",
     "POST /start/decision",
-    "POST /chat/answer",
+    *("GET /chat/{id}", "GET /chat/{id}/answer", "GET /api/chats", "GET /api/chats/{id}"),
+    *("POST /api/chats", "POST /api/chats/{id}/messages", "POST /api/chats/{id}/stop"),
+    "POST /library/ask",
+    "POST /api/runs/{id}/dismiss",
     "POST /api/runs",
     "POST /api/runs/{id}/resume",
     "POST /api/runs/{id}/cancel",
@@ -77,10 +80,12 @@ def test_every_route_is_denied_below_its_role(app, client, gatework):
 
     ending = routes - {"GET /api/events"}
     assert denied("unknown", routes) == routes
-    assert denied(gatework.add_token("Vi", "view"), ending) == changing | RUNNING | PAIRING
-    assert denied(gatework.add_token("Ru", "run"), ending) == (changing - RUNNING) | PAIRING
+    owners = {one for one in routes if "/settings" in one}
+    higher = changing | PAIRING | owners
+    assert denied(gatework.add_token("Vi", "view"), ending) == higher | RUNNING
+    assert denied(gatework.add_token("Ru", "run"), ending) == higher - RUNNING
     assert denied(gatework.add_token("Ca", "capture"), routes) == routes - {"POST /api/captures"}
-    assert denied(gatework.add_token("Ap", "approve"), changing) == set()
+    assert denied(gatework.add_token("Ap", "approve"), changing | owners) == owners
 
 
 def test_only_the_required_reviewer_approves_and_is_named(app, client, opened, vault):

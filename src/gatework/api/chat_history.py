@@ -73,10 +73,14 @@ def chat_of(home: Home, holder: Holder, id: str) -> Chat:
     query = "SELECT id, agent, title, updated FROM chats WHERE holder = ? AND id = ?"
     if row := home.db.one(query, (_key(holder), id)):
         return Chat(**row)
-    typed = home.conversations.conversation(id) if holder.may(OWNER) else None
-    if typed is None or typed.run or typed.step or typed.parent:
-        raise Refused(_UNKNOWN.fill(id=id), code="unknown-conversation")
-    return _as_chat(typed)
+    if holder.may(OWNER) and (typed := _typed_chat(home, id)):
+        return typed
+    raise Refused(_UNKNOWN.fill(id=id), code="unknown-conversation")
+
+
+def _typed_chat(home: Home, id: str) -> Chat | None:
+    found = home.conversations.conversation(id)
+    return _as_chat(found) if found and not (found.run or found.step or found.parent) else None
 
 
 def chat_behind(home: Home, holder: Holder, agent: str, conversation: str) -> Chat:
@@ -87,6 +91,9 @@ def chat_behind(home: Home, holder: Holder, agent: str, conversation: str) -> Ch
         found = [chat for chat, _ in islice(begun, 1)]
     else:
         found = [chat for chat, id in begun if id.startswith(conversation)]
+    if not found and (typed := _typed_chat(home, conversation)) and typed.agent == agent:
+        # One that a program began under release 0.1.0 has no holder, so its whole id is the key.
+        return typed
     if len(found) != 1:
         raise Refused(_UNKNOWN.fill(id=conversation), code="unknown-conversation")
     return found[0]

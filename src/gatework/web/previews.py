@@ -23,9 +23,9 @@ class Previews:
 
     def url(self, wait: Wait) -> str:
         """Return the address of the wait's page, or nothing if it has none."""
-        if not wait.detail.get("page"):
-            return ""
-        page = Path(wait.detail["page"])
+        return self.url_of(Path(wait.detail["page"])) if wait.detail.get("page") else ""
+
+    def url_of(self, page: Path) -> str:
         key = self._keys.setdefault(page.parent, secrets.token_urlsafe(24))
         self.folders[key] = page.parent
         return f"{PREFIX}{key}/{quote(page.name)}"

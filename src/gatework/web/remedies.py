@@ -100,7 +100,9 @@ def _unquoted(text: str) -> str:
 def _lead(clause: str) -> str:
     """Keep what a clause quotes, or what leads up to its colon, as in "To post item N: …"."""
     command = _OURS.search(_unquoted(clause))
-    found = command and re.match(r"(?s).*[”」]|.{10,}(?::(?= )|：)", clause[: command.start()])
+    found = command and re.match(
+        r"(?s).*[”」]|(?!, or |，或).{10,}(?::(?= )|：)", clause[: command.start()]
+    )
     return found[0] if found else ""
 
 

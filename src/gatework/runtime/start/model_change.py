@@ -1,6 +1,7 @@
 """Which models a resumed run goes on with. It keeps its own, unless others are named."""
 
 import logging
+from contextlib import suppress
 from dataclasses import asdict, replace
 
 from gatework.agents import Account, ModelChoice, budgets
@@ -50,6 +51,16 @@ def choose_models(
         for words in _passed_over(record.id, wanted, home.settings):
             _log.warning(say(words))
     return home.find_run(record.id)
+
+
+def other_model(record: RunRecord, now: Settings) -> str:
+    """Name the model of the settings, if the run has another and could go on with this one."""
+    kept = RunSettings.from_json(record.settings).model
+    with suppress(Refused):
+        chosen = now.model_choice()
+        if not (kept.offline or chosen.offline) and chosen.label != kept.label:
+            return chosen.label
+    return ""
 
 
 def _change(home: Home, record: RunRecord, settings: RunSettings, override: str) -> None:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
-from fastapi import APIRouter, Header
+from fastapi import APIRouter, Header, Query
 
 from gatework.api import Run
 from gatework.api.runs.control import existing
@@ -89,10 +89,16 @@ async def show_run(console: Console, id: str) -> JsonReply:
 
 
 @router.post("/runs/{id}/resume", response_model=response_bodies.Run)
-async def resume_run(console: Console, id: str, wait: request_bodies.Wait = False) -> JsonReply:
+async def resume_run(
+    console: Console,
+    id: str,
+    wait: request_bodies.Wait = False,
+    present_model: Annotated[bool, Query(description="With the model of the settings.")] = False,
+) -> JsonReply:
     """Go on with a run, and try its failed steps again."""
     run = await console.gatework.show(id)
-    task = console.background(console.gatework.resume(run.id))
+    model = console.gatework.settings.model if present_model else None
+    task = console.background(console.gatework.resume(run.id, model=model))
     # A refusal comes at once, and belongs in the response.
     await asyncio.wait([task], timeout=None if wait else _PAUSE_SECONDS)
     resumed = task.result() if task.done() else await console.gatework.show(run.id)

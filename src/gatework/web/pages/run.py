@@ -14,6 +14,7 @@ from gatework.api.editor.run_view import workflow_of
 from gatework.api.runs.results import Results, results_of
 from gatework.api.runs.run_list import run_row
 from gatework.api.runs.titles import name_of
+from gatework.runtime.start.model_change import other_model
 from gatework.text.proposal_states import PROPOSAL_STATES
 from gatework.text.verdicts import DOUBTS, VERDICTS
 from gatework.web.graph import draw
@@ -48,11 +49,12 @@ def _page(
     request: Request, console: Visit, template: str, id: str, choice: Choice, tab: str
 ) -> HTMLResponse:
     row = run_row(console.home, id)
-    error = console.home.find_run(row.id).error
-    reached = _BUDGET.search(error)
+    record = console.home.find_run(row.id)
+    reached = _BUDGET.search(record.error)
     values: dict[str, Any] = {
         "row": row,
-        "error": error,
+        "error": record.error,
+        "other_model": other_model(record, console.home.settings),
         "budget_unit": reached[1] if reached else "",
         "on_graph": tab == "graph",
         "outcomes": OUTCOMES,

@@ -9,7 +9,7 @@ from gatework.api.runs.results import Results
 from gatework.text.charset import decode_or_note
 from gatework.text.markdown import escape
 from gatework.text.verdicts import VERDICTS
-from gatework.types import LANGUAGE_NAMES, Json, Language, Wait
+from gatework.types import LANGUAGE_NAMES, Json, Language
 from gatework.web.api.run_files import PAGES, PICTURES, TEXTS
 from gatework.web.previews import Previews
 from gatework.web.remedies import for_browser
@@ -79,7 +79,7 @@ def _file(run: str, name: str, path: Path, previews: Previews) -> Viewed:
         # A page in a folder of its own is a site, which needs its styles and pictures. The
         # run's whole folder never gets a preview's key, since the briefs are there too.
         if "/" in name:
-            address = previews.url(Wait("", run, "approval", name, {"page": str(path)}))
+            address = previews.url_of(path)
         return replace(viewed, kind="page", address=address)
     if suffix in PICTURES:
         return replace(viewed, kind="picture")

@@ -147,6 +147,13 @@ async function countWaiting() {
   Object.assign(document.getElementById("waiting-count"), { textContent: waiting, hidden: !waiting });
 }
 
+// A page may have put more into its address since it was drawn.
+document.getElementById("language").addEventListener("click", ({ currentTarget }) => {
+  const address = new URL(location);
+  address.searchParams.set("lang", t("zh", "en"));
+  currentTarget.href = address;
+});
+
 document.getElementById("theme").addEventListener("click", () => {
   const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
   root.dataset.theme = (root.dataset.theme ?? system) === "dark" ? "light" : "dark";

@@ -72,7 +72,7 @@ inputs:
   pick: {default: "", description: "An item of a digest: 3, 2026-12-24#3, or words of its title."}
   topic: {default: "", description: "What the post is about. By default, the source's title."}
   angle: {default: "", description: "What you want to say, in your own words."}
-  platforms: {default: "", description: "Such as x,linkedin. By default, the setting post_to."}
+  platforms: {default: "", description: "The platforms. Such as x,linkedin; by default, the setting post_to."}
   at: {default: "", description: "When to publish, such as 2027-01-05T09:00+08:00."}
   to: {type: folder, setting: skills.content.outbox, default: outbox, description: The outbox.}
   voice: {type: path, setting: skills.content.voice, default: null, description: A file on how you write.}

@@ -58,7 +58,7 @@ inputs:
   selection: {type: json, default: {}, description: Which part of a list to take.}
   concurrency: {type: integer, setting: concurrency, default: 8, description: Sources at a time.}
   depth:
-    {type: text, setting: skills.notes.depth, default: normal, description: "brief, normal or full."}
+    {type: text, setting: skills.notes.depth, default: normal, description: "How much a note holds. Write brief, normal or full."}
   keep_text:
     type: boolean
     setting: skills.notes.keep_text

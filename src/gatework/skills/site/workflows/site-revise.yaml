@@ -4,7 +4,7 @@ title: "revise {{ inputs.to }}"
 inputs:
   to: {type: folder, setting: skills.site.to, default: site, description: "The folder of the site."}
   feedback: {type: text, ask: "What should change?"}
-  builders: {type: text, default: one, description: "one, several (a section each), or self to edit the files yourself."}
+  builders: {type: text, default: one, description: "Who builds it. Write one, several (a section each), or self to edit the files yourself."}
   branch: {type: text, default: "", description: "A branch to commit the site to, for static hosting."}
   repository:
     type: path

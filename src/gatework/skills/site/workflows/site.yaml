@@ -31,7 +31,7 @@ inputs:
   materials: {type: paths, required: false, description: "Project texts, pictures and links."}
   to: {type: folder, setting: skills.site.to, default: site, description: "The folder of the site."}
   defaults: {type: boolean, default: false, description: "Take every recommendation, leaving only approvals."}
-  builders: {type: text, default: one, description: "one, several (a section each), or self to edit the files yourself."}
+  builders: {type: text, default: one, description: "Who builds it. Write one, several (a section each), or self to edit the files yourself."}
   branch: {type: text, default: "", description: "A branch to commit the site to, for static hosting."}
   repository:
     type: path

@@ -210,6 +210,19 @@ class TestWithAModel:
         tab.get_by_role("button", name="Cancel run").click()
         expect(tab.locator("#status")).to_have_text("Cancelled")
 
+    def test_a_failed_run_can_go_on_with_the_model_that_is_chosen_now(
+        self, tab, console, save, serve
+    ):
+        run, other = console.gatework.notes(save()), serve()
+        console.gatework.settings.save(model="other", base_url=other.url)
+        console.app.state.shared.take_up_settings(["model", "base_url"])
+
+        tab.goto(f"/runs/{run.id}")
+        tab.get_by_role("button", name="Resume with other").click()
+
+        expect(tab.locator("#status")).to_have_text("Waiting")
+        assert len(other.requests) == 3
+
     def test_a_run_that_reached_its_budget_goes_on_with_a_higher_one(
         self, tab, console, save, model
     ):

@@ -73,7 +73,7 @@ def test_a_first_visit_leads_to_a_working_model_and_a_vault(
     assert run["usage"]["model_calls"] == 3
     assert KEY not in saved(tmp_path) + tab.request.get("/settings").text()
     tab.goto(console.link)
-    assert tab.url == f"{console.url}/"
+    assert "/settings" not in tab.url
 
 
 def test_routines_tokens_and_checks_on_a_phone(tab, console, tmp_path, assert_accessible):

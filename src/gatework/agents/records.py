@@ -128,10 +128,9 @@ class Records:
             "FROM unanswered_calls WHERE run = ? ORDER BY started",
             (run,),
         )
-        return [
-            UnansweredCall(**row | {"reason": Phrase(**self._values.load(row["reason"]))})
-            for row in rows
-        ]
+        for row in rows:
+            row["reason"] = Phrase(**self._values.load(row["reason"]))
+        return [UnansweredCall(**row) for row in rows]
 
     def unanswered_request(self, call: UnansweredCall) -> Request | None:
         """Return what such a call asked, unless it has been answered meanwhile."""

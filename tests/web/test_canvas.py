@@ -177,10 +177,12 @@ def test_labels_of_a_large_graph_are_readable_on_a_phone(tab, console, save):
     tab.set_viewport_size({"width": 360, "height": 700})
     show(tab, console.gatework.notes(save()).id)
     expect(node(tab, "study.propose")).to_have_attribute("data-state", "waiting")
-    sizes = tab.locator("#view text").evaluate_all(
+    sizes = tab.locator("#view text:visible").evaluate_all(
         "all => all.map(one => parseFloat(getComputedStyle(one).fontSize) * one.getCTM().a)"
     )
     assert min(sizes) >= 11
+    drawn = tab.locator("#view").bounding_box()
+    assert 0 <= drawn["x"] <= 360 - drawn["width"]
     tab.locator("#graph").scroll_into_view_if_needed()
     expect(node(tab, "study.propose").locator(".label")).to_be_in_viewport(ratio=0.99)
     assert tab.evaluate("document.documentElement.scrollWidth") == 360

@@ -116,6 +116,8 @@ def test_a_key_lands_the_note_with_what_was_kept_and_another_undoes_it(tab, note
 
     tab.keyboard.press("u")
     told(tab, "Undone")
+    expect(tab.locator("#standing")).to_contain_text("Undone.")
+    expect(tab.locator("#item .verbs")).to_contain_text("Restore and save")
     assert landed(vault) == {}
 
 
@@ -159,7 +161,11 @@ def test_an_edit_that_turns_false_is_refused_and_a_note_is_refiled(tab, notes, v
     notes(BUSES)
     press(tab, "e")
     tab.get_by_label("Point 1").fill(RISE.replace("30%", "80%"))
-    tab.keyboard.press("Control+Enter")
+    tab.get_by_role("link", name="Library").click()
+    tab.wait_for_url("**/library")
+    tab.goto("/")
+    expect(tab.get_by_label("Point 1")).to_have_value(RISE.replace("30%", "80%"))
+    press(tab, "Control+Enter")
     expect(tab.locator(".point[data-refused]", has_text="80%")).to_be_visible()
     press(tab, "c", "1")
     expect(tab.locator(".item-head .chip")).to_contain_text("Learn")
@@ -240,3 +246,6 @@ def test_a_page_is_previewed_without_an_origin_at_both_widths(tab, step, save):
     expect(tab.locator("iframe")).to_have_js_property("clientWidth", 1280)
     tab.get_by_role("button", name="Phone").click()
     expect(tab.locator("iframe")).to_have_js_property("clientWidth", 390)
+    tab.set_viewport_size({"width": 360, "height": 700})
+    tab.reload()
+    expect(tab.locator(".frame")).to_have_attribute("data-width", "phone")

@@ -89,6 +89,12 @@ def test_reports_digests_posts_and_answers_are_shown(tab, console, save, vault):
     tab.goto(f"/runs/{gatework.run('compare', {'old': str(old), 'new': str(new)}).id}")
     expect(tab.locator("#head h1")).to_have_text("old.md, new.md")
     expect(tab.frame_locator("#viewer iframe").locator("body")).to_contain_text("3 euros")
+    tab.get_by_role("link", name="Start again").click()
+    expect(tab.locator("[data-name=old] .attachments")).to_contain_text("old.md")
+    expect(tab.get_by_label("Do it again")).to_be_checked()
+    tab.get_by_role("button", name="Start compare").click()
+    expect(tab.locator("#head h1")).to_have_text("old.md, new.md")
+    assert len(gatework.runs()) == 2
 
     tab.goto(f"/runs/{gatework.run('verify', {'file': str(new), 'against': [str(old)]}).id}")
     expect(pieces(tab).first).to_have_text("Verdicts beside the text")
@@ -165,6 +171,8 @@ def test_a_run_that_fell_short_is_nowhere_just_done(tab, console, save, install)
         expect(tab.locator("#status .badge")).to_have_text(word)
         expect(tab.locator(part)).to_contain_text(cause)
         assert "`gatework" not in tab.inner_text("#overview")
+    expect(tab.locator("#failures a")).to_have_text("bee")
+    expect(tab.locator("#edit")).to_have_attribute("href", "/workflows/hive")
     for path, holder in (("/runs", "tr"), ("/board", "article")):
         tab.goto(path)
         for run, word, _, _ in cases:
@@ -222,6 +230,32 @@ class TestWithAModel:
 
         expect(tab.locator("#status")).to_have_text("Waiting")
         assert len(other.requests) == 3
+
+    def test_a_model_that_was_turned_off_gets_no_more_text_without_consent(
+        self, tab, console, save, model
+    ):
+        run = console.gatework.notes(save())
+        console.gatework.settings.save(model="offline", base_url="")
+        console.app.state.shared.take_up_settings(["model", "base_url"])
+        model.respond, sent = agents(), len(model.requests)
+
+        tab.goto(f"/runs/{run.id}")
+        tab.once("dialog", lambda dialog: dialog.dismiss())
+        tab.get_by_role("button", name="Resume").click()
+        expect(tab.locator("body")).to_contain_text("Nothing was sent.")
+        assert len(model.requests) == sent
+
+        tab.once("dialog", lambda dialog: dialog.accept())
+        tab.get_by_role("button", name="Resume").click()
+        expect(tab.locator("#status")).to_have_text("Waiting")
+        note = console.gatework.waits()[0].id
+        sent_back = tab.request.post(
+            f"/api/proposals/{note}/reject",
+            data={"why": "shorter"},
+            headers={"Origin": console.url},
+        )
+        assert sent_back.json()["error"]["code"] == "earlier-model"
+        tab.errors = [one for one in tab.errors if "409" not in one]
 
     def test_a_run_that_reached_its_budget_goes_on_with_a_higher_one(
         self, tab, console, save, model

@@ -52,6 +52,9 @@ def test_an_upload_becomes_a_run_that_waits(tab, console, save, assert_accessibl
     expect(tab.locator("#waiting-count")).to_have_text("1")
     [run] = console.gatework.runs()
     assert reached.endswith(run.id) and [wait.kind for wait in run.waits] == ["approval"]
+    tab.goto("/start")
+    expect(tab.locator("#request")).to_have_value("")
+    expect(tab.locator(".attachments li")).to_have_count(0)
 
 
 def test_a_form_is_made_from_a_workflows_inputs(tab, console, install, assert_accessible):
@@ -210,6 +213,14 @@ def test_files_and_values_stay_when_another_file_is_dropped(tab, save):
     expect(tab.locator("#input-question")).to_have_value("the fares")
     expect(tab.locator("#input-question")).to_be_visible()
 
+    for away in ("/runs", "/start?workflow=notes"):
+        tab.goto(away)
+    tab.goto("/start")
+    expect(tab.locator("#request")).to_have_value("compare two documents")
+    expect(held(tab, "old")).to_have_text(["a.md"])
+    expect(held(tab, "new")).to_have_text(["b.md"])
+    expect(tab.locator("#input-question")).to_have_value("the fares")
+
     say(tab, "make notes")
     expect(held(tab, "sources")).to_have_text(["b.md", "a.md"])
     tab.locator("#decision").get_by_role("button", name="Remove b.md").click()
@@ -257,6 +268,13 @@ def test_a_request_with_a_schedule_adds_a_routine(tab, console, save, assert_acc
     tab.goto("/start")
     say(tab, "every morning at 8 make my digest")
     expect(tab.locator(".routine")).to_contain_text(re.compile("digest.*08:00"))
+    expect(tab.locator(".routine time")).to_contain_text("8:00")
+    expect(tab.get_by_text("the server's time zone")).to_be_hidden()
+    zone = {"timezoneId": "Asia/Kathmandu"}
+    tab.context.new_cdp_session(tab).send("Emulation.setTimezoneOverride", zone)
+    tab.reload()
+    expect(tab.get_by_text("the server's time zone")).to_be_visible()
+    expect(tab.locator(".routine time")).not_to_contain_text("8:00")
     assert_accessible(tab)
     tab.fill("#input-sources", str(feed := save("feed.xml")))
     tab.get_by_role("button", name="Add this routine").click()

@@ -9,6 +9,7 @@ from itertools import count
 from pathlib import Path, PurePosixPath
 from typing import BinaryIO
 
+from gatework.runtime.run_outputs import UPLOAD_FOLDER
 from gatework.system.windows_files import patiently
 from gatework.text.file_names import file_name
 
@@ -47,6 +48,18 @@ def members(path: str, uploads: Path) -> tuple[str, ...]:
         return ()
     files = (one for one in folder.rglob("*") if one.is_file())
     return tuple(sorted(one.relative_to(folder).as_posix() for one in files))
+
+
+def by_name(text: str, uploads: Path) -> str:
+    """Return `text` with each upload called by its own name, without the folder that keeps it."""
+    folder = rf"{re.escape(str(uploads))}[/\\]{UPLOAD_FOLDER.pattern}[/\\]"
+
+    def unless_repeated(found: re.Match[str]) -> str:
+        return "" if text.endswith(found[1], 0, found.start()) else found[0]
+
+    # A report may give the name, and then the path in brackets.
+    in_brackets = rf" ?[(（]{folder}((?:[^()（）\n]|[(（][^()（）\n]*[)）])+)[)）]"
+    return re.sub(folder, "", re.sub(in_brackets, unless_repeated, text))
 
 
 def _safe_names(sent: Sequence[str], *, tree: bool) -> list[PurePosixPath]:

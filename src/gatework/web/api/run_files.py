@@ -4,12 +4,14 @@ import asyncio
 from typing import Annotated
 
 from fastapi import APIRouter, Query
-from fastapi.responses import FileResponse
+from fastapi.responses import FileResponse, HTMLResponse, Response
 
 from gatework.api.runs.files import run_file, run_files
+from gatework.text.charset import decode_or_note
 from gatework.web.api import run_controls
 from gatework.web.errors import JsonReply
 from gatework.web.request_context import Console
+from gatework.web.upload_folder import by_name
 
 router = APIRouter(tags=["runs"])
 router.include_router(run_controls.router)
@@ -55,9 +57,14 @@ async def get_file(
     id: str,
     name: str,
     download: Annotated[bool, Query(description="Have a browser save it.")] = False,
-) -> FileResponse:
+    short: Annotated[bool, Query(description="In a page, call uploads by their names.")] = False,
+) -> Response:
     """One file. A browser shows it in a sandbox."""
     path = await asyncio.to_thread(run_file, console.home, id, name)
+    if short and not download and path.suffix.lower() in PAGES:
+        page = await asyncio.to_thread(lambda: decode_or_note(path.read_bytes(), "utf-8"))
+        if (shorter := by_name(page, console.places.uploads)) != page:
+            return HTMLResponse(shorter, headers=_SANDBOX)
     media = _SHOWN.get(path.suffix.lower())
     return FileResponse(
         path,

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import PureWindowsPath
 from typing import Annotated, Any
 
@@ -14,6 +15,7 @@ from gatework.api.review.aftermath import aftermath
 from gatework.api.review.outcomes import outcome, outcome_of
 from gatework.api.review.queue import Queue
 from gatework.api.review.sequels import sequel
+from gatework.api.runs.failure_causes import cause_of
 from gatework.api.runs.run_list import run_list
 from gatework.runtime.cautions import failed_redo_lines, source_lines
 from gatework.text.verdicts import DOUBTS, VERDICTS
@@ -93,7 +95,10 @@ async def _item(console: Console, id: str, keep: Sequence[str] = ()) -> ReviewIt
         if proposal and not after and proposal.state in ("applied", "rejected", "undone"):
             decided = outcome_of(home, proposal)
         page = console.previews.url(examined.wait) if examined.wait else ""
-        return item_of(examined, page, after, decided)
+        if after and after.error:
+            cause = await asyncio.to_thread(cause_of, home, after.run, after.error)
+            after = replace(after, error=cause)
+        return await asyncio.to_thread(item_of, examined, page, after, decided)
     return None
 
 

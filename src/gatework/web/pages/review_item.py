@@ -1,11 +1,14 @@
 """Works out how one waiting item is shown."""
 
 from dataclasses import dataclass
+from difflib import unified_diff
 from itertools import groupby
 
 from gatework.api.review.outcomes import Outcome
 from gatework.api.review.queue import Examined
 from gatework.api.review.sequels import Sequel
+from gatework.effects.file_changes import as_bytes
+from gatework.text.charset import decode_or_note
 from gatework.types import Document, Json, Phrase, Point
 from gatework.web.pages.review_excerpts import Fold, Paragraph, cut, in_context
 
@@ -41,6 +44,8 @@ class ReviewItem:
     """`kind` is `note`, `question`, `unknown`, `change`, or `text` if its effect gives sections.
 
     One that no longer waits has a `sequel` if it was sent back or answered, and else an `outcome`.
+    `replaced` is its difference from the file that it overwrites. `cautions` are the remarks that
+    tell of something that went wrong.
     """
 
     id: str
@@ -54,6 +59,9 @@ class ReviewItem:
     sources: list[tuple[Document, list[Paragraph | Fold]]]
     options: dict[str, str]
     diff: list[tuple[str, str]]
+    replaced: list[tuple[str, str]]
+    cautions: list[str]
+    remarks: list[str]
     sequel: Sequel | None
     outcome: Outcome | None
 
@@ -83,6 +91,8 @@ def item_of(
     points = [_shown(one, str(n), examined.sources) for n, one in enumerate(examined.points)]
     label = _SITE if page and kind == "change" else effect_label(effect, examined.label)
     offered = {point.option for point in examined.points}
+    troubles = {*detail.get("upstream", ()), proposal.reason if proposal else ""}
+    remarks = detail.get("remarks", ())
     return ReviewItem(
         id=named.id,
         run=named.run,
@@ -95,6 +105,9 @@ def item_of(
         sources=[(one, cut(one, _quotes(points, n))) for n, one in enumerate(examined.sources)],
         options={k: title for k, title in detail.get("options", {}).items() if k not in offered},
         diff=diff_of(detail.get("preview", "")) if kind == "change" else [],
+        replaced=_replaced(examined) if wait or (outcome and outcome.restorable) else [],
+        cautions=[one for one in remarks if one in troubles],
+        remarks=[one for one in remarks if one not in troubles],
         sequel=sequel,
         outcome=outcome,
     )
@@ -116,6 +129,15 @@ def diff_of(preview: str) -> list[tuple[str, str]]:
         (kind, "".join(f"{line}\n" for _, line in run))
         for kind, run in groupby(lines, key=lambda one: one[0])
     ]
+
+
+def _replaced(examined: Examined) -> list[tuple[str, str]]:
+    proposal = examined.proposal
+    if not (proposal and proposal.draft.kind == "file" and (found := as_bytes(proposal.found))):
+        return []
+    old, new = decode_or_note(found).splitlines(), examined.detail.get("preview", "").splitlines()
+    # The first two lines would name the files.
+    return diff_of("\n".join(list(unified_diff(old, new, lineterm=""))[2:]))
 
 
 def _shown(point: Point, key: str, sources: list[Document]) -> Shown:

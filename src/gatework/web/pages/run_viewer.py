@@ -78,8 +78,7 @@ def _file(run: str, name: str, path: Path, previews: Previews) -> Viewed:
     if suffix in PAGES:
         # A page in a folder of its own is a site, which needs its styles and pictures. The
         # run's whole folder never gets a preview's key, since the briefs are there too.
-        if "/" in name:
-            address = previews.url_of(path)
+        address = previews.url_of(path) if "/" in name else f"{address}?short=true"
         return replace(viewed, kind="page", address=address)
     if suffix in PICTURES:
         return replace(viewed, kind="picture")

@@ -17,7 +17,7 @@ from gatework.types import Json, Refused, say
 from gatework.web.api.request_bodies import Body
 from gatework.web.api.uploads import MOST_FILES
 from gatework.web.guard import UPLOAD_MEGABYTES
-from gatework.web.pages.start_decision import decide
+from gatework.web.pages.start_decision import decide, like_run
 from gatework.web.pages.start_form import form_of
 from gatework.web.render import render
 from gatework.web.request_context import Console, Visit
@@ -43,10 +43,20 @@ class Asked(Body):
 
 
 @router.get("/start")
-async def start(request: Request, console: Console, workflow: str = "") -> HTMLResponse:
+async def start(
+    request: Request, console: Console, workflow: str = "", like: str = ""
+) -> HTMLResponse:
+    """With `like`, a run's id, the workflow's form is filled in to do that run again."""
     offered = await asyncio.to_thread(_offered, console.home)
     if workflow and workflow not in offered:
         return render(request, "error.html", status_code=404, status=404)
+    if workflow and like:
+        again, absent = await asyncio.to_thread(
+            like_run, console, like, workflow, offered[workflow]
+        )
+        return _render(
+            request, console, "start.html", workflows=offered, form=again, absent=absent, again=True
+        )
     form = form_of(workflow, offered[workflow], console.home.settings, {}) if workflow else None
     return _render(request, console, "start.html", workflows=offered, form=form)
 

@@ -1,5 +1,6 @@
 """What a request and its files come to: a workflow's filled form, a routine, or a choice."""
 
+import json
 import os
 import re
 from collections.abc import Mapping, Sequence
@@ -7,7 +8,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from gatework.api.routines import times
-from gatework.api.routines.routine import clock, occasion
+from gatework.api.routines.routine import occasion
 from gatework.api.routines.watched_files import watched_input
 from gatework.api.runs.route import Route, route
 from gatework.flow import Workflow
@@ -33,7 +34,7 @@ class Decision:
     absent: list[str] = field(default_factory=list)
     problem: str = ""
     when: Phrase | None = None
-    first: str = ""
+    first: datetime | None = None
 
 
 def decide(
@@ -67,7 +68,21 @@ def decide(
     first = times.next_time(found.cron, datetime.now(times.local_zone())) if found.cron else None
     # The router's other problems are about unused words, which the page lists by itself.
     problem = say(found.unclear_time) if found.unclear_time else ""
-    return Decision(found, form, [], absent, problem, when, clock(first) if first else "")
+    return Decision(found, form, [], absent, problem, when, first)
+
+
+def like_run(console: Visit, run: str, name: str, workflow: Workflow) -> tuple[Form, list[str]]:
+    """Return the form with what a run was given, and those of its files that cannot be read."""
+    record = console.home.find_run(run)
+    start = console.home.starts.get(record.id)
+    # What was inferred, such as the day's date, or came from a setting is worked out anew.
+    inputs = {
+        key: json.dumps(value, ensure_ascii=False) if workflow.inputs[key].type == "json" else value
+        for key, value in (start.request.given if start else record.inputs).items()
+        if key in workflow.inputs and value is not None
+    }
+    given, absent = _present(console, workflow, inputs)
+    return form_of(name, workflow, console.home.settings, given), absent
 
 
 def _occasion(console: Visit, found: Route) -> Phrase | None:

@@ -3,8 +3,11 @@
 const svg = document.getElementById("graph");
 const view = document.getElementById("view");
 const MARGIN = 24, STRIDE = 60, TOOLS = 28;
-// No smaller than this unless asked, and larger on a phone, where labels then have 13 px.
-const READABLE = 0.8, READABLE_NARROW = 0.93;
+// No smaller than this unless asked.
+const READABLE = 0.8;
+// A phone shows the whole width. Below DETAILED it has only the steps' names, kept at LABEL_PIXELS.
+const DETAILED = 0.93, SMALLEST_NAMED = 0.4, LABEL_PIXELS = 11.5;
+const isNarrow = () => svg.clientWidth < 500;
 const pointers = new Map();
 let x = 0, y = 0, scale = 1;
 let moved = false, travelled = 0;
@@ -15,6 +18,8 @@ export const nodes = () => [...view.querySelectorAll(".node")];
 function place(toX, toY, toScale = scale) {
   [x, y, scale, moved] = [toX, toY, toScale, true];
   view.setAttribute("transform", `translate(${x} ${y}) scale(${scale})`);
+  svg.classList.toggle("outline", isNarrow() && scale < DETAILED);
+  svg.style.setProperty("--label", `${Math.max(14, LABEL_PIXELS / Math.max(scale, SMALLEST_NAMED))}px`);
 }
 
 /** Show as much as fits at a scale of `least` or more, around the node that comes first. */
@@ -33,7 +38,8 @@ function fit(least = 0) {
 }
 
 function begin() {
-  fit(svg.clientWidth < 500 ? READABLE_NARROW : READABLE);
+  const across = (svg.clientWidth - 2 * MARGIN) / view.firstElementChild?.dataset.width;
+  fit(isNarrow() ? Math.min(DETAILED, Math.max(SMALLEST_NAMED, across)) : READABLE);
   moved = false;
 }
 

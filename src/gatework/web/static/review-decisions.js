@@ -132,6 +132,7 @@ async function takeBack(last) {
   if (restorable) history.recordUndone(last);
   tell(t(`Undone: ${title}`, `已撤销：${title}`), { about: id, lines: [t("Your approval was taken back.", "已撤回你的批准。")], offers: restorable ? [offerRedo()] : [] });
   await stage.update();
+  if (restorable) await stage.show(id);
 }
 
 async function bringBack(dropped) {

@@ -3,6 +3,7 @@
 import { page, t } from "./console.js";
 
 const DESKTOP_PIXELS = 1280;
+const PHONE = matchMedia("(max-width: 700px)");
 const all = (within, selector) => [...within.querySelectorAll(selector)];
 
 export const chosenPoint = (item) => item.querySelector(".point.chosen");
@@ -53,6 +54,8 @@ export function present(item) {
   if (matchMedia("(pointer: fine)").matches) item.querySelector("[data-form=answer] textarea")?.focus({ preventScroll: true });
   const frame = item.querySelector(".frame");
   if (!frame) return;
+  const phone = item.querySelector("[data-do=width][value=phone]");
+  if (phone && PHONE.matches) setWidth(item, phone);
   // A desktop page is laid out at its real width, then shrunk to fit.
   const fit = () => frame.style.setProperty("--scale", Math.min(1, frame.getBoundingClientRect().width / DESKTOP_PIXELS) || 1);
   new ResizeObserver(fit).observe(frame);
@@ -114,8 +117,10 @@ export function setForm(item, name) {
   (box ?? form?.querySelector("textarea, [aria-pressed=true], button") ?? item).focus();
 }
 
+export const editBoxes = (item) => all(item, ".point textarea, [data-text]");
+
 /** Whether closing the open form would lose something typed. */
-export const hasEdits = (item) => all(item, ".point textarea, [data-text]").some((box) => box.value !== box.defaultValue);
+export const hasEdits = (item) => editBoxes(item).some((box) => box.value !== box.defaultValue);
 
 /** The box that stray typing belongs in, if one is open. */
 export function openBox(item) {

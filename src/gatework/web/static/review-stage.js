@@ -29,11 +29,14 @@ function settle(item) {
 /** Show what would land with the points that are ticked. */
 export async function previewKept(item) {
   const keep = view.kept(item);
-  const shown = () => item.querySelector("[data-lands]");
-  if (!shown()) return;
-  shown().ariaBusy = "true";
+  const parts = (of) => [...of.querySelectorAll("[data-lands]")];
+  if (!parts(item).length) return;
+  for (const part of parts(item)) part.ariaBusy = "true";
   const fresh = await queue.fetchItem(item.dataset.id, keep);
-  if (fresh?.dataset.id === item.dataset.id && `${keep}` === `${view.kept(item)}`) shown().replaceWith(fresh.querySelector("[data-lands]"));
+  if (fresh?.dataset.id !== item.dataset.id || `${keep}` !== `${view.kept(item)}`) return;
+  // Counted from the end: the difference, which comes first, is absent if there is none.
+  const newer = parts(fresh);
+  for (const part of parts(item).reverse()) part.replaceWith(newer.pop() ?? "");
 }
 
 function put(item) {
@@ -135,4 +138,6 @@ const later = batched(async () => {
 });
 onChange(later);
 
+const unfinished = !new URLSearchParams(location.search).has("item") && queue.ids().find(drafts.hasEdit);
 put(current());
+if (unfinished && unfinished !== wanted) show(unfinished);

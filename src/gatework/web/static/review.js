@@ -38,6 +38,7 @@ async function sendInPlace(item, path, body) {
   item.removeAttribute("data-ready");
   record(decisions.decision(item, "send"));
   stage.held.delete(id);
+  drafts.forgetEdit(id);
   // So marked, it is followed up at the next change too, should the connection break just now.
   item.dataset.stage = "working";
   await stage.update().finally(() => item.toggleAttribute("data-ready", item === current()));
@@ -66,6 +67,7 @@ const opener = (name) => () => {
   const item = current();
   if (!item || (view.hasEdits(item) && !confirm(t("Discard your edit?", "要放弃你的修改吗？")))) return;
   view.setForm(item, name);
+  drafts.save(item);
 };
 
 const actions = {
@@ -182,4 +184,9 @@ byId("filters").addEventListener("change", ({ target }) => {
 byId("keys-on").checked = localStorage.reviewKeys !== "off";
 byId("keys-on").addEventListener("change", ({ target }) => (localStorage.reviewKeys = target.checked ? "on" : "off"));
 
-addEventListener("beforeunload", (event) => [...stage.held.values()].some(view.hasEdits) && event.preventDefault());
+// An edit is kept for this tab, so following a link needs no warning. Closing the tab does.
+let followsLink = false;
+addEventListener("click", (event) => (followsLink = !event.defaultPrevented && Boolean(event.target.closest("a[href^='/'], #language"))));
+addEventListener("beforeunload", (event) => {
+  if (!followsLink && queue.ids().some(drafts.hasEdit)) event.preventDefault();
+});

@@ -117,7 +117,7 @@ function tellLeftOver(form, paths) {
 export function carryOver(old, fresh, removed) {
   const wanted = routed(fresh).filter(({ path }) => !removed.has(path));
   for (const field of fileFields(fresh)) setPaths(field, []);
-  for (const field of old?.querySelectorAll("[data-touched]") ?? []) {
+  for (const field of old.querySelectorAll("[data-touched]")) {
     const { name, given } = field.dataset;
     const twin = name ? fieldNamed(fresh, name) : fresh.querySelector("[data-again]");
     // A value that the request has only now given is the user's latest word.

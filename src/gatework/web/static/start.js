@@ -2,6 +2,7 @@
 
 import { api, page, sendOnEnter, t, toast } from "./console.js";
 import { described, nameOf, pathsIn, setPaths, uploads } from "./start-attachments.js";
+import { entriesOf, fillIn, keepDraft, readDraft } from "./start-draft.js";
 import { carryOver, controlOf, distribute, fileFields, inputsOf, prepare, swap, touch } from "./start-form.js";
 import { editText, isLong, isProse } from "./start-text.js";
 import { chosen, dropped, written } from "./upload-files.js";
@@ -20,6 +21,9 @@ let lastForm = document.querySelector(".launch");
 let picked = null;
 let isWhole = false;
 let asked = 0;
+let isStarted = false;
+/** By workflow, what the draft holds of forms that have not been shown again yet. */
+let drafted = {};
 
 /** Do `work`, and show a refusal in the form that holds `element`. Return whether it was done. */
 async function attempt(element, work) {
@@ -42,6 +46,7 @@ async function uploaded() {
 
 /** Upload `found`, which may be a promise. With `spread`, the router shares it among the fields. */
 async function attach(holder, found, { spread = false, replacing } = {}) {
+  isStarted = false;
   if (holder !== ask) touch(holder);
   // One more file must not take the user away from a form that they have begun to fill in.
   else picked ??= decision.querySelector(".launch:has([data-touched])")?.dataset.workflow;
@@ -61,7 +66,7 @@ async function attach(holder, found, { spread = false, replacing } = {}) {
   const isDone = await work;
   pending.delete(work);
   if (isDone && holder === ask) decide({ focus: false });
-  else if (isDone) decision?.querySelector(".absent")?.remove();
+  else if (isDone) document.querySelector(".absent")?.remove();
   return isDone;
 }
 
@@ -124,11 +129,43 @@ function show(card, focus) {
   const form = card.querySelector(".launch");
   decision.replaceChildren(card);
   if (form) {
+    const old = forms.get(form.dataset.workflow) ?? asDrafted(form.cloneNode(true));
     prepare(form);
-    carryOver(forms.get(form.dataset.workflow), form, removed);
+    carryOver(old, form, removed);
     forms.set(form.dataset.workflow, (lastForm = form));
   }
+  for (const time of card.querySelectorAll("time")) makeLocal(time);
   (focus ? card : focused).focus();
+}
+
+/** Show a time on this browser's clock, and name the server's zone if its clock differs. */
+function makeLocal(time) {
+  const date = new Date(time.dateTime);
+  time.textContent = date.toLocaleString(document.documentElement.lang, { dateStyle: "medium", timeStyle: "short" });
+  const zone = time.parentElement.querySelector("[data-offset]");
+  zone.hidden = Number(zone.dataset.offset) === -60 * date.getTimezoneOffset();
+}
+
+function asDrafted(form) {
+  prepare(form);
+  fillIn(form, drafted[form.dataset.workflow]);
+  return form;
+}
+
+function draft() {
+  const entries = [lastForm, ...forms.values()].filter(Boolean).map((form) => [form.dataset.workflow, entriesOf(form)]);
+  const box = ask && { words: request.value, paths: pathsIn(ask), isDecided: decision.hasChildNodes() };
+  return { box, picked, isWhole, uploads: [...uploads.values()], removed: [...removed], forms: { ...drafted, ...Object.fromEntries(entries) } };
+}
+
+function restore(kept) {
+  for (const one of kept.uploads) uploads.set(one.path, one);
+  for (const path of kept.removed) removed.add(path);
+  ({ picked, isWhole, forms: drafted } = kept);
+  if (!ask) return;
+  request.value = kept.box.words;
+  setPaths(ask, kept.box.paths);
+  if (kept.box.isDecided) decide({ focus: false });
 }
 
 async function launch(form) {
@@ -151,12 +188,14 @@ async function start(form) {
   const again = form.querySelector("[data-again] input").checked;
   const body = { workflow, inputs: inputsOf(form), language, again, request: request?.value.trim() };
   const { run } = await api("POST", "/api/runs", body, { "Idempotency-Key": key });
+  isStarted = true;
   location.assign(`/runs/${run}`);
 }
 
 async function addRoutine(form) {
   const { workflow, language, routine } = form.dataset;
   await api("POST", "/api/settings/routed-routines", { workflow, inputs: inputsOf(form), language, ...JSON.parse(routine) });
+  isStarted = true;
   form.querySelector(".primary").hidden = true;
   Object.assign(form.querySelector("[data-added]"), { hidden: false }).focus();
 }
@@ -206,6 +245,7 @@ document.addEventListener("click", ({ target }) => {
 
 document.addEventListener("input", ({ target }) => {
   const field = target.closest(".field");
+  isStarted = false;
   if (field) touch(field);
   if (target !== request) return;
   picked = null;
@@ -245,5 +285,14 @@ for (const kind of ["dragover", "dragleave", "drop"]) {
   });
 }
 
+const keep = () => keepDraft(isStarted ? null : draft());
+// A phone may leave a page with no `beforeunload`. What cannot be kept is warned of.
+addEventListener("pagehide", keep);
+addEventListener("beforeunload", (event) => {
+  if (!keep() || pending.size) event.preventDefault();
+});
+
+const kept = readDraft();
+if (kept) restore(kept);
 if (ask) sendOnEnter(request);
-else prepare(lastForm);
+else asDrafted(lastForm);

@@ -121,7 +121,7 @@ def measure(folder: Path) -> None:
                 trust_env=False,
             ) as client:
                 for path in (
-                    *("/", "/runs", "/board", "/start", "/search?q=queue", "/search?q=复习"),
+                    *("/", "/runs", "/board", "/start", "/library?q=queue", "/library?q=复习"),
                     *(f"/runs/{run}{part}" for part in ("", "/states", "/overview")),
                     *("/runs/00000001", "/workflows/notes", "/api/runs", f"/api/runs/{run}"),
                     *("/api/waits", "/api/board", "/api/search?q=bread"),

@@ -106,6 +106,20 @@ def test_routines_tokens_and_checks_on_a_phone(tab, console, tmp_path, assert_ac
     assert console.gatework.tokens() == []
 
 
+def test_a_skills_folder_is_chosen_beside_its_other_settings(tab, console, tmp_path):
+    console.gatework.settings.file.write_text("[skills.content]\nitems = 3 # few\n")
+    tab.goto("/settings")
+
+    for folder in (str(tmp_path / "posts"), ""):
+        tab.get_by_label("The outbox for posts").fill(folder)
+        tab.locator("#places button").click()
+        expect(tab.locator("#places [role=status]")).to_have_text("Saved.")
+        tab.reload()
+        expect(tab.get_by_label("The outbox for posts")).to_have_value(folder)
+
+    assert "items = 3 # few" in saved(tmp_path) and "site" not in saved(tmp_path)
+
+
 def test_a_key_goes_to_the_store_and_beats_a_wrong_one_in_the_environment(
     client, server, save, tmp_path, monkeypatch
 ):

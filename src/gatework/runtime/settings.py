@@ -204,15 +204,23 @@ class Settings:
         return BrowserSettings(profile, self.browser, self.browser_everyday, self.browser_cdp)
 
     def save(self, **changes: Json) -> None:
-        """Write `changes` to the file, keeping its comments. An empty value removes a setting."""
+        """Write `changes` to the file, keeping its comments. An empty value removes a setting.
+
+        A name with dots, such as `skills.site.to`, is one within a table.
+        """
         import tomlkit
 
         document = tomlkit.parse(read_text(self.file) if self.file.exists() else "")
         for name, value in changes.items():
-            if value in (None, "", {}):
-                document.pop(name, None)
+            *tables, last = name.split(".")
+            is_empty = value in (None, "", {})
+            table: Json = document
+            for one in tables:
+                table = table.get(one, {}) if is_empty else table.setdefault(one, {})
+            if is_empty:
+                table.pop(last, None)
             else:
-                document[name] = value
+                table[last] = value
         write_atomically(self.file, tomlkit.dumps(document).encode())
 
 

@@ -14,7 +14,7 @@ from gatework.web.remedies import for_browser
 from gatework.web.render import language_of, render
 
 _FORBIDDEN = ("outside-folders", "not-in-person", "needs-relayed", "not-reviewer")
-_CONFLICTS = ("stale", "busy", "key-reused", "exists")
+_CONFLICTS = ("stale", "busy", "key-reused", "exists", "earlier-model")
 _CODES = {400: "bad-request", 404: "not-found", 405: "wrong-method", 413: "too-large"}
 _NOT_FOUND = Phrase("There is nothing at this address.", "这个地址没有内容。")
 _INVALID = Phrase("{faults}.", "请求的内容有误：{faults}。")

@@ -56,6 +56,10 @@ _TOKEN = Phrase(
     "Open the link that `gatework serve` printed, or send its token as Authorization: Bearer.",
     "请打开 `gatework serve` 打印的链接，或用 Authorization: Bearer 发送其中的令牌。",
 )
+_LINK = Phrase(
+    "Open the link that `gatework serve` printed, or the one that its owner gave you.",
+    "请打开 `gatework serve` 打印的链接，或所有者发给你的链接。",
+)
 _ROLE = Phrase(
     "This needs the role {needs}, and the token of {name} has {has}. Ask someone who has it.",
     "此操作需要 {needs} 角色，而 {name} 的令牌是 {has}。请找有该角色的人处理。",
@@ -150,7 +154,8 @@ class Guard:
         identify = partial(self._holder, secret, session=not scheme)
         # A cookie can be worked out from its token, and one that only captures has no sign-in.
         if not (holder := await identify()) or (holder.role == CAPTURE and not scheme):
-            response = failure(request, 401, "no-token", _TOKEN)
+            is_page = "text/html" in request.headers.get("accept", "")
+            response = failure(request, 401, "no-token", _LINK if is_page else _TOKEN)
             response.headers["WWW-Authenticate"] = "Bearer"
             return response
         if not (scheme or reading or request.headers.get("origin")):

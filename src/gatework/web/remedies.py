@@ -21,7 +21,8 @@ _REMEDIES = {
     r"--allow": Phrase(
         "The owner can allow a folder in Settings.", "所有者可以在“设置”中添加允许读取的文件夹。"
     ),
-    r"--(?:vault|to)\b": Phrase("Choose the vault in Settings.", "请在“设置”中选择笔记库。"),
+    r"--vault": Phrase("Choose the vault in Settings.", "请在“设置”中选择笔记库。"),
+    r"--to\b": Phrase("Choose the folder in Settings.", "请在“设置”中选择文件夹。"),
     r"gatework setup|--(?:verifier-)?(?:model|base-url)"
     r"|(?:Set|Check|请设置|请检查) \w+_KEY": Phrase(
         "Choose the model and its key in Settings.", "请在“设置”中选择模型并填写密钥。"

@@ -86,8 +86,9 @@ class Shared:
 class Visit:
     """One request. `background` keeps work going after the response."""
 
-    def __init__(self, shared: Shared, person: str, face: str) -> None:
+    def __init__(self, shared: Shared, person: str, face: str, earlier: bool) -> None:
         self.shared = shared
+        self.allows_earlier_model = earlier
         self.gatework = shared.gatework
         self.home = home_of(shared.gatework)
         self.places = shared.places
@@ -101,7 +102,8 @@ class Visit:
 
 
 async def _visit(request: Request) -> Visit:
-    return Visit(request.app.state.shared, request.state.holder.name, request.state.face)
+    state, earlier = request.state, "gatework-earlier-model" in request.headers
+    return Visit(request.app.state.shared, state.holder.name, state.face, earlier)
 
 
 Console = Annotated[Visit, Depends(_visit)]

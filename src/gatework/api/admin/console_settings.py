@@ -1,7 +1,7 @@
 """The settings that the console's owner chooses: a model with its key, folders and a language."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -9,7 +9,9 @@ from typing import Literal
 from gatework.agents import PROVIDERS, ModelChoice, key_variable
 from gatework.agents.providers import endpoint
 from gatework.api.admin.setup import changed, set_up, try_models
+from gatework.flow import Input, Workflow
 from gatework.runtime.settings import Settings
+from gatework.runtime.start.input_types import writable_folder
 from gatework.system.credentials import has_store
 from gatework.system.files import absolute
 from gatework.types import Json, Phrase, Refused
@@ -85,8 +87,18 @@ async def choose_model(settings: Settings, form: ModelForm, key: str) -> bool:
     return is_kept
 
 
+def output_folders(workflows: Iterable[Workflow]) -> dict[str, tuple[Workflow, Input]]:
+    """Find the settings in which skills keep the folders that they write to."""
+    return {
+        one.setting: (workflow, one)
+        for workflow in workflows
+        for one in workflow.inputs.values()
+        if one.type == "folder" and one.setting.startswith("skills.")
+    }
+
+
 def choose_places(
-    settings: Settings, *, vault: str, folders: Sequence[str], lang: str
+    settings: Settings, *, vault: str, folders: Sequence[str], lang: str, outputs: Mapping[str, str]
 ) -> Mapping[str, Json]:
     """Save these without calling the model, which may well be down. Returns what was saved."""
     listed = [full_path(one) for one in folders if one.strip()]
@@ -95,7 +107,8 @@ def choose_places(
             raise Refused(_NO_FOLDER.fill(path=folder))
     wanted = {"vault": vault.strip() and full_path(vault), "lang": lang}
     changes = changed(settings, wanted | {"console_folders": "\n".join(listed)})[1]
-    settings.save(**changes)
+    own = {name: one.strip() and writable_folder(full_path(one)) for name, one in outputs.items()}
+    settings.save(**changes, **own)
     return changes
 
 

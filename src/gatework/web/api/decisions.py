@@ -14,6 +14,7 @@ from gatework.api.runs.run import wait_json
 from gatework.types import Wait, say
 from gatework.web.api import request_bodies, response_bodies
 from gatework.web.api.runs import going_on
+from gatework.web.earlier_model import ask_first_about
 from gatework.web.errors import JsonReply
 from gatework.web.remedies import for_browser
 from gatework.web.request_context import Console
@@ -65,6 +66,8 @@ async def approve(
 async def reject(
     console: Console, id: str, body: request_bodies.Rejection, wait: request_bodies.Wait = False
 ) -> JsonReply:
+    if body.why:
+        ask_first_about(console, id)
     shown = _shown(id, body)
     run = await console.gatework.reject(shown, why=body.why, by=console.decider, wait=False)
     return await going_on(console, run, wait)
@@ -75,6 +78,7 @@ async def edit(
     console: Console, id: str, body: request_bodies.Edit, wait: request_bodies.Wait = False
 ) -> JsonReply:
     """Change a proposal. It is verified again, and a new one takes its place."""
+    ask_first_about(console, id)
     run = await console.gatework.edit(_shown(id, body), body.edit, by=console.decider, wait=False)
     return await going_on(console, run, wait)
 
@@ -119,6 +123,7 @@ async def answer(
     console: Console, id: str, body: request_bodies.Answer, wait: request_bodies.Wait = False
 ) -> JsonReply:
     """Answer a question or a brief."""
+    ask_first_about(console, id)
     text = body.text
     for one in await console.gatework.waits():
         if one.id.startswith(id) and one.detail.get("type") in PLACES and text.strip():

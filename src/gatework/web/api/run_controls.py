@@ -8,6 +8,7 @@ from pydantic import BaseModel
 
 from gatework.api.runs.run_list import dismiss
 from gatework.web.api import response_bodies
+from gatework.web.earlier_model import ask_first
 from gatework.web.errors import JsonReply
 from gatework.web.request_context import Console
 
@@ -39,6 +40,7 @@ async def dismiss_run(
 async def raise_budget(console: Console, id: str, body: NewBudget) -> JsonReply:
     """Resume a run with a new budget. What it has spent still counts."""
     run = console.home.find_run(id).id
+    ask_first(console, run)
     task = console.background(console.gatework.resume(run, budget=body.budget))
     await asyncio.wait([task], timeout=_REFUSAL_SECONDS)
     resumed = task.result() if task.done() else await console.gatework.show(run)

@@ -18,6 +18,7 @@ from gatework.router import Attachment
 from gatework.runtime.start.starter import Exists
 from gatework.types import GateworkError, Refused
 from gatework.web.api import request_bodies, response_bodies, routed_routines
+from gatework.web.earlier_model import ask_first
 from gatework.web.errors import JsonReply
 from gatework.web.request_context import Console, Visit
 from gatework.web.upload_folder import members
@@ -97,6 +98,8 @@ async def resume_run(
 ) -> JsonReply:
     """Go on with a run, and try its failed steps again."""
     run = await console.gatework.show(id)
+    if not present_model:
+        ask_first(console, run.id)
     model = console.gatework.settings.model if present_model else None
     task = console.background(console.gatework.resume(run.id, model=model))
     # A refusal comes at once, and belongs in the response.

@@ -21,6 +21,10 @@ _UNKNOWN = Phrase(
     "{name!r} is not an installed workflow. Choose another.",
     "没有安装工作流 {name!r}。请另选一个。",
 )
+_NO_OUTPUT = Phrase(
+    "No installed workflow takes a folder from the setting {name!r}. Reload the page.",
+    "没有哪个已安装的工作流从设置 {name!r} 读取文件夹。请刷新页面。",
+)
 
 
 class Model(Body):
@@ -39,6 +43,7 @@ class Places(Body):
     vault: str
     folders: list[str] = Field([], description="Others that the console may read.")
     lang: Literal["en", "zh", ""] = ""
+    outputs: dict[str, str] = Field({}, description="Skills' folders, such as `skills.site.to`.")
 
 
 class NewRoutine(Body):
@@ -58,7 +63,10 @@ async def choose_model(console: Console, body: Model) -> ModelSaved:
 
 @router.put("/places", status_code=204)
 async def choose_places(console: Console, body: Places) -> Response:
-    """Save the vault, the folders that may be read, and the language."""
+    """Save the vault, the other folders, and the language."""
+    known = console_settings.output_folders(startable_by_clients(console.home).values())
+    if unknown := body.outputs.keys() - known.keys():
+        raise Refused(_NO_OUTPUT.fill(name=min(unknown)))
     saved = console_settings.choose_places(console.gatework.settings, **body.model_dump())
     console.shared.take_up_settings(saved)
     return Response(status_code=204)

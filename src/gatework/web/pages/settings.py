@@ -3,6 +3,7 @@
 import asyncio
 import os
 from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 
 from fastapi import APIRouter, Request
@@ -10,13 +11,14 @@ from fastapi.responses import HTMLResponse
 
 from gatework.agents import PROVIDERS, found_keys
 from gatework.api.admin import doctor
-from gatework.api.admin.console_settings import ModelForm, key_origin
+from gatework.api.admin.console_settings import ModelForm, key_origin, output_folders
 from gatework.api.admin.setup import is_first_visit
 from gatework.api.admin.tokens import tokens
 from gatework.api.routines.routine import occasion, routines
 from gatework.api.runs.start import startable_by_clients
 from gatework.flow import Workflow
 from gatework.plugins.registry.skills import translated_for
+from gatework.runtime.start.input_values import setting_named
 from gatework.system.event_loop import run_in_new_loop
 from gatework.web.render import language_of, render
 from gatework.web.request_context import Console
@@ -42,6 +44,10 @@ async def settings(request: Request, console: Console) -> HTMLResponse:
         usual_vault=Path.home() / "Documents" / "Gatework"
         if is_first
         else Path("notes").absolute(),
+        outputs=output_folders(jobs.values()),
+        saved=lambda name: setting_named(name, now),
+        working=Path.cwd(),
+        zone=f"UTC{datetime.now().astimezone().isoformat()[-6:]}",
         routines=routines(home),
         occasion=occasion,
         jobs={name: one for name, one in jobs.items() if _takes_one_place(one)},

@@ -34,8 +34,11 @@ export async function api(method, path, body, headers = {}) {
     body: json ? JSON.stringify(body) : body,
     headers: json ? { "Content-Type": "application/json", ...headers } : headers,
   });
-  if (!response.ok) throw await refusal(response);
-  return response.status === 204 ? null : response.json();
+  if (response.ok) return response.status === 204 ? null : response.json();
+  const error = await refusal(response);
+  if (error.code !== "earlier-model") throw error;
+  if (confirm(error.message)) return api(method, path, body, { ...headers, "Gatework-Earlier-Model": "yes" });
+  throw Object.assign(error, { message: t("Nothing was sent.", "没有发送任何内容。") });
 }
 
 /** Fetch one of the console's own pages, or a part of one, as a document. */

@@ -54,15 +54,16 @@ onSubmit("model", async (values, form) => {
   const saved = await api("PUT", "/api/settings/model", values);
   form.elements.key.value = "";
   goOnTo("places");
-  if (values.provider === "offline") return t("Saved. No model is used.", "已保存。不使用模型。");
+  if (values.provider === "offline") return t("Saved. New runs use no model.", "已保存。新的运行不使用模型。");
   const answers = t(`${saved.model} answers, and is saved.`, `${saved.model} 连接正常，已保存。`);
   return saved.key_kept ? answers : answers + t(
     " This computer has no credential store, so the key lasts only until the console stops.",
     "这台电脑没有凭据库，因此密钥只保留到控制台停止为止。");
 });
 
-onSubmit("places", async (values) => {
-  await api("PUT", "/api/settings/places", { ...values, folders: values.folders.split("\n") });
+onSubmit("places", async (values, form) => {
+  const outputs = Object.fromEntries([...form.querySelectorAll("[data-output]")].map((one) => [one.id, one.value]));
+  await api("PUT", "/api/settings/places", { ...values, outputs, folders: values.folders.split("\n") });
   goOnTo("ready");
   return t("Saved.", "已保存。");
 });

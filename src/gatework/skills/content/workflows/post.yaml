@@ -72,9 +72,9 @@ inputs:
   pick: {default: "", description: "An item of a digest: 3, 2026-12-24#3, or words of its title."}
   topic: {default: "", description: "What the post is about. By default, the source's title."}
   angle: {default: "", description: "What you want to say, in your own words."}
-  platforms: {default: "", description: "The platforms. Such as x,linkedin; by default, the setting post_to."}
+  platforms: {default: "", description: "The platforms. Such as x,linkedin; left empty, your usual ones."}
   at: {default: "", description: "When to publish, such as 2027-01-05T09:00+08:00."}
-  to: {type: folder, setting: skills.content.outbox, default: outbox, description: The outbox.}
+  to: {type: folder, setting: skills.content.outbox, default: outbox, description: The outbox for posts.}
   voice: {type: path, setting: skills.content.voice, default: null, description: A file on how you write.}
   notes: {type: paths, default: null, description: "Files of your own notes, which count as your words."}
 steps:

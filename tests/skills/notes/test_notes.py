@@ -7,6 +7,8 @@ import yaml
 from markdown_it import MarkdownIt
 
 from gatework import Document
+from gatework.text import language_of
+from gatework.types import speaking
 
 from support.chat_server import Reply
 from support.files import make_pdf
@@ -217,9 +219,27 @@ def test_one_source_that_the_model_fails_on_does_not_stop_the_others(save, serve
     server = serve(respond)
     run = opened(server).notes(save().parent)
     assert (len(run.waits), run.outputs["skipped"][0]["code"]) == (1, "failed")
+    assert (run.outputs["unread"], len(run.failures)) == ([], 1)
+    read, failed = Path(run.folder, "00-intake.md").read_text(encoding="utf-8").split("## Failed")
+    assert (read.count("zh.md"), failed.count("zh.md")) == (0, 1)
+    summary = [line["en"] for line in run.outputs["summary"]]
+    assert {"Sources that failed: 1", "Sources skipped: 0"} <= set(summary)
 
     server.respond = honest
     assert len(opened().resume(run.id).waits) == 2
+
+
+def test_with_no_readable_source_the_face_gives_the_language(opened, tmp_path):
+    damaged = tmp_path / "uploads" / "upload-1a2b" / "年报.pdf"
+    damaged.parent.mkdir(parents=True)
+    damaged.write_bytes(b"%PDF-1.7\nbroken")
+
+    with speaking("zh"):
+        run = opened().notes(damaged)
+
+    reason = run.outputs["unread"][0]["reason"]
+    assert language_of(reason) == "zh"
+    assert "| 年报.pdf |" in Path(run.folder, "00-采编清单.md").read_text(encoding="utf-8")
 
 
 @pytest.mark.corpus

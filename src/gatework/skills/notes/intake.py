@@ -5,7 +5,8 @@ import time
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from gatework import Context, Extraction, GateworkError, Phrase, Selection, Source, plugin
+from gatework import Context, Extraction, GateworkError, Language, Phrase, Selection, Source, plugin
+from gatework.text.phrases import spoken_language
 from gatework.text.vault_links import root_of
 
 from .admission import book_of_ids
@@ -25,7 +26,10 @@ _NO_LIBRARY = Phrase(
 
 @dataclass(frozen=True)
 class Intake:
-    """A collection, less the `known` sources. `tags` are the vault's, the commonest first."""
+    """A collection, less the `known` sources. `tags` are the vault's, the commonest first.
+
+    `spoken` is the language of the face that started the run.
+    """
 
     sources: list[Source]
     skipped: list[Extraction]
@@ -34,6 +38,7 @@ class Intake:
     tags: list[str] = field(default_factory=list)
     style: Style = field(default_factory=Style)
     listed_at: float = 0
+    spoken: Language = "en"
 
 
 @plugin("notes.collect")
@@ -64,7 +69,7 @@ async def collect(
         await index(ctx, folder)
     tags = sorted(vault.tags, key=lambda tag: (-vault.tags[tag], tag))[: _MOST_TAGS if taken else 0]
     left_out = found.left_out + len(new) - len(taken)
-    return Intake(taken, found.skipped, left_out, old, tags, style, listed_at)
+    return Intake(taken, found.skipped, left_out, old, tags, style, listed_at, spoken_language())
 
 
 @plugin("notes.index")

@@ -11,9 +11,9 @@ from .distilled import SUMMARY
 from .intake import Intake
 from .note import landing
 from .note_markdown import QUOTED
-from .run_state import Record, RunInfo, SourceSteps
+from .run_state import Record, RunInfo, Skip, SourceSteps
 
-HOW_TO_CHOOSE = Phrase(
+_HOW_TO_CHOOSE = Phrase(
     "No model was chosen, so the notes are extracts: quoted sentences, not verified claims. "
     "For written and verified notes, run `gatework setup` or pass --model.",
     "尚未选择模型，因此笔记是原文摘录，并非经过核查的论断。"
@@ -62,6 +62,7 @@ _KNOWN = {
     "own": Phrase("  Gatework's own notes: {count}", "  Gatework 自己写的笔记：{count} 个"),
 }
 _STOPPED = Phrase("Not finished, as the run stopped: {count}", "因运行停止而未完成：{count} 个")
+_FAILED = Phrase("Sources that failed: {count}", "处理失败的来源：{count} 个")
 _SKIPPED = Phrase("Sources skipped: {count}", "跳过的来源：{count} 个")
 _MORE = Phrase("  …and {count} more, in 00-intake.md", "  ……另有 {count} 个，见 00-采编清单.md")
 _SKIPS_SHOWN = 8
@@ -96,19 +97,21 @@ def list_notes(
 def list_skipped(
     collected: Intake | None, study: list[SourceSteps] | None, run: RunInfo
 ) -> list[dict[str, str]]:
-    return [
-        {"source": skip.source, "reason": skip.reason.say(run.language or "en"), "code": skip.code}
-        for skip in Record(collected, study, run).skipped
-    ]
+    record = Record(collected, study, run)
+    return [_row(skip, record.spoken) for skip in record.skipped]
 
 
 @plugin("notes.list_unread")
 def list_unread(
     collected: Intake | None, study: list[SourceSteps] | None, run: RunInfo
 ) -> list[dict[str, str]]:
-    """List the skipped sources that the user would have expected a note of."""
-    skipped = list_skipped(collected, study, run)
-    return [one for one in skipped if one["code"] not in (*_KNOWN, "duplicate", "stopped")]
+    """List the sources that the user would have expected a note of, unless a step failed."""
+    record = Record(collected, study, run)
+    return [
+        _row(skip, record.spoken)
+        for skip in record.skipped
+        if not skip.has_failed and skip.code not in (*_KNOWN, "duplicate", "stopped")
+    ]
 
 
 @plugin("notes.summarise")
@@ -144,18 +147,31 @@ def summarise(
     if stopped := sum(skip.code == "stopped" for skip in skipped):
         lines.append(_STOPPED.fill(count=stopped))
         skipped = [skip for skip in skipped if skip.code != "stopped"]
+    if failed := [skip for skip in skipped if skip.has_failed]:
+        lines += [_FAILED.fill(count=len(failed)), *_with_reasons(failed)]
+        skipped = [skip for skip in skipped if not skip.has_failed]
     lines.append(_SKIPPED.fill(count=len(skipped)))
     # On a second run these are most of the list, and would crowd out the real failures.
     counts = Counter(skip.code for skip in skipped)
     counted = [code for code in _KNOWN if counts[code] > (1 if code in ("noted", "own") else 3)]
     lines += [_KNOWN[code].fill(count=counts[code]) for code in counted]
     skipped = sorted((s for s in skipped if s.code not in counted), key=lambda s: s.code in _KNOWN)
-    for skip in skipped[:_SKIPS_SHOWN]:
+    lines += _with_reasons(skipped)
+    return lines + record.unavailable + [_HOW_TO_CHOOSE] * (record.offline and bool(noted))
+
+
+def _row(skip: Skip, language: Language) -> dict[str, str]:
+    return {"source": skip.source, "reason": skip.reason.say(language), "code": skip.code}
+
+
+def _with_reasons(skips: list[Skip]) -> list[Phrase]:
+    lines = []
+    for skip in skips[:_SKIPS_SHOWN]:
         name = skip.source if "://" in skip.source else Path(skip.source).name
         lines.append(Phrase(f"  {name}: {skip.reason.en}", f"  {name}：{skip.reason.zh}"))
-    if len(skipped) > _SKIPS_SHOWN:
-        lines.append(_MORE.fill(count=len(skipped) - _SKIPS_SHOWN))
-    return lines + record.unavailable + [HOW_TO_CHOOSE] * (record.offline and bool(noted))
+    if len(skips) > _SKIPS_SHOWN:
+        lines.append(_MORE.fill(count=len(skips) - _SKIPS_SHOWN))
+    return lines
 
 
 def category_of(item: SourceSteps) -> str:

@@ -77,6 +77,11 @@ class Skip:
     code: str
     reason: Phrase
 
+    @property
+    def has_failed(self) -> bool:
+        """Whether one of its steps failed, which the run reports among its failures."""
+        return self.code in ("failed", "filtered")
+
 
 class Record:
     def __init__(
@@ -89,9 +94,9 @@ class Record:
         self.left_out = collected.left_out if collected else 0
         self._proposals = {proposal["draft"]["subject"]: proposal for proposal in run.proposals}
         languages = Counter(item.document.language for item in self.items if item.document)
-        self.language: Language = run.language or (
-            "zh" if languages["zh"] > languages["en"] else "en"
-        )
+        self.spoken: Language = run.language or (collected.spoken if collected else "en")
+        commonest: Language = "zh" if languages["zh"] > languages["en"] else "en"
+        self.language: Language = run.language or (commonest if languages else self.spoken)
 
     @property
     def offline(self) -> bool:

@@ -1,6 +1,7 @@
 """The five readable files of a notes run, one for each stage."""
 
 from collections.abc import Iterator
+from pathlib import PurePath
 
 from gatework import Phrase, plugin
 from gatework.text.markdown import escape, table
@@ -9,8 +10,8 @@ from gatework.text.verdicts import DOUBTS, LAYERS, VERDICTS, doubt_lines, layers
 from .categories import CATEGORIES
 from .intake import Intake
 from .note_markdown import ORIGINS, doubts_under, quoted
-from .outputs import HOW_TO_CHOOSE, category_of, gaps_of
-from .run_state import Record, RunInfo, SourceSteps
+from .outputs import category_of, gaps_of
+from .run_state import Record, RunInfo, Skip, SourceSteps
 
 _PENDING = Phrase("pending", "待处理")
 _ADDITIONS = Phrase("New highlights", "新增标注")
@@ -18,9 +19,15 @@ _NONE = Phrase("None.", "无。")
 _RELAYED = Phrase(", relayed by an agent: “{words}”", "，由智能体转达：“{words}”")
 _MOST_KNOWN = 200
 _MANY_KNOWN = Phrase(
-    "{count} have a note already, or are notes. `gatework show {run} --json` lists them.",
-    "有 {count} 个已有笔记或本身就是笔记。`gatework show {run} --json` 会逐个列出。",
+    "{count} have a note already, or are notes. The run's output “skipped” lists them.",
+    "有 {count} 个已有笔记或本身就是笔记，逐个列在这次运行的输出“skipped”中。",
 )
+_EXTRACTS = Phrase(
+    "No model was chosen, so the notes are extracts: quoted sentences, not verified claims. "
+    "For written and verified notes, choose a model.",
+    "尚未选择模型，因此笔记是原文摘录，并非经过核查的论断。想要提炼并核查过的笔记，请选择一个模型。",
+)
+_LONGEST_PATH = 60
 _STATES = {
     "pending": Phrase("waiting", "待确认"),
     "approved": Phrase("approved", "已批准"),
@@ -55,6 +62,18 @@ def stage_files(
     return files
 
 
+def _briefly(location: str) -> str:
+    """Name an upload as the user did, and a long path by its end. A link stays whole."""
+    if "://" in location:
+        return location
+    parts = PurePath(location).parts
+    for at in range(1, len(parts) - 1):
+        if parts[at - 1] == "uploads" and parts[at].startswith("upload-"):
+            return str(PurePath(*parts[at + 1 :]))
+    is_long = len(location) > _LONGEST_PATH and len(parts) > 3
+    return str(PurePath("…", *parts[-2:])) if is_long else location
+
+
 class _Pages:
     def __init__(self, record: Record) -> None:
         self._record = record
@@ -73,24 +92,24 @@ class _Pages:
                 "标题|来源|媒介|方法|字数|未读到的部分",
             ),
             [
-                [d.title, d.location, d.media, d.method, len(d.text), self._gaps(item)]
+                [d.title, _briefly(d.location), d.media, d.method, len(d.text), self._gaps(item)]
                 for item in record.items
-                if (d := item.document)
+                if (d := item.document) and not record.skip(item)
             ],
         )
+        if failed := [skip for skip in record.skipped if skip.has_failed]:
+            yield self._say("## Failed", "## 处理失败")
+            yield self._reasons(failed)
         yield self._say("## Skipped", "## 已跳过")
         skipped = [skip for skip in record.skipped if skip.code not in ("noted", "own")]
         if (known := len(record.skipped) - len(skipped)) > _MOST_KNOWN:
-            yield _MANY_KNOWN.say(self.language, count=known, run=record.run.id)
+            yield _MANY_KNOWN.say(self.language, count=known)
         else:
             skipped = record.skipped
-        yield self._table(
-            Phrase("Source|Reason", "来源|原因"),
-            [[skip.source, skip.reason.say(self.language)] for skip in skipped],
-        )
+        yield self._reasons([skip for skip in skipped if not skip.has_failed])
         if unread := [item for item in record.items if not item.read and not record.skip(item)]:
             yield self._say("## Not read yet", "## 尚未读取")
-            yield "\n".join(f"- {escape(item.item.location)}" for item in unread)
+            yield "\n".join(f"- {escape(_briefly(item.item.location))}" for item in unread)
 
     def classification(self) -> Iterator[str]:
         yield self._say("# Classification", "# 整理清单")
@@ -102,7 +121,7 @@ class _Pages:
     def notes(self) -> Iterator[str]:
         yield self._say("# Notes", "# 笔记")
         if self._record.offline:
-            yield HOW_TO_CHOOSE.say(self.language)
+            yield _EXTRACTS.say(self.language)
         for item in self._wanted:
             yield f"## {escape(item.title)}"
             yield from self._note(item)
@@ -137,11 +156,10 @@ class _Pages:
         record = self._record
         yield self._say("# Proposals", "# 待确认提案")
         yield self._say(
-            "Nothing is saved until you decide: `gatework review`, `gatework approve ID`, "
-            '`gatework approve --all {run}` or `gatework reject ID --why "…"`.',
-            "你确认之前不会写入任何笔记：`gatework review`、`gatework approve ID`、"
-            '`gatework approve --all {run}` 或 `gatework reject ID --why "…"`。',
-        ).format(run=record.run.id)
+            "Nothing is saved until you decide. Review each note, and approve it, send it back "
+            "with your feedback, or drop it.",
+            "你确认之前不会写入任何笔记。审核时可以批准、写下意见后退回，或者丢弃。",
+        )
         noted = record.noted
         for key, name in (*CATEGORIES.items(), ("", _ADDITIONS)):
             if items := [item for item in noted if category_of(item) == key]:
@@ -152,6 +170,12 @@ class _Pages:
                     ),
                     [self._proposed(item) for item in items],
                 )
+
+    def _reasons(self, skips: list[Skip]) -> str:
+        return self._table(
+            Phrase("Source|Reason", "来源|原因"),
+            [[_briefly(skip.source), skip.reason.say(self.language)] for skip in skips],
+        )
 
     def _classified(self, item: SourceSteps) -> list[object]:
         if not item.classify:

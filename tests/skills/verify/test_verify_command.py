@@ -1,7 +1,9 @@
 import json
 import os
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from rich.cells import cell_len
@@ -146,3 +148,15 @@ def test_a_batch_is_read_as_a_shell_or_an_editor_wrote_it(opened, tmp_path, enco
     [verdict] = opened().verify_batch(tmp_path / "rows.jsonl").verdicts
 
     assert (verdict.claim, verdict.verdict) == (sentence, "supported")
+
+
+def test_the_summary_counts_as_the_report_does_and_the_report_names_no_flag(cli, save):
+    text, source = save("t.md", "票价上涨了80%。"), save("a.md", "去年，票价上涨了30%。")
+
+    done = cli("verify", text, "--against", source, "--lang", "zh")
+
+    page = Path(done.stdout.splitlines()[-1].split("：")[-1].strip()).read_text(encoding="utf-8")
+    body = page.partition("<body>")[2]
+    assert "可能有误（1 条）" in body and "未能证实 0，可能有误 1）" in body
+    assert "由规则" in body and "核查模型：无" not in body
+    assert not re.search(r"--[a-z]|gatework [a-z]", body)

@@ -81,8 +81,8 @@ _RECOGNISED = Phrase(
 )
 _NO_ANSWER = Phrase("No answer was given.", "未能给出回答。")
 _NEEDS_MODEL = Phrase(
-    "Not answered: that takes a model. Name one with --model.",
-    "未回答：回答问题需要模型，可用 --model 指定。",
+    "Not answered: that takes a model. Choose one, and compare again.",
+    "未回答：回答问题需要模型。请选择模型后重新比较。",
 )
 _CHANGES = Phrase("Changes", "改动")
 _UNEXPLAINED = Phrase("Changes that the agent did not explain", "智能体未解释的改动")

@@ -1,12 +1,20 @@
 """Many claims, each with the text of its source."""
 
+from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
 from gatework import Claim, Context, Document, Phrase, Verdict, plugin
 from gatework.text import language_of
+from gatework.text.verdicts import VERDICTS
 
-from .report import RunInfo, closing
+from .report import RunInfo, checked_by
+
+_COUNT = Phrase(
+    "Claims: {count} ({supported} supported, {unconfirmed} unconfirmed, "
+    "{contradicted} contradicted)",
+    "论断：{count} 条（有依据 {supported}，未证实 {unconfirmed}，与原文矛盾 {contradicted}）",
+)
 
 # A step for each row would cost more than the rules do; one for all would show no progress.
 _ROWS_PER_STEP = 40
@@ -79,5 +87,10 @@ def list_rows(checking: list[GroupSteps] | None) -> list[dict[str, Any]]:
 @plugin("verify.summarise_rows")
 def summarise_rows(checking: list[GroupSteps] | None, run: RunInfo) -> list[Phrase]:
     reasons = (item.check.unavailable for item in checking or () if item.check)
-    verdicts = [row["verdict"] for row in list_rows(checking)]
-    return closing(verdicts, next(filter(None, reasons), None), run)
+    rows = list_rows(checking)
+    counts = Counter(row["verdict"] for row in rows)
+    return [
+        *[*filter(None, reasons)][:1],
+        *checked_by((layer for row in rows for layer in row["layers"]), run),
+        _COUNT.fill(count=len(rows), **{name: counts[name] for name in VERDICTS}),
+    ]

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -16,22 +16,37 @@ from gatework.text.verdict_list import (
     Kind,
     ListedVerdict,
     grouped,
+    kind_of,
     place_of,
     standing_of,
 )
-from gatework.text.verdicts import VERDICTS
 from gatework.text.word_differences import Pieces
 
 from .inputs import Sources, Text
 
+# By the report's own groups, so that the two never seem to disagree.
 _COUNT = Phrase(
-    "Claims: {count} ({supported} supported, {unconfirmed} unconfirmed, "
-    "{contradicted} contradicted)",
-    "论断：{count} 条（有依据 {supported}，未证实 {unconfirmed}，与原文矛盾 {contradicted}）",
+    "Claims: {count} (supported {supported}, supported with doubts {doubted}, "
+    "could not be confirmed {unconfirmed}, likely errors {error})",
+    "论断：{count} 条（有依据 {supported}，有依据但有疑点 {doubted}，未能证实 {unconfirmed}，"
+    "可能有误 {error}）",
 )
 _JUDGE = Phrase("Judge: {model}", "核查模型：{model}")
-_NO_JUDGE = Phrase(
-    "Judge: none (--verifier-model names one)", "核查模型：无（可用 --verifier-model 指定）"
+_BY_RULES = Phrase(
+    "Checked by rules alone, which compare words and figures. No model judged the claims.",
+    "仅由规则核查，即比对文字和数字，未请模型判定。",
+)
+_WITHOUT_JUDGE = Phrase(
+    "Checked by rules and a small local model. No large language model judged the claims.",
+    "由规则和本机的一个小模型核查，未请大语言模型判定。",
+)
+_ENTAILMENT = Phrase(
+    "“Entailment” is the small local model, which estimates whether a passage supports a claim.",
+    "“蕴含模型”指本机的小模型，用来估计原文能否支持一句话。",
+)
+_NO_ENTAILMENT = Phrase(
+    "The small local model that also checks claims could not be used. The run's summary says why.",
+    "参与核查的本机小模型未能使用，原因见这次运行的摘要。",
 )
 _NO_CLAIM = Phrase("The text holds no statement to check.", "文中没有可核查的陈述。")
 _UNREAD = Phrase("Not read: {source}: {why}", "未能读取：{source}：{why}")
@@ -65,12 +80,27 @@ class RunInfo:
     isolation: Phrase | None = None
 
 
-def closing(verdicts: Sequence[str], unavailable: Phrase | None, run: RunInfo) -> list[Phrase]:
-    counts = Counter(verdicts)
+def checked_by(layers: Iterable[str], run: RunInfo) -> list[Phrase]:
+    """Say in plain words what checked the claims, given the layers that decided any of them."""
+    has_entailment = "entailment" in layers
+    if run.judge != "offline":
+        who = _JUDGE.fill(model=run.judge)
+    else:
+        who = _WITHOUT_JUDGE if has_entailment else _BY_RULES
+    return [who, _ENTAILMENT] if has_entailment else [who]
+
+
+def about(check: Verified, run: RunInfo) -> list[Phrase]:
+    """Close a saved report. Its reader may have no terminal, so a remedy is left to the summary."""
+    unavailable = _NO_ENTAILMENT if check.unavailable else None
+    return [*filter(None, [run.isolation, unavailable]), *_closing(check, run)]
+
+
+def _closing(check: Verified, run: RunInfo) -> list[Phrase]:
+    counts = Counter(map(kind_of, check.verdicts))
     return [
-        *filter(None, [unavailable]),
-        _NO_JUDGE if run.judge == "offline" else _JUDGE.fill(model=run.judge),
-        _COUNT.fill(count=len(verdicts), **{name: counts[name] for name in VERDICTS}),
+        *checked_by((layer for one in check.verdicts for layer in one.layers), run),
+        _COUNT.fill(count=len(check.verdicts), **{kind: counts[kind] for kind in HEADINGS}),
     ]
 
 
@@ -125,7 +155,7 @@ def list_notices(text: Text | None, held: Sources | None, check: Verified | None
 
 @plugin("verify.summarise")
 def summarise(check: Verified | None, run: RunInfo) -> list[Phrase]:
-    return closing([v.verdict for v in check.verdicts], check.unavailable, run) if check else []
+    return [*filter(None, [check.unavailable]), *_closing(check, run)] if check else []
 
 
 @plugin("verify.verification_file")
@@ -143,11 +173,7 @@ def verification_file(
             blocks.append(table(_HEADER.say(language).split("|"), rows))
         else:
             blocks += (block for finding in findings for block in _entry(finding, language))
-    lines = [
-        *list_notices(text, held, check),
-        *filter(None, [run.isolation]),
-        *summarise(check, run),
-    ]
+    lines = [*list_notices(text, held, check), *about(check, run)]
     blocks.append(Phrase("## About this check", "## 核查说明").say(language))
     blocks += (escape(line.say(language)) for line in lines)
     if text.passed_over:

@@ -15,10 +15,10 @@ from .report import (
     TITLE,
     RunInfo,
     Verified,
+    about,
     findings_of,
     language_for,
     list_notices,
-    summarise,
 )
 
 _WORDS = {
@@ -72,7 +72,7 @@ def html_file(
         findings=[by_id[verdict.id] for verdict in check.verdicts],
         parts=layout(text.document, text.written),
         notices=list_notices(text, held, check),
-        closing=[*filter(None, [run.isolation]), *summarise(check, run)],
+        closing=about(check, run),
         passed_over=text.passed_over,
         sources=list(sources),
         signs=_SIGNS,

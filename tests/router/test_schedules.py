@@ -200,3 +200,20 @@ def test_any_words_give_a_valid_expression_a_place_or_a_problem(pieces):
     if schedule:
         assert sum(map(bool, (schedule.cron, schedule.watch, schedule.problem))) == 1
         assert not schedule.cron or next(CronSim(schedule.cron, datetime(2030, 1, 1)))
+
+
+@pytest.mark.parametrize(
+    ("words", "goal"),
+    [
+        ("写一个新工作流：每周把笔记汇总成周报", "每周把笔记汇总成周报"),
+        ("设计一个每天早上8点汇总工单的工作流", "每天早上8点汇总工单"),
+        (
+            "write a workflow that lists late orders every Monday",
+            "that lists late orders every Monday",
+        ),
+    ],
+)
+def test_a_schedule_inside_a_goal_is_that_goals(router, words, goal):
+    decision = router.route(words, Disk())
+
+    assert (decision.workflow, decision.inputs, decision.schedule) == ("plan", {"goal": goal}, None)

@@ -98,3 +98,10 @@ async def test_a_host_is_told_what_is_unused(save):
 
     assert (route["code"], route["unused"]) == ("needs-yes", ["an Instagram"])
     assert route["language"] == "zh"
+
+
+@pytest.mark.parametrize("order", ["帮我核查这段话", "核查下面这句话", "核实一下这段文字"])
+def test_words_that_point_at_the_text_are_not_unused(opened, order):
+    route = opened().route(order, workflow="verify")
+
+    assert route.unused == []

@@ -26,6 +26,8 @@ from gatework.types import Json, Phrase
 _ENOUGH, _AHEAD, _HEARD = 0.9, 0.5, 0.5
 _PART, _FURTHER, _LIKENESS, _FILES, _STRANGE, _UNTAUGHT = 0.5, 0.25, 0.8, 0.2, 0.35, 1.5
 _DESPITE_A_QUESTION = 1.5
+# An input of this name describes another job, so a schedule inside it is that job's.
+_GOAL = "goal"
 _THEN = r"(?i) ?(?:and\b|then\b|然后|接着|顺便|并|再)"
 _QUESTION = Phrase("it is a question", "这是一个问题")
 _WATCHES = Phrase("it is the job for a watched place", "监视一个位置时默认做这件事")
@@ -103,6 +105,9 @@ class Router:
         now = now or datetime.now().astimezone()
         whole = self._decide(request, disk, chosen, now)
         if (schedule := find_schedule(request, disk)) is None:
+            return whole
+        goal = whole.inputs.get(_GOAL)
+        if isinstance(goal, str) and not find_schedule(request.replace(goal, "…"), disk):
             return whole
         name = whole.workflow
         is_question = self.workflows[name].triggers.question if name else is_plain_question(request)
@@ -222,6 +227,9 @@ class Router:
         scale = 1 if name in self._taught else _UNTAUGHT
         if takes and not placed and evidence and evidence[0][0] <= 1:
             # It works on files and none is named: the request may be about something else.
+            scale *= _STRANGE
+        if set(workflow.triggers.kinds) == {"folder"} and any("document" in one for one in files):
+            # It reads no document, so one that is named is for another job.
             scale *= _STRANGE
         evidence = [*((worth * scale, why) for worth, why in evidence), (alike, _ALIKE)]
         evidence += _by_files(workflow.triggers.kinds, takes, files)

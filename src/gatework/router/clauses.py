@@ -51,6 +51,7 @@ both three file folder directory document doc pdf link url page article text con
 item copy version report result output answer source time together
 """
 PLAIN_HAN = (
+    "[这那]?几?[段句](?:话|文字)|[这那]几?[段句]|下面|以下|如下|"
     "一下|一期|东西|一份|一篇|一个|一条|一些|这个|那个|这些|那些|看看|看下|想要|需要|可以|根据|按照|基于|依据|参考"
     "|使用|进行|生成|输出|整理|处理|保存|文件夹?|目录|文档|文章|链接|网页|内容|材料|素材|资料|报告|结果"
     "|版本|今天|今日|现在|马上|立即|立刻|最新|里面|所有|全部|什么|怎么|哪些|有没有|是不是|是否|然后|以及"

@@ -55,6 +55,8 @@ def desk(tmp_path):
         ("配色：２，好的", [Instruction("pick", "colour", 2), Instruction("ok")]),
         ("secondary motion 3", [Instruction("pick", "secondary_motion", 3)]),
         ("构建者 多个", [Instruction("builders", "several")]),
+        ("多个构建者", [Instruction("builders", "several")]),
+        ("我自己搭建", [Instruction("builders", "self")]),
         ("show me them", [Instruction("open")]),
         ("给我看看这几个方向", [Instruction("open")]),
         ("给我看看都有啥样的", [Instruction("open")]),

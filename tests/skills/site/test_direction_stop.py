@@ -333,7 +333,8 @@ def test_agreement_that_only_the_editor_understands_goes_through(talk):
 def test_a_wish_that_the_same_answer_met_is_not_called_undone(talk, answer):
     user = talk().say("show me", answer)
     assert "Not done" not in user.body
-    assert user.say("ok").chosen("colour")["id"] == "pine"
+    colour = user.say("ok").chosen("colour")
+    assert (colour["id"], colour["tokens"]["dark_paper"]) == ("pine+", colour["tokens"]["paper"])
 
 
 def test_praise_before_a_wish_builds_nothing_yet(talk):

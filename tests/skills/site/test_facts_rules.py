@@ -277,3 +277,10 @@ def test_an_endless_word_is_no_place():
 def test_only_the_separators_before_a_private_detail_go_with_it():
     kept = "Wrote" + " " * 20_000 + "it"
     assert without_personal(f"{kept}, | ann@lee.example") == (kept, [("email", "ann@lee.example")])
+
+
+def test_a_title_that_a_full_stop_parts_from_a_contact_is_the_headline():
+    profile = read("Ana Reis\nData engineer, Lisbon. ana@example.com\nSKILLS\nSQL, Python\n")
+
+    assert profile.text("headline") == "Data engineer, Lisbon"
+    assert [one.text for one in profile.contacts] == ["ana@example.com"]

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
@@ -168,3 +169,22 @@ def test_feedback_changes_only_what_it_concerns(feedback, changes):
     assert (after is None) == (not changes)
     chosen = (after or before).choices
     assert {key: one.id for key, one in chosen.items() if one != before.choices[key]} == changes
+
+
+@pytest.mark.parametrize(
+    ("feedback", "hue"),
+    [
+        ("不要黑色背景，换成浅一点的蓝色", "cobalt"),
+        ("no dark background, and make it green", "pine"),
+        ("light green", "pine"),
+    ],
+)
+@pytest.mark.parametrize("start", ["brick", "night"])
+def test_a_wish_for_a_light_page_holds_in_dark_mode(start, feedback, hue):
+    colours = stock("colour", "en")
+    design = adjust(recommend(FULL).choose("colour", colours[start]), feedback)
+
+    papers = re.findall(r"--paper: (#\w+)", render(FULL, design)["style.css"])
+    light, dark, _print = papers
+    assert light == dark == colours[hue].tokens["paper"]
+    assert adjust(design, "make it dark").choices["colour"] == colours["night"]

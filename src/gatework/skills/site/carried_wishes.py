@@ -15,9 +15,10 @@ _FOLLOWED = Phrase("Your wish for the design is kept: “{wish}”", "已记下�
 _NOT_APPLIED = Phrase("Not applied: {refusal}", "未生效：{refusal}")
 _NOT_OURS = Phrase(
     "Not applied: “{words}”. With no model, rules cannot edit a site that a model or you wrote. "
-    "Use a model or builders=self, or reject with just “facts” to have rules lay it out anew.",
+    "Use a model or builders=self, or send it back with just “facts” to have rules lay it out "
+    "anew.",
     "未生效：“{words}”。未使用模型时，规则无法修改由模型或你编写的网站。"
-    "请改用模型或 builders=self，或在拒绝时只写“事实”，由规则重新排版。",
+    "请改用模型或 builders=self，或在退回时只写“事实”，由规则重新排版。",
 )
 
 

@@ -11,8 +11,8 @@ _REPLACED = Phrase(
     "批准后将覆盖这些在 Gatework 之外编写或修改的文件：{files}。可用 `gatework undo ID` 找回。",
 )
 _KEEP = Phrase(
-    "To keep your edits, reject this and run site-revise with builders=self.",
-    "若要保留你的修改，请拒绝，再运行 site-revise 并加上 builders=self。",
+    "To keep your edits, drop this and run site-revise with builders=self.",
+    "若要保留你的修改，请丢弃这一版，再运行 site-revise 并加上 builders=self。",
 )
 
 

@@ -41,18 +41,18 @@ NO_RULE = Phrase(
 )
 WARNED = Phrase("“{text}” is kept. {warning}", "已保留“{text}”。{warning}")
 _AT_RESULT = Phrase(
-    "Step 3 of 3. Reject with your own words, about the look or the facts, to change only what "
-    'they concern. Reject with just "design" or "facts" to go back to that step; a change there '
-    "builds the site again.",
-    "第 3 步（共 3 步）。拒绝时写下对外观或事实的意见，只会修改相关部分。"
+    "Step 3 of 3. Send it back with your own words, about the look or the facts, to change only "
+    'what they concern. Send it back with just "design" or "facts" to go to that step; a change '
+    "there builds the site again.",
+    "第 3 步（共 3 步）。退回时写下对外观或事实的意见，只会修改相关部分。"
     "只写“设计”或“事实”可回到那一步，在那里修改后会重新生成网站。",
 )
 _OWN = Phrase("{speaker} (not verified): {text}", "{speaker}（未经核实）：{text}")
 _OMITTED = Phrase("The page leaves out {items}", "页面未采用 {items}")
 _WHOLE = Phrase("the whole entry “{name}” ({ids})", "整条“{name}”（{ids}）")
 _TO_SHOW = Phrase(
-    "To have one of those on the page, reject with “show” and its id.",
-    "如需在页面上显示其中某项，请在拒绝时写“显示”加编号。",
+    "To have one of those on the page, send it back with “show” and its id.",
+    "如需在页面上显示其中某项，请在退回时写“显示”加编号。",
 )
 _QUOTED = Phrase("{id} “{text}”", "{id}“{text}”")
 _MADE = {

@@ -10,8 +10,10 @@ from .versions import listed
 
 _SAVED = Phrase("Version {number} is saved: {page}", "第 {number} 版已保存：{page}")
 _LATER = Phrase(
-    'To change it later: gatework run site-revise "to={to}" "feedback=…"',
-    '以后想修改：gatework run site-revise "to={to}" "feedback=…"',
+    "To change its colours, layout or words later without starting over: "
+    'gatework run site-revise "to={to}" "feedback=…"',
+    "以后想改配色、版式或文字，可以在这一版上修改，不必从头再来："
+    'gatework run site-revise "to={to}" "feedback=…"',
 )
 _UNSAVED = Phrase("No version was saved.", "未保存任何版本。")
 _ROW = Phrase("Version {number}, by {method}{feedback}", "第 {number} 版，{method}{feedback}")

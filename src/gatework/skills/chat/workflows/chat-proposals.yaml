@@ -1,5 +1,5 @@
 name: chat-proposals
-description: Offer what an agent drafted in a chat. `gatework chat` starts this by itself.
+description: Offer what an agent drafted in a chat. The chat starts this by itself.
 internal: true
 inputs:
   conversation: {type: text, description: The chat that the drafts came from.}

@@ -52,7 +52,7 @@ _PICKS = tuple(re.compile(_TAKE + one) for one in _ORDINAL)
 _BUILDERS = re.compile(
     r"(?P<before>builders?|构建者?|搭建者?)?[ :=]*"
     r"(?:(?P<one>one|single|1|一个|单个)|(?P<several>several|many|multiple|多个|多人)"
-    r"|(?P<self>self|myself|自己))\s*(?:builders?|构建者|搭建者)?"
+    r"|(?P<self>self|myself|我?自己来?))\s*(?:builders?|构建者?|搭建者?)?"
 )
 _BACK = re.compile(r"(go )?back( to( the)? facts)?|facts|(返回|回到)?(上一步|事实)|返回")
 

@@ -8,7 +8,7 @@ from gatework.text import words as words_of
 from ..facts import wishes_in
 from ..rule_based.design_values import DECISIONS
 from ..rule_based.feedback import adjust, is_met
-from ..rule_based.style_tokens import COLOURS, is_dark
+from ..rule_based.style_tokens import COLOURS, is_always_light, is_dark
 from .answers import command, leading_pick, plain
 from .choices import Choices
 
@@ -118,6 +118,9 @@ def _darken(choices: Choices, said: str, clause: str) -> bool:
     found = _DARKER.fullmatch(said)
     just_chosen = colour != choices.turn.before.choices["colour"]
     if not found or not (found["er"] or found["more"] or "更" in said or just_chosen):
+        return False
+    if is_always_light(colour.tokens):
+        # It has no dark form to take the hues from.
         return False
     if is_dark(colour.tokens):
         choices.refuse(clause, _DARK_ALREADY)

@@ -249,6 +249,9 @@ def _head(ledger: ProfileBuilder, line: Line, links: Mapping[str, str]) -> None:
 
 
 def _head_piece(ledger: ProfileBuilder, text: str, cited: Cited, *, beside_contacts: bool) -> None:
+    if beside_contacts and entry_headers.is_role(text) and ends_sentence(text) and width(text) < 64:
+        # In "Data engineer, Lisbon. ana@example.com", the stop only parts two fields.
+        text = text.rstrip(".。")
     place = re.search(entry_headers.PLACE, text)
     if not ledger.has("name") and re.fullmatch(_NAME, text) and not entry_headers.is_role(text):
         ledger.fact("name", text, cited)

@@ -2,12 +2,12 @@
 
 import re
 
-from gatework import Phrase
+from gatework import Language, Phrase
 
 from ..facts.agreement import agrees
 from .design_values import Design, Direction
 from .directions import stock
-from .style_tokens import SIZES, is_dark
+from .style_tokens import COLOURS, SIZES, is_always_light, is_dark
 
 _CLAUSES = re.compile(r"[,.;!\n，。；！]|\b(?:and|but)\b|但是?|并且|而且")
 _AGAINST = re.compile(
@@ -30,12 +30,19 @@ _LARGER = r"\b(bigger|larger|too (small|tiny))\b|(?<!太)大|太小"
 _SMALLER = r"\b(smaller|too (big|large))\b|(?<!太)小|太大"
 _MORE = re.compile(r"er\b|\b(?:more|less|too)\b|[更太点些]")
 _SIZED = Phrase("Text is set at {size}% of the usual size.", "文字为通常大小的 {size}%。")
+_LIGHT_NAME = Phrase("{name}, always light", "{name}（始终浅色）")
+_LIGHT_LOOK = Phrase("{look} It stays light in dark mode.", "{look}深色模式下也保持浅色。")
 
 
 def _both(one: str, other: str) -> str:
     return f"^(?=.*(?:{one}))(?=.*(?:{other}))"
 
 
+_HUES = (
+    ("colour", r"\b(blue|cobalt|cool(er)?|cold)\b|蓝|冷", "cobalt", "brick"),
+    ("colour", r"\b(red|brick|orange|warm(er)?)\b|红|暖|橙|朱砂", "brick", "cobalt"),
+    ("colour", r"\b(green|pine)\b|绿", "pine", "brick"),
+)
 # Decision, pattern, the direction wanted, and the one for a complaint. `*` is any other direction.
 # Only the first match in a clause counts.
 _RULES = (
@@ -57,13 +64,12 @@ _RULES = (
     ),
     (
         "colour",
-        r"\b(light(er)?|bright(er)?)\b|浅色|更[浅亮]|[浅亮]一?[点些]|明亮|太亮|[白浅]底|白背景",
+        r"\b(light(er)?|bright(er)?|white (back)?ground)\b|浅[色蓝绿红]|更[浅亮]|[浅亮]一?[点些]"
+        r"|明亮|太亮|[白浅]底|白色?背景",
         "cobalt",
         "night",
     ),
-    ("colour", r"\b(blue|cobalt|cool(er)?|cold)\b|蓝|冷", "cobalt", "brick"),
-    ("colour", r"\b(red|brick|orange|warm(er)?)\b|红|暖|橙|朱砂", "brick", "cobalt"),
-    ("colour", r"\b(green|pine)\b|绿", "pine", "brick"),
+    *_HUES,
     ("typography", r"\bsans\b|\bmodern\b|\bbolder\b|黑体|无衬线|现代", "poster", "book"),
     ("typography", r"\bserif|elegant|classic|宋体|衬线|优雅|书卷", "book", "poster"),
     ("typography", r"monospace|等宽", "ledger", "poster"),
@@ -130,8 +136,10 @@ def _wanted(design: Design, clause: str) -> tuple[str, Direction] | None:
     decision, _, wanted, otherwise = rule
     now, against = design.choices[decision], bool(_AGAINST.search(clause))
     if "night" in (wanted, otherwise):
+        if (otherwise if against else wanted) != "night":
+            return decision, _light(design, "" if against else clause)
         # The wish is about the ground, so any colours with such a ground meet it.
-        if is_dark(now.tokens) == ((otherwise if against else wanted) == "night"):
+        if is_dark(now.tokens):
             return decision, now
     elif against and decision in _LOOKS and wanted not in ("*", now.id.rstrip("+")):
         # Refusing a look that is not in use asks for no change. Rules know only their own.
@@ -139,7 +147,31 @@ def _wanted(design: Design, clause: str) -> tuple[str, Direction] | None:
     wanted = otherwise if against else wanted
     if wanted == "*":
         wanted = "" if _PARTICULAR.search(clause) else _another(design, decision)
-    return (decision, stock(decision, design.language)[wanted]) if wanted else None
+    if not wanted:
+        return None
+    direction = stock(decision, design.language)[wanted]
+    # Another hue does not take back the wish for a light page.
+    stays_light = decision == "colour" and is_always_light(now.tokens) and wanted != "night"
+    return decision, _always_light(direction, design.language) if stays_light else direction
+
+
+def _light(design: Design, clause: str) -> Direction:
+    """Return colours on a light ground: the hue that the clause names, or else those in use."""
+    now, offered = design.choices["colour"], stock("colour", design.language)
+    if hue := next((name for _, words, name, _ in _HUES if re.search(words, clause)), ""):
+        now = offered[hue]
+    return _always_light(offered["cobalt"] if is_dark(now.tokens) else now, design.language)
+
+
+def _always_light(colour: Direction, language: Language) -> Direction:
+    """Whoever asks for a light page may well look at it in a browser that is in dark mode."""
+    if is_always_light(colour.tokens):
+        return colour
+    return colour.varied(
+        _LIGHT_NAME.say(language, name=colour.name),
+        _LIGHT_LOOK.say(language, look=colour.description),
+        {f"dark_{name}": colour.tokens[name] for name in COLOURS[:3]},
+    )
 
 
 def _resized(design: Design, clause: str) -> Direction | None:

@@ -77,6 +77,11 @@ def is_dark(tokens: Mapping[str, str]) -> bool:
     return _luminance(tokens["paper"]) < _luminance(tokens["ink"])
 
 
+def is_always_light(tokens: Mapping[str, str]) -> bool:
+    """Say whether the ground is light even for a visitor in dark mode."""
+    return not is_dark(tokens) and not is_dark(palette(tokens, "dark_"))
+
+
 def legible(tokens: Mapping[str, str]) -> dict[str, str]:
     """Move ink and accent away from their paper until they can be read on it, if they ever can."""
     mended = dict(tokens)

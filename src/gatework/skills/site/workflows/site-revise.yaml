@@ -1,6 +1,25 @@
 name: site-revise
 description: Change an accepted personal website as feedback asks, keeping its facts.
 title: "revise {{ inputs.to }}"
+triggers:
+  keywords:
+    - >-
+      my site|my website|my homepage|my portfolio|make the site|make this site
+      |网站换|网站改|网站变|网站调|网站的|网站配色|网站颜色|网站字体|网站背景|主页换|主页改|主页的
+      + colour|color|palette|font|typeface|layout|background|animation|dark|darker|light|lighter
+      |green|blue|red|warmer|bigger|smaller|颜色|配色|色调|字体|布局|版式|排版|背景|动画|深色|浅色
+      |绿色|蓝色|红色
+    - >-
+      revise|restyle|tweak|recolour|修改|调整|改改|改一下
+      + my site|my website|my homepage|my portfolio|网站|主页|个人站
+    - 修改|调整|改改|改一下 + 我的|这个 + 网站|主页
+  patterns:
+    - '(\b(site|website|homepage)( in| at)?|网站|主页) ?(?P<to>{path})'
+    - '(?s)^(?P<feedback>.+)'
+  examples:
+    - change the colours of my site
+    - 把网站的字体换一下
+  kinds: [folder]
 inputs:
   to: {type: folder, setting: skills.site.to, default: site, description: "The folder of the site."}
   feedback: {type: text, ask: "What should change?"}

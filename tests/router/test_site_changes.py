@@ -28,6 +28,11 @@ def test_a_change_goes_to_site_revise_as_its_feedback(router, words):
     assert decision.unused == []
 
 
+@pytest.mark.parametrize("words", ["what font does my website use?", "网站的字体是什么？"])
+def test_a_question_about_a_site_is_no_feedback(router, words):
+    assert "feedback" not in router.route(words, Disk()).inputs
+
+
 def test_a_named_folder_is_the_site(router):
     assert router.route("make my site in ./mine/ green", Disk()).inputs["to"].startswith("./mine")
 

@@ -47,7 +47,7 @@ def outcome_of(home: Home, record: RunRecord, workflow: Workflow) -> Outcome:
         return Outcome(status, failed, skipped)
     states = Counter[str](one.state for one in standing(home.proposals.of_run(id)))
     dropped, undone = sum(states[state] for state in _DROPPED), states["undone"]
-    if not states and (passed_over := _passed_over(home, id, workflow, skipped)):
+    if not (states or failed) and (passed_over := _passed_over(home, id, workflow, skipped)):
         name, skipped = "skipped", passed_over
     elif states and dropped + undone == states.total():
         name = "dropped"

@@ -15,7 +15,7 @@ triggers:
     - 修改|调整|改改|改一下 + 我的|这个 + 网站|主页
   patterns:
     - '(\b(site|website|homepage)( in| at)?|网站|主页) ?(?P<to>{path})'
-    - '(?s)^(?P<feedback>.+)'
+    - '(?s)^(?!what |which |why |.*(什么|哪))(?P<feedback>.+)'
   examples:
     - change the colours of my site
     - 把网站的字体换一下

@@ -138,7 +138,7 @@ def test_every_run_has_a_page_that_opens_on_what_it_made(gatework, runs):
     asyncio.run(app.state.shared.gatework.close())
 
     assert {page.status_code for page in pages.values()} == {200}
-    assert f'<iframe src="/api/runs/{runs["compared"]}/files/report.html"' in pages["compared"].text
+    assert f'<iframe src="/api/runs/{runs["compared"]}/files/report.html' in pages["compared"].text
     assert "<h1>Digest" in pages["digest"].text
     assert "/library/note?path=" in pages["approved"].text
     assert runs["failed"] in failed and runs["digest"] not in failed

@@ -90,6 +90,7 @@ class TestBuilding:
         assert_accessible(tab)
 
         button(tab, "Run").click()
+        tab.wait_for_url(re.compile("/start"))
         tab.locator("#input-source").fill(str(save("fares.txt", SOURCE)))
         tab.get_by_role("button", name="Start brief").click()
         tab.wait_for_url(re.compile("/runs/"))

@@ -37,3 +37,15 @@ def test_a_redo_is_followed_within_its_own_item(opened, save):
     after = aftermath(home)
     assert (after.redoing, after.replaced) == ([], {new.id: sent.id})
     assert [one.id for one in after.restorable] == [other.id]
+
+
+def test_a_new_version_does_not_follow_before_it_waits(opened, save):
+    gatework = opened()
+    home = home_behind(gatework)
+    [sent] = gatework.notes(save()).waits
+    [new] = gatework.reject(sent, why="levy").waits
+    assert sequel(home, sent.id).successor == new.id
+
+    home.db.execute("DELETE FROM waits WHERE id = ?", (new.id,))
+
+    assert (sequel(home, sent.id).stage, sequel(home, sent.id).successor) == ("working", "")

@@ -100,7 +100,8 @@ class _Run:
             within, name = self._branch(proposal.step).slot, _name(proposal.step)
             found = [p for p in later if _slot(p.step).startswith(within) and _name(p.step) == name]
         found.sort(key=lambda one: one.draft.name != proposal.draft.name)
-        if found:
+        # A proposal is recorded a moment before its wait, and cannot be shown until then.
+        if found and (found[0].state != "pending" or self._home.waits.get(found[0].id)):
             return Sequel(proposal.id, proposal.run, "followed", found[0].id)
         return self.after(proposal.id, proposal.step)
 

@@ -55,3 +55,9 @@ def test_no_message_tells_a_browser_user_to_pass_a_flag_or_type_a_command():
 )
 def test_only_the_remedy_changes(stored, shown):
     assert for_browser(stored) == shown
+
+
+def test_settings_does_not_point_at_itself():
+    text = "It has failed. Run `gatework routines list`."
+    assert for_browser(text) == "It has failed. See Settings."
+    assert for_browser(text, in_settings=True) == "It has failed."

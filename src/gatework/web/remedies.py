@@ -9,6 +9,7 @@ from gatework.text import language_of
 from gatework.types import Phrase
 
 _START = Phrase("On Start, choose {job}.", "请在“开始”页选择 {job}。")
+_SETTINGS = Phrase("See Settings.", "请查看“设置”页。")
 # What a command or a flag comes to in the console. The first that fits a clause counts.
 _REMEDIES = {
     r"--budget": Phrase(
@@ -35,9 +36,7 @@ _REMEDIES = {
     r"gatework restore": Phrase("Review can restore it.", "可以在“审核”页恢复。"),
     r"gatework (?:review|approve|reject)|--why": Phrase("See Review.", "请查看“审核”页。"),
     r"gatework (?:runs|show|trace|board)": Phrase("See Runs.", "请查看“运行”页。"),
-    r"gatework (?:routines (?!install|notify)|tokens|doctor)|--(?:at|cron|watch)\b": Phrase(
-        "See Settings.", "请查看“设置”页。"
-    ),
+    r"gatework (?:routines (?!install|notify)|tokens|doctor)|--(?:at|cron|watch)\b": _SETTINGS,
     r"gatework ask": Phrase("Ask in the Library.", "请在“资料库”页提问。"),
     r"gatework (?:run )?(?P<job>(?<=run )[\w-]+|notes|site|verify|compare)": _START,
     r"--(?P<job>materials|repository|branch)": Phrase(
@@ -58,11 +57,11 @@ _CLAUSE = re.compile(
 )
 
 
-def for_browser(text: str) -> str:
+def for_browser(text: str, *, in_settings: bool = False) -> str:
     """Return `text` with what to do in the console in place of each command and flag."""
     if not _OURS.search(text):
         return text
-    said: set[str] = set()
+    said = {_SETTINGS.en, _SETTINGS.zh} if in_settings else set()
     return _SENTENCE.sub(lambda found: _rewritten(found[0], said), text).strip()
 
 

@@ -1,6 +1,5 @@
 """What came of feedback, an edit or an answer: a new version, work under way, or an error."""
 
-import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, TypeAlias
@@ -8,6 +7,7 @@ from typing import Literal, TypeAlias
 from gatework.api.review import messages
 from gatework.api.review.approvers import check_approver
 from gatework.effects import Decider, Proposal
+from gatework.flow import slot_of
 from gatework.flow.journal import Journal
 from gatework.flow.state import ENDED, Frame
 from gatework.runtime.home import Home
@@ -15,7 +15,6 @@ from gatework.types import Refused
 
 # `briefed` waits for a host's agent, and `ended` has left nothing to review.
 Stage: TypeAlias = Literal["followed", "working", "briefed", "failed", "ended"]
-_ROUND = re.compile(r"@\d+")
 
 
 @dataclass(frozen=True)
@@ -94,11 +93,13 @@ class _Run:
     def after_redo(self, proposal: Proposal) -> Sequel:
         at = [one.id for one in self._proposals].index(proposal.id)
         later = [one for one in self._proposals[at:] if one.step != proposal.step]
-        found = [one for one in later if _slot(one.step) == _slot(proposal.step)]
+        found = [one for one in later if slot_of(one.step) == slot_of(proposal.step)]
         if not found:
             # In a `repeat`, the same step offers the next version from another slot.
             within, name = self._branch(proposal.step).slot, _name(proposal.step)
-            found = [p for p in later if _slot(p.step).startswith(within) and _name(p.step) == name]
+            found = [
+                p for p in later if slot_of(p.step).startswith(within) and _name(p.step) == name
+            ]
         found.sort(key=lambda one: one.draft.name != proposal.draft.name)
         # A proposal is recorded a moment before its wait, and cannot be shown until then.
         if found and (found[0].state != "pending" or self._home.waits.get(found[0].id)):
@@ -118,7 +119,7 @@ class _Run:
         waits = [
             one.wait
             for one in self._home.waits.open_records(run.id)
-            if _slot(one.key).startswith(branch.slot)
+            if slot_of(one.key).startswith(branch.slot)
         ]
         if successor := next((one.id for one in waits if one.kind != "brief"), None):
             return Sequel(id, run.id, "followed", successor)
@@ -135,7 +136,7 @@ class _Run:
 
     def _branch(self, step: str) -> Frame:
         """Return the item of a list that `step` works on, or else the whole run."""
-        top, slot = self._journal.scheduler.top, _slot(step)
+        top, slot = self._journal.scheduler.top, slot_of(step)
         cell = next((one for one in top.walk() if one.slot == slot), None)
         around = cell.frame.items() if cell else []
         return next((frame for frame, fan in around if fan.is_list), top)
@@ -149,9 +150,5 @@ def _wrote(home: Home, proposal: Proposal) -> str:
     return edit["text"] or "\n".join(reworded)
 
 
-def _slot(step: str) -> str:
-    return _ROUND.sub("", step)
-
-
 def _name(step: str) -> str:
-    return _slot(step).rpartition(".")[2]
+    return slot_of(step).rpartition(".")[2]

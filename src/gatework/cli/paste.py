@@ -21,7 +21,7 @@ _AGAIN = Phrase("{label} will be asked again: {fault}", "{label} 需要重答：
 _WRITE = Phrase("Paste this text into a chat window: {file}", "请把这段文字粘贴到聊天窗口：{file}")
 _VERIFY = Phrase(
     "To verify, paste this text into a NEW conversation, which has not seen the writing: {file}",
-    "下面是核验。请【新开一个对话】（不要沿用之前的），粘贴这段文字：{file}",
+    "下面是核查。请【新开一个对话】（不要沿用之前的），粘贴这段文字：{file}",
 )
 _MORE = Phrase("Texts after this one, in this stage: {count}.", "本阶段之后还有 {count} 段文字。")
 _NEXT = Phrase("Save the reply as a file, then: {command}", "把回复存成文件，然后运行：{command}")

@@ -61,7 +61,7 @@ _UNHEEDED = {
 }
 _NO_SOURCE = Phrase(
     "There is nothing to hold the claims against. Give at least one source.",
-    "没有可用来核对论断的内容。请至少提供一个来源。",
+    "没有可用来核查论断的内容。请至少提供一个来源。",
 )
 _RELATIVE = Phrase(
     "{path} is relative, and a run can be resumed from any folder. "

@@ -14,7 +14,7 @@ _NAMED = Phrase("{source}: {warning}", "{source}：{warning}")
 _MOST_NAMED = 10
 _NO_CLAIMS = Phrase(
     "There are no claims, so nothing was shown to hold. See why the step was given none.",
-    "没有任何论断，因此核验不算通过。请查看该步骤为何没有收到论断。",
+    "没有任何论断，因此核查不算通过。请查看该步骤为何没有收到论断。",
 )
 _NOT_SUPPORTED = Phrase(
     "The sources do not support {count} of {total} claims: {claims}. "

@@ -47,7 +47,7 @@ _AT_RESULT = Phrase(
     "第 3 步（共 3 步）。退回时写下对外观或事实的意见，只会修改相关部分。"
     "只写“设计”或“事实”可回到那一步，在那里修改后会重新生成网站。",
 )
-_OWN = Phrase("{speaker} (not verified): {text}", "{speaker}（未经核实）：{text}")
+_OWN = Phrase("{speaker} (not verified): {text}", "{speaker}（未经核查）：{text}")
 _OMITTED = Phrase("The page leaves out {items}", "页面未采用 {items}")
 _WHOLE = Phrase("the whole entry “{name}” ({ids})", "整条“{name}”（{ids}）")
 _TO_SHOW = Phrase(

@@ -49,7 +49,7 @@ _READINGS = {
     "sources.collect": Phrase("list {paths}", "列出 {paths}"),
     "sources.read": Phrase("read {source}", "读取 {source}"),
     "agents.ask": Phrase("ask the model, as {agent}", "调用模型（{agent}）"),
-    "evidence.verify": Phrase("have claims checked", "核验论断"),
+    "evidence.verify": Phrase("have claims checked", "核查论断"),
 }
 
 

@@ -16,7 +16,7 @@ _BY_RULES = Phrase(
 )
 _BY_EDITOR = Phrase(
     "Ranked and written by the digest editor. Each point was checked against its source.",
-    "由简报编辑排序和撰写，每条要点均已对照原文核验。",
+    "由简报编辑排序和撰写，每条要点均已对照原文核查。",
 )
 _READ = Phrase(
     "It follows the evaluation of the digest of {digest}.", "已参考对 {digest} 简报的评价。"

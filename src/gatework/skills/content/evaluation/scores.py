@@ -12,7 +12,7 @@ _TOP = 5
 _PICKED = Phrase("You picked it.", "你选中了这一条。")
 _RULED = Phrase(
     "By rules. Verified points: {points}; sources: {sources}.",
-    "按规则评分。已核验要点 {points} 条，来源 {sources} 个。",
+    "按规则评分。已核查要点 {points} 条，来源 {sources} 个。",
 )
 _MORE_LIKE = Phrase("More like: {titles}.", "多选类似内容：{titles}。")
 _THIN = Phrase("Items with no points to write from: {numbers}.", "没有可用要点的条目：{numbers}。")

@@ -22,7 +22,7 @@ from .quotes import Span, overlap, places
 _LABEL = re.compile(r"(?<=\s)[^\W\d]{2,20}[:：]")
 _NO_QUOTE = Phrase("{text} (not in the resume)", "{text}（简历中找不到）")
 _ELSEWHERE = Phrase("{text} (belongs to another entry)", "{text}（不属于该条经历）")
-_REFUSED = Phrase("{text} (not verified: {reason})", "{text}（未通过核验：{reason}）")
+_REFUSED = Phrase("{text} (not verified: {reason})", "{text}（未通过核查：{reason}）")
 _PASSED_OVER = Phrase("{text} (passed over by the model)", "{text}（模型未采用）")
 
 

@@ -36,7 +36,7 @@ _UNREADABLE = Phrase(
 _FELL_BACK = Phrase(
     "The model failed, so rules read the resume: {why}", "模型失败，简历改由规则读取：{why}"
 )
-_TOO_LITTLE = Phrase("too few of its facts held.", "通过核验的事实太少。")
+_TOO_LITTLE = Phrase("too few of its facts held.", "通过核查的事实太少。")
 _JOB_FELL_BACK = Phrase(
     "The model failed, so rules matched the job: {why}", "模型失败，职位改由规则匹配：{why}"
 )

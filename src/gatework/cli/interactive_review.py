@@ -81,19 +81,19 @@ def _answer(session: Session, wait: Wait, position: str) -> "Run | None":
 
 
 def _show(session: Session, wait: Wait, position: str) -> None:
-    from rich.markdown import Markdown
     from rich.text import Text
 
+    from gatework.cli.markdown_preview import preview_parts
     from gatework.runtime.cautions import caution_lines
 
     console, preview = session.out.console, printable(wait.detail["preview"])
     console.print()
     console.rule(Text(printable(f"{position}  {wait.id}  {wait.title}")), align="left")
     if wait.title.endswith(".md"):
-        front, body = split_front_matter(preview)
+        front, body = preview_parts(*split_front_matter(preview))
         if front:
-            console.print(front.strip("\n"), style="dim")
-        console.print(Markdown(body, hyperlinks=False))
+            console.print(front, style="dim", end="\n\n")
+        console.print(body)
     else:
         console.print(preview)
     console.print()

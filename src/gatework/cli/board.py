@@ -18,14 +18,22 @@ _STAGES = {
     "answer": Phrase("Waiting for an answer ({count})", "等待回答（{count}）"),
     "approval": Phrase("Waiting for approval ({count})", "等待批准（{count}）"),
     "failed": Phrase("Failed ({count})", "失败（{count}）"),
-    "done": Phrase("Done ({count})", "已完成（{count}）"),
+    "done": Phrase("Ended ({count})", "已结束（{count}）"),
 }
 _OWNERS = {
     "user": Phrase("you", "你"),
     "agent": Phrase("{name}", "{name}"),
     "rules": Phrase("{name} (rules)", "{name}（规则）"),
 }
-_RUN = Phrase("  {title}  ({job}, run {run})", "  {title}（{job}，运行 {run}）")
+# Of any other, the stage says all.
+_OUTCOMES = {
+    "interrupted": Phrase(": interrupted", "：已中断"),
+    "partly_failed": Phrase(": partly failed", "：部分失败"),
+    "partly_done": Phrase(": partly done", "：部分完成"),
+    "skipped": Phrase(": skipped", "：已跳过"),
+    "dropped": Phrase(": dropped", "：已放弃"),
+}
+_RUN = Phrase("  {title}  ({job}, run {run}){outcome}", "  {title}（{job}，运行 {run}）{outcome}")
 _TASK = Phrase("    Owner: {owner}{step}{what}", "    负责：{owner}{step}{what}")
 _STEP = Phrase(" | step {step}", " | 步骤 {step}")
 _NEXT = Phrase("    Next: {command}", "    下一步：{command}")
@@ -67,7 +75,8 @@ def board(
 def _show_run(out: Output, tasks: "list[Task]", most: int | None) -> None:
     first, shown = tasks[0], tasks[:most]
     job = "/".join(dict.fromkeys((first.skill, first.workflow)))
-    out.say(_RUN, title=first.title, job=job, run=first.run)
+    outcome = _OUTCOMES.get(first.outcome, "")
+    out.say(_RUN, title=first.label, job=job, run=first.run, outcome=outcome)
     if first.stage == "done":
         return
     for command, alike in groupby(shown, lambda task: task.command):
@@ -80,6 +89,7 @@ def _show_run(out: Output, tasks: "list[Task]", most: int | None) -> None:
                 step=task.step and _STEP.say(out.language, step=task.step),
                 what=what and f" | {what}",
             )
-        out.say(_IF_STOPPED if first.stage == "working" else _NEXT, command=out.command(command))
+        may_be_at_work = first.stage == "working" and first.outcome != "interrupted"
+        out.say(_IF_STOPPED if may_be_at_work else _NEXT, command=out.command(command))
     if len(tasks) > len(shown):
         out.say(_MORE, count=len(tasks) - len(shown))

@@ -33,6 +33,7 @@ STATUSES = {
     "done": Phrase("done", "已完成"),
     "failed": Phrase("failed", "失败"),
     "cancelled": Phrase("cancelled", "已取消"),
+    "interrupted": Phrase("interrupted", "已中断"),
 }
 _HEADLINE = Phrase("Run {id} ({workflow}): {status}", "运行 {id}（{workflow}）：{status}")
 _USAGE = Phrase(
@@ -83,6 +84,10 @@ _ADVICE = Phrase("Troubleshooting ({agent}): {entry}", "排障建议（{agent}�
 _PAGE = Phrase("Look at: {page}", "请查看：{page}")
 _PROPOSED = ("landed", "vouched", "not_landed", "unknown", "waiting")
 _SHOWN = 10
+
+
+def status_of(run: "Run") -> Phrase:
+    return STATUSES["interrupted" if run.interrupted else run.status]
 
 
 def refused(run: "Run") -> bool:
@@ -146,7 +151,7 @@ class Output:
         else:
             if run.existing:
                 self.say(_EXISTING)
-            self.say(_HEADLINE, id=run.id, workflow=run.workflow, status=STATUSES[run.status])
+            self.say(_HEADLINE, id=run.id, workflow=run.workflow, status=status_of(run))
             self._outputs(run)
             self._remarks(run)
             if run.model in ("host", "paste"):
@@ -270,7 +275,10 @@ class Output:
         if {failure.code for failure in run.failures} == {"not-granted"} or refused(run):
             return
         if run.status != "cancelled" and (run.error or run.failures or run.status == "running"):
-            self.say(_RESUME, resume=self.command(f"resume {run.id}"))
+            self.how_to_resume(run.id)
+
+    def how_to_resume(self, run: str) -> None:
+        self.say(_RESUME, resume=self.command(f"resume {run}"))
 
     @contextmanager
     def progress(self) -> Iterator[Callable[["Progress"], None] | None]:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from gatework.cli.jobs import Pairs, Workflow, inputs_in
-from gatework.cli.output import STATUSES, Output
+from gatework.cli.output import STATUSES
 from gatework.cli.routines_install import install, uninstall
 from gatework.cli.session import Session
 from gatework.types import Phrase
@@ -28,6 +28,7 @@ _WHO_RUNS = Phrase(
 _LAST = Phrase(
     "  Last run: {run}, {time}, {status}{waits}", "  上次运行：{run}，{time}，{status}{waits}"
 )
+_GO_ON = Phrase("  To go on: {resume}", "  继续运行：{resume}")
 _UNREAD = Phrase(
     "  Sources that it could not read: {count}. See: {show}",
     "  未能读取的来源：{count} 个。查看：{show}",
@@ -90,7 +91,7 @@ def show_added(session: Session, routine: "Routine", *, only_new: bool = False) 
     if out.as_json:
         out.json(routine.as_json())
         return
-    _show(out, routine)
+    _show(session, routine)
     out.say(_ADDED)
     if routine.watch and not only_new:
         out.say(_THERE)
@@ -104,7 +105,7 @@ def _list(session: Session) -> None:
         out.json([routine.as_json() for routine in routines])
         return
     for routine in routines:
-        _show(out, routine)
+        _show(session, routine)
         out.say()
     if routines:
         _say_who_runs(session)
@@ -173,15 +174,20 @@ def notify(
             out.say(_ONLY_WAITS)
 
 
-def _show(out: Output, routine: "Routine") -> None:
+def _show(session: Session, routine: "Routine") -> None:
     from gatework.api.routines.routine import clock
 
+    out = session.out
     for line in routine.lines():
         out.say(line)
     if last := routine.last_run:
         time, waits = clock(datetime.fromisoformat(last["created"])), last["waits"]
         count = _WAITS.fill(count=waits) if waits else ""
-        out.say(_LAST, run=last["run"], time=time, status=STATUSES[last["status"]], waits=count)
+        interrupted = last["status"] == "running" and session.gatework.show(last["run"]).interrupted
+        status = STATUSES["interrupted" if interrupted else last["status"]]
+        out.say(_LAST, run=last["run"], time=time, status=status, waits=count)
+        if interrupted:
+            out.say(_GO_ON, resume=out.command(f"resume {last['run']}"))
         if last["unread"]:
             out.say(_UNREAD, count=last["unread"], show=out.command(f"show {last['run']}"))
     if routine.problem:

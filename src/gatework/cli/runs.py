@@ -9,7 +9,7 @@ import typer
 
 from gatework.cli import completion
 from gatework.cli.jobs import Budget, Override
-from gatework.cli.output import STATUSES
+from gatework.cli.output import status_of
 from gatework.cli.session import Session
 from gatework.cli.verify import conclude
 from gatework.types import Phrase
@@ -52,12 +52,15 @@ def runs(
                 [
                     run.id,
                     f"{datetime.fromisoformat(run.created).astimezone():%Y-%m-%d %H:%M}",
-                    *(run.workflow, STATUSES[run.status].say(out.language)),
+                    *(run.workflow, status_of(run).say(out.language)),
                     *(len(run.waits), run.folder.name),
                 ]
                 for run in found
             ),
         )
+        for run in found:
+            if run.interrupted:
+                out.how_to_resume(run.id)
 
 
 def show(

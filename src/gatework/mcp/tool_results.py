@@ -163,6 +163,8 @@ def _next(run: Run) -> str:
         )
     if run.waits:
         return "Nothing has landed of what waits. Call request_approval to ask the user."
+    if run.interrupted:
+        return "The run was interrupted. Call resume_run to go on with it."
     if run.status == "running":
         return "Call show_run again. If the run was interrupted, resume_run goes on with it."
     if run.workflow == "ask" and run.status == "done":

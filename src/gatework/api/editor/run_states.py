@@ -15,7 +15,7 @@ from gatework.flow import path_of
 from gatework.flow.state import Cell, Frame
 from gatework.types import Json, Phrase
 
-# What most needs a person's attention comes first. `stopped` is by another step's halt.
+# What most needs a person's attention comes first. `stopped` is by a halt or an interruption.
 STATES = (
     *("failed", "running", "waiting", "stopped", "cancelled", "unread"),
     *("dropped", "undone", "superseded", "pending", "done", "skipped"),
@@ -63,8 +63,14 @@ class Standing:
     """Gives each cell of a replayed run one of `STATES`."""
 
     def __init__(
-        self, replay: Replay, proposals: Sequence[Proposal], calls: Sequence[UnansweredCall]
+        self,
+        replay: Replay,
+        proposals: Sequence[Proposal],
+        calls: Sequence[UnansweredCall],
+        *,
+        interrupted: bool = False,
     ) -> None:
+        self._status = "interrupted" if interrupted else replay.record.status
         self.replay, self.calls = replay, calls
         self.proposals: defaultdict[str, list[Proposal]] = defaultdict(list)
         for proposal in proposals:
@@ -110,7 +116,7 @@ class Standing:
         return result if isinstance(result, dict) else {}
 
     def _of_step(self, cell: Cell) -> str:
-        status = self.replay.record.status
+        status = self._status
         if cell.state == "done":
             return self._of_done(cell)
         if cell.state in ("running", "waiting") and status == "cancelled":
@@ -118,7 +124,7 @@ class Standing:
         if cell.key in self._halted:
             return "failed"
         if cell.state == "running" and status != "running":
-            return "stopped" if self._halted else "pending"
+            return "stopped" if self._halted or status == "interrupted" else "pending"
         return "pending" if cell.state == "queued" else cell.state
 
     def _of_done(self, cell: Cell) -> str:
@@ -138,7 +144,7 @@ class Standing:
         state = worst(inner or ["pending"])
         if state in ("failed", "running", "waiting", "stopped"):
             return state
-        return unended.get(self.replay.record.status, "pending")
+        return unended.get(self._status, "pending")
 
     def _halted_steps(self) -> set[str]:
         """Those whose call brought the run's error, or else all that the halt cut short."""

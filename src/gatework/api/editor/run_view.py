@@ -13,6 +13,7 @@ from gatework.api.trace.spans import conversation_trees
 from gatework.flow import Workflow, parse_workflow
 from gatework.flow.workflow import line_of
 from gatework.runtime.home import Home
+from gatework.runtime.interruption import is_interrupted
 from gatework.types import Phrase, Refused
 
 _NO_CALL = Phrase(
@@ -73,7 +74,7 @@ def line_of_step(home: Home, run: str, path: str) -> StepLine:
 def activity_of(home: Home, run: str) -> list[Awaited] | None:
     """Return what the run is waiting for, or None if it is not under way."""
     record = home.find_run(run)
-    if record.status != "running":
+    if record.status != "running" or is_interrupted(home, record):
         return None
     calls = home.conversations.unanswered(record.id)
     return awaited(_replay(home, run), calls, home.runs.steps(record.id), time())
@@ -101,4 +102,5 @@ def _replay(home: Home, run: str) -> Replay:
 def _standing(home: Home, run: str) -> Standing:
     replay = _replay(home, run)
     id = replay.record.id
-    return Standing(replay, home.proposals.of_run(id), home.conversations.unanswered(id))
+    calls, interrupted = home.conversations.unanswered(id), is_interrupted(home, replay.record)
+    return Standing(replay, home.proposals.of_run(id), calls, interrupted=interrupted)

@@ -28,7 +28,7 @@ class Task:
     `owner` is an agent's name if `role` is `agent`, the skill's name for `rules`, and else `user`.
     `waits_for` is the wait's title or the failure. `command` follows `gatework` and moves it on.
     `title` is the name of the run's folder, and `label` its files or request. `outcome` is how the
-    whole run stands, such as `partly_failed`, `skipped` or `dropped`.
+    whole run stands, such as `partly_failed`, `skipped`, `dropped` or `interrupted`.
     """
 
     stage: BoardStage

@@ -8,6 +8,7 @@ from gatework.api.runs.outcome import Outcome, outcome_of
 from gatework.api.runs.titles import file_names, title_of
 from gatework.flow import RunRecord
 from gatework.runtime.home import Home
+from gatework.runtime.interruption import is_interrupted
 from gatework.types import GateworkError, Json
 
 _AT_ONCE = 200
@@ -33,7 +34,7 @@ def labels_of(home: Home, runs: Sequence[str]) -> dict[str, Label]:
                 outcome = label["outcome"]["name"]
                 home.runs.labels.keep(id, kept[id].moved, label, outcome=outcome, words=words)
     return {
-        id: Label(label["title"], label["request"], Outcome(**label["outcome"]), one.dismissed)
+        id: Label(label["title"], label["request"], _outcome(home, id, label), one.dismissed)
         for id, one in kept.items()
         if (label := made[id][0] if id in made else one.label)
     }
@@ -43,6 +44,13 @@ def update_labels(home: Home) -> None:
     outdated = home.runs.labels.outdated()
     for start in range(0, len(outdated), _AT_ONCE):
         labels_of(home, outdated[start : start + _AT_ONCE])
+
+
+def _outcome(home: Home, run: str, label: dict[str, Json]) -> Outcome:
+    """A process that dies moves no run, so that is never kept."""
+    kept = Outcome(**label["outcome"])
+    record = home.runs.get(run) if kept.name == "running" else None
+    return Outcome("interrupted") if record and is_interrupted(home, record) else kept
 
 
 def _made(home: Home, record: RunRecord) -> tuple[dict[str, Json], str]:

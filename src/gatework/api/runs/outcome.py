@@ -23,6 +23,7 @@ class Outcome:
 
     That is `partly_failed` if a step failed, `dropped` if none of its changes stands, `skipped` if
     it passed over sources and made nothing, and `partly_done` if it lost only some of either.
+    A `running` run whose process has gone is `interrupted`.
     The figures count steps, sources and changes.
     """
 

@@ -19,6 +19,7 @@ class Run:
     since this earlier run has the same target. `machine` is set if `folder` is on another one.
     From an approval, `approved_with` has the `id` and `title` of each proposal that it approved
     with `doubts` or `changed_sources`, and those. `remarks` are what its steps had to say.
+    An `interrupted` run has the status `running`, but its process has gone: `resume` goes on.
     """
 
     id: str
@@ -38,6 +39,7 @@ class Run:
     machine: str = ""
     approved_with: list[dict[str, Json]] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
+    interrupted: bool = False
 
     @property
     def batches(self) -> list[Batch]:
@@ -64,6 +66,7 @@ class Run:
             "machine": self.machine,
             "approved_with": self.approved_with,
             "remarks": self.remarks,
+            "interrupted": self.interrupted,
         }
 
 

@@ -66,11 +66,14 @@ def changes(home: Home, since: str = "") -> tuple[str, list[dict[str, Json]]]:
 
     Begin with an empty one, which gives no runs.
     """
-    runs, waits = home.runs, home.waits
+    runs = home.runs
     latest = runs.latest_move()
     moved = runs.moved_since(int(since)) if since.isdecimal() and len(since) < 19 else {}
-    listed = [{"run": id, "status": s, "waits": waits.count(id)} for id, s in moved.items()]
-    return str(latest), listed
+    return str(latest), [change_of(home, id, status) for id, status in moved.items()]
+
+
+def change_of(home: Home, run: str, status: str) -> dict[str, Json]:
+    return {"run": run, "status": status, "waits": home.waits.count(run)}
 
 
 def interrupted(home: Home) -> list[str]:

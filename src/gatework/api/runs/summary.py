@@ -8,6 +8,7 @@ from gatework.flow import Failure, RunRecord
 from gatework.plugins.run_settings import RunSettings
 from gatework.plugins.step_remarks import StepRemarks
 from gatework.runtime.home import Home
+from gatework.runtime.interruption import is_interrupted
 from gatework.runtime.start.agent_cards import cards_of
 from gatework.runtime.start.result import advice_on, result
 from gatework.runtime.start.stages import pending
@@ -41,6 +42,7 @@ def describe(home: Home, record: RunRecord) -> Run:
         machine=there.machine if there else "",
         protocol=[*start.stages.values(), last] if start else [],
         remarks=[*dict.fromkeys(say(one) for said in remarks.values() for one in said)],
+        interrupted=is_interrupted(home, record),
     )
 
 

@@ -49,6 +49,7 @@ class Run(BaseModel):
     machine: str
     approved_with: list[dict[str, Any]]
     remarks: list[str]
+    interrupted: bool
 
 
 class Trace(BaseModel):

@@ -23,6 +23,7 @@ STATUSES = {
     "cancelled": Phrase("Cancelled", "已取消"),
 }
 OUTCOMES = STATUSES | {
+    "interrupted": Phrase("Interrupted", "已中断"),
     "partly_failed": Phrase("Partly failed", "部分失败"),
     "partly_done": Phrase("Partly done", "部分完成"),
     "skipped": Phrase("Skipped", "已跳过"),

@@ -1,14 +1,18 @@
 """A note in the vault, and what it says of its source and of itself."""
 
 import hashlib
+import io
 import json
 import os
 import re
 import unicodedata
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from gatework import Refused
 from gatework.text import split_front_matter
+from gatework.text.charset import decode
 from gatework.text.front_matter import NOTE_ID
 
 from .quotes import QUOTE, probe
@@ -81,15 +85,17 @@ def is_ours(location: str) -> bool:
     """Whether this is a note, a saved answer or a source's kept text, in whichever vault."""
     if not (location.lower().endswith(".md") and os.path.isfile(location)):  # noqa: PTH113
         return False
-    fields = fields_of(text_of(location, HEAD_CHARS).replace("\0", "").lstrip("\ufffd"))
+    fields = fields_of(text_of(location, HEAD_CHARS))
     return any(re.match(NOTE_ID, fields.get(key, "")) for key in ("id", FULL_TEXT))
 
 
 def text_of(path: str | os.PathLike[str], most_chars: int = -1) -> str:
     try:
-        with Path(path).open(encoding="utf-8", errors="replace") as file:
+        # A vault has thousands of files, nearly all in UTF-8, and most are read for their head.
+        with suppress(UnicodeDecodeError), Path(path).open(encoding="utf-8") as file:
             return file.read(most_chars)
-    except OSError:
+        return io.StringIO(decode(Path(path).read_bytes(), path), None).read(most_chars)
+    except (OSError, Refused):
         return ""
 
 

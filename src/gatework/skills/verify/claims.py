@@ -106,6 +106,7 @@ def split_note(markdown: str) -> Split | None:
     front, body = split_front_matter(markdown)
     if not _NOTE_ID.search(front or ""):
         return None
+    body = "\n".join(line.rstrip() for line in body.split("\n"))
     found = Split(passed_over=[listing[0].split("\n")[1] for listing in _FENCED.finditer(body)])
     pointless = has_points = False
     for block in re.split(r"\n\s*\n", _FENCED.sub("", body).strip()):

@@ -17,15 +17,20 @@ _SAMPLE_CHARS = 100_000
 
 
 def read(data: bytes) -> Document:
+    out = DocumentBuilder()
+    out.table(rows_of(data))
+    return out.document("csv")
+
+
+def rows_of(data: bytes) -> list[list[str]]:
+    """Return the rows that hold something, whichever separator the file has."""
     csv.field_size_limit(limits.MAX_FILE_BYTES)
     text = _EXCEL_HINT.sub("", decode(data))
     delimiter = max("\t;,|", key=lambda d: _regularity(text[:_SAMPLE_CHARS], d))
     rows = list(islice(_rows(text, delimiter), limits.MAX_ROWS + 1))
     if len(rows) > limits.MAX_ROWS:
         raise failures.TOO_MANY_ROWS(limit=limits.MAX_ROWS)
-    out = DocumentBuilder()
-    out.table(rows)
-    return out.document("csv")
+    return rows
 
 
 def _rows(text: str, delimiter: str) -> Iterator[list[str]]:

@@ -1,19 +1,21 @@
 """Readwise's CSV of highlights, which names each source by its title and gives no link."""
 
 import csv
-import io
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import zip_longest
 from pathlib import Path
 
 from gatework.sources import files
-from gatework.sources.decoding import decode
 from gatework.sources.document_builder import clean
 from gatework.sources.failures import NotRead
+from gatework.sources.formats.delimited import rows_of
 from gatework.sources.letter_index import letters
 from gatework.sources.lists.selection import Found
 from gatework.sources.media_types import is_link
 from gatework.types import Highlight, Source
+
+_HEAD_BYTES = 2000
 
 
 def joined_by_title(found: Sequence[Found]) -> list[Found]:
@@ -43,14 +45,19 @@ def joined_by_title(found: Sequence[Found]) -> list[Found]:
 
 
 def _rows(location: str) -> list[dict[str, str]]:
+    """The export may have been through a spreadsheet, and come back in its separator and order."""
     if is_link(location) or not location.lower().endswith(".csv") or not Path(location).is_file():
         return []
     try:
         with Path(location).open("rb") as file:
-            if b"Highlight,Book Title," not in file.read(100).replace(b'"', b""):
+            if b"book title" not in file.read(_HEAD_BYTES).replace(b"\0", b"").lower():
                 return []
-        rows = csv.DictReader(io.StringIO(decode(files.load(Path(location)))), restval="")
-        return [row for row in rows if "Highlight" in row and "Book Title" in row]
+        table = iter(rows_of(files.load(Path(location))))
     except (OSError, NotRead, csv.Error):
         # The reader says what is wrong with the file.
         return []
+    headers = ([cell.strip().title() for cell in row] for row in table)
+    if not (names := next((row for row in headers if {"Highlight", "Book Title"} <= {*row}), [])):
+        return []
+    rows = (dict(zip_longest(names, row, fillvalue="")) for row in table)
+    return [row for row in rows if row["Highlight"].strip() or row.get("Note", "").strip()]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ..facts.agreement import agrees, undoes
-from ..facts.wish_wording import bare
+from ..facts.wish_wording import bare, evened
 
 _NAMES = {
     "secondary_motion": "secondary(?:[ _-]?motion)?|hover|次要?动效|次要?动画|辅助动效",
@@ -111,7 +111,7 @@ def _decision(found: re.Match[str]) -> str:
 def orders(answer: str) -> list[Instruction]:
     """Read each line. It is divided further only if every part is a command."""
     found = []
-    for line in filter(plain, map(str.strip, re.split(r"[\n;；]", answer))):
+    for line in filter(plain, map(str.strip, re.split(r"[\n;；]", evened(answer)))):
         parts = [command(part) for part in re.split(r"[,，、。]|\. | and ", line) if plain(part)]
         found += [part for part in parts if part] if all(parts) else [Instruction("wish", line)]
     return found

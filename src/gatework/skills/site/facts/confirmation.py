@@ -9,6 +9,7 @@ from .amendments import Refusal, amend
 from .contradictions import with_warnings
 from .steps import ResumeFacts
 from .views import facts_markdown, listed, plain
+from .wish_wording import evened
 from .wishes_by_model import read_by_agent
 from .wishes_by_rules import read_by_rule
 
@@ -87,7 +88,7 @@ async def hear(
 
     Once the site is `built`, a wish to show what is public already is one for the builder.
     """
-    profile, notes = reading.profile, list[Phrase]()
+    profile, notes, words = reading.profile, list[Phrase](), evened(words)
     asked = read_by_rule(profile, words)
     if not ctx.offline and (asked.refused or not asked.sure):
         read = await read_by_agent(ctx, profile, reading.doubts, words, language, turn)

@@ -1,6 +1,7 @@
 """The step that reads a resume, with its materials and the job, into facts."""
 
 import re
+import unicodedata
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -107,7 +108,7 @@ async def _open(ctx: Context, location: str) -> Document:
 
 
 def _as_typed(path: Path) -> str:
-    return decode(path.read_bytes(), path)
+    return unicodedata.normalize("NFC", decode(path.read_bytes(), path))
 
 
 def _links(document: Document) -> dict[str, str]:

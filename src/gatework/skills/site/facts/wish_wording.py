@@ -1,6 +1,7 @@
 """The usual ways to word a wish about a site's facts, in English and Chinese."""
 
 import re
+import unicodedata
 from typing import Literal, TypeAlias
 
 from ..profile import ContactKind
@@ -119,6 +120,12 @@ _FORMS: tuple[tuple[Verb, str], ...] = (
     ("show", rf"[把将]?{_IT}[都也]?(?:可以|要)?(?:显示|公开|展示|[放加写]上)(?:出来|去)?"),
 )  # fmt: skip
 FORMS = tuple((verb, re.compile(form, re.IGNORECASE)) for verb, form in _FORMS)
+
+
+def evened(answer: str) -> str:
+    """Pasted words may have other spaces, line ends and accents than typed ones."""
+    lines = unicodedata.normalize("NFC", answer).splitlines()
+    return "\n".join(re.sub(r"\s", " ", line) for line in lines)
 
 
 def bare(clause: str) -> str:

@@ -1,0 +1,50 @@
+"""Input as editors and spreadsheets leave it, and input on which `scripts/fuzz` found a fault."""
+
+import pytest
+
+from gatework.skills.notes.saved_note import identify, is_ours
+from gatework.skills.site.design.answers import Instruction, orders
+from gatework.skills.verify.claims import split_note
+from gatework.sources import collect
+from gatework.types import Claim, Highlight
+
+NOTE = (
+    '---\nid: gw-0123456789ab\nsource: "/资料/夜班公交试点.html"\n---\n\n# 夜班公交试点\n\n'
+    "*来源：[a](a.html)*\n\n- 票价降到一元之后，客流量增长了。\n  > 客流量增长了三成。\n"
+)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "gb18030"])
+def test_a_note_is_known_in_whichever_encoding_it_was_last_saved(tmp_path, encoding):
+    (path := tmp_path / "a.md").write_text(NOTE, encoding, newline="\r\n")
+
+    id, note = identify(path)
+
+    assert (id, note.source) == ("gw-0123456789ab", "/资料/夜班公交试点.html")
+    assert is_ours(str(path))
+
+
+def test_spaces_at_the_ends_of_a_notes_lines_make_no_claims():
+    claims = split_note(NOTE.replace("\n", " \n")).claims
+
+    assert claims == [Claim("票价降到一元之后，客流量增长了。", "客流量增长了三成。")]
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Highlight;Book Title;Note\none, two;Naps;why\n;;\n", "utf-8-sig"),
+        ("Highlight\tBook Title\tNote\r\none, two\tNaps\twhy\r\n \r\n", "utf-16"),
+        ('My export\n\nnote ,BOOK TITLE, Highlight\nwhy,Naps, "one, two"\n', "utf-8"),
+    ],
+)
+def test_readwises_export_is_read_after_a_spreadsheet_has_saved_it(tmp_path, text, encoding):
+    (path := tmp_path / "readwise.csv").write_bytes(text.encode(encoding))
+
+    [book] = collect([str(path)], join_highlights=True).sources
+
+    assert (book.title, book.highlights) == ("Naps", (Highlight("one, two", "why"),))
+
+
+def test_a_pasted_answer_reads_as_a_typed_one():
+    assert orders("hide\xa0Ine\u0302s\rok") == [Instruction("wish", "hide Inês"), Instruction("ok")]

@@ -21,6 +21,7 @@ from gatework.api.former_methods import former_method
 from gatework.api.hosts.paste_texts import TEXT_TOKENS
 from gatework.api.language import speaks_its_setting
 from gatework.api.review import decisions
+from gatework.api.review.amending import settled
 from gatework.api.review.answers import answer, answer_many
 from gatework.api.runs import control, start
 from gatework.api.runs.run import Run
@@ -401,7 +402,7 @@ class AsyncGatework:
 
     async def proposals(self, run: str) -> list[Proposal]:
         """Return a run's proposals, whether they wait or have been decided."""
-        return self._home.proposals.of_run(self._home.find_run(run).id)
+        return self._home.proposals.of_run(await settled(self._home, run))
 
     async def approve(
         self,
@@ -511,7 +512,7 @@ class AsyncGatework:
 
     async def show(self, run: str) -> Run:
         """Return a run by its id, the start of its id, or `last`."""
-        return await control.show(self._home, run)
+        return await control.show(self._home, await settled(self._home, run))
 
     async def runs(self, limit: int | None = None) -> list[Run]:
         """Return the runs, newest first."""
@@ -548,6 +549,7 @@ class AsyncGatework:
         `budget` sets new totals: what the run has spent still counts. The run keeps the models
         that it began with, unless `model` or `verifier_model` names another.
         """
+        run = await settled(self._home, run)
         return await control.resume(
             self._home, run, budget, override, on_progress, model, verifier_model
         )
@@ -652,6 +654,25 @@ class AsyncGatework:
 
         with speaking(language):
             return await examine(self.settings, spoken_language())
+
+    async def backup(self, folder: str | Path | None = None) -> gatework.Backup:
+        """Copy the home into a new folder inside `folder`, by default the home's `backups`.
+
+        The copy is itself a home. Other commands may go on meanwhile. It lacks the vault, kept
+        keys and the browser's logins, and on PostgreSQL the record.
+        """
+        from gatework.api.admin.backup import backup
+
+        return await backup(self.settings, folder)
+
+    async def recover(self, backup: str | Path) -> gatework.Recovered:
+        """Put a backup's record in place of the home's, and bring back the files that it lacks.
+
+        The record that is replaced is kept. Refuses while another program has the home open.
+        """
+        from gatework.api.admin.backup import recover
+
+        return await recover(self.settings, backup, self.close)
 
     async def prune(self, older_than_days: float = 30, *, dry_run: bool = False) -> gatework.Pruned:
         """Free the runs that ended longer ago, with their folders, and older cache and uploads.

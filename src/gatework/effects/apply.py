@@ -3,7 +3,7 @@
 Invariants:
 - Only an approved proposal is applied, and only while its target is as the reviewer saw it.
 - `applying` is on disk before the act. Whoever finds it there asks the target before acting.
-  A restore keeps its own order, in `restore.py`.
+  An undo and a restore keep their own orders, in `undo.py` and `restore.py`.
 - `applied` means that the change was read back, or that a person vouched for an `unknown` one.
 - On the machine that owns a run, one process at a time acts on a kind of target, under a lock
   that dies with it.
@@ -18,8 +18,9 @@ from gatework.effects import restore_messages
 from gatework.effects.file_changes import folder_of, found_beside
 from gatework.effects.gone_folders import look_at, require_folders
 from gatework.effects.proposals import Proposals
-from gatework.effects.restore import restore
+from gatework.effects.restore import restore, settle_restore
 from gatework.effects.types import Decider, Effect, Proposal, State
+from gatework.effects.undo import BEGUN, Undo, is_half_undone
 from gatework.store import Database
 from gatework.system.sandbox_messages import MAY_NOT_WRITE
 from gatework.system.windows_files import remedy_on_windows
@@ -82,6 +83,9 @@ class Effects:
                 return self._apply(proposal)
             if proposal.state == "applying":
                 return self._ask(proposal) or self._recover(proposal)
+            if is_half_undone(proposal):
+                self._undo(proposal).settle()
+                return self._proposals.get(proposal.id) or proposal
             if proposal.state == "unknown":
                 return self._ask(proposal) or self._to(
                     proposal, "failed", reason=say(messages.NOT_THERE)
@@ -92,7 +96,7 @@ class Effects:
         """Settle an `unknown` proposal on a person's word. Nothing is sent.
 
         If it happened, it is `applied` with no receipt. If not, it is `failed`, and so needs a new
-        approval before it is tried again.
+        approval before it is tried again; or `undone`, if an undo had left it in doubt.
         """
         with self._db.lock_here(f"effect-{proposal.draft.kind}", wait=True):
             proposal = self._proposals.get(proposal.id) or proposal
@@ -106,7 +110,8 @@ class Effects:
             words = say(
                 messages.HAPPENED if happened else messages.DID_NOT_HAPPEN, person=by.person
             )
-            self._proposals.decide(proposal, "applied" if happened else "failed", by, words)
+            gone: State = "undone" if is_half_undone(proposal) else "failed"
+            self._proposals.decide(proposal, "applied" if happened else gone, by, words)
             return self._proposals.get(proposal.id) or proposal
 
     def undo(self, proposal: Proposal, by: Decider) -> None:
@@ -114,23 +119,17 @@ class Effects:
             proposal = self._proposals.get(proposal.id) or proposal
             if proposal.state == "undone":
                 return
-            if proposal.state != "applied":
+            if proposal.state != "applied" and not is_half_undone(proposal):
                 raise Refused(
                     messages.NOTHING_TO_UNDO.fill(
                         id=proposal.id, state=PROPOSAL_STATES[proposal.state]
                     )
                 )
-            require_folders(self._proposals, [proposal])
-            self._proposals.remark(proposal, say(messages.UNDOING))
             try:
-                self._take_back(proposal)
-            except (GateworkError, OSError) as error:
-                self._proposals.remark(proposal, proposal.reason)
-                if isinstance(error, GateworkError):
-                    raise
+                self._undo(proposal).run(by)
+            except OSError as error:
                 message = messages.NOT_UNDONE.fill(id=proposal.id, cause=_explain(error))
                 raise GateworkError(message) from error
-            self._proposals.decide(proposal, "undone", by)
 
     def restore(self, proposal: Proposal, by: Decider) -> None:
         """Approve a file that was undone, dropped or deleted, and land it as it was."""
@@ -142,18 +141,20 @@ class Effects:
                 message = restore_messages.FAILED.fill(id=proposal.id, cause=_explain(error))
                 raise GateworkError(message, code="not-restored") from error
 
-    def _take_back(self, proposal: Proposal) -> None:
-        if proposal.around.get("vacant"):
-            proposal = replace(proposal, found=None)
+    def settle(self, run: str) -> None:
+        """Ask the targets of a run's interrupted undos and restores, and record what they say."""
+        for id in self._proposals.undone_or_restored_in_part(run, BEGUN):
+            kind = self._proposals.find(id)[0].draft.kind
+            with self._db.lock_here(f"effect-{kind}", wait=True):
+                proposal = self._proposals.find(id)[0]
+                if is_half_undone(proposal):
+                    self._undo(proposal).settle()
+                else:
+                    settle_restore(self._proposals, self._kinds["file"], proposal)
+
+    def _undo(self, proposal: Proposal) -> Undo:
         effect = self._effect(proposal.run, proposal.draft)
-        try:
-            effect.undo(self._this_try(proposal))
-        except GateworkError as error:
-            # An interrupted undo leaves what looks like the user's own removal.
-            begun = proposal.reason in (messages.UNDOING.en, messages.UNDOING.zh)
-            interrupted = begun and error.code == "edited"
-            if not (interrupted and effect.observe(proposal.draft) == proposal.found):
-                raise
+        return Undo(self._proposals, effect, proposal, self._this_try(proposal).id)
 
     def _apply(self, proposal: Proposal) -> Proposal:
         effect = self._effect(proposal.run, proposal.draft)

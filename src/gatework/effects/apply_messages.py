@@ -32,3 +32,13 @@ NO_EFFECT = Phrase(
 UNDOING = Phrase(
     "An undo was begun. Undo it again to finish.", "撤销已开始，但尚未完成。请再撤销一次。"
 )
+UNDO_DID_NOTHING = Phrase(
+    "An undo was interrupted before it changed anything. Repeat it with `gatework undo {id}`.",
+    "撤销在做出任何改动之前就中断了。可用 `gatework undo {id}` 重新撤销。",
+)
+UNDO_UNFINISHED = Phrase(
+    "An undo did not finish, and some of the change may be left. Finish it with "
+    "`gatework undo {id}`. To keep what is there, say that the change happened.",
+    "撤销没有完成，改动可能还有残留。请用 `gatework undo {id}` 完成撤销；"
+    "如要保留现状，请确认该改动已生效。",
+)

@@ -57,6 +57,20 @@ class Proposals:
         """Return the proposals about `subject`, whatever became of them, oldest first."""
         return self._select("subject = ?", subject)
 
+    def any_has_reason(self, run: str, reasons: tuple[str, str]) -> bool:
+        sql = "SELECT 1 AS found FROM proposals WHERE run = ? AND reason IN (?, ?) LIMIT 1"
+        return self._db.one(sql, (run, *reasons)) is not None
+
+    def undone_or_restored_in_part(self, run: str, reasons: tuple[str, str]) -> list[str]:
+        """Return the ids that have one of these reasons, or were approved after they were gone."""
+        rows = self._db.query(
+            "SELECT id FROM proposals WHERE run = ? AND (reason IN (?, ?) OR"
+            " state IN ('rejected', 'undone') AND 'approved' = (SELECT decision FROM decisions"
+            " WHERE proposal = proposals.id ORDER BY decided DESC LIMIT 1))",
+            (run, *reasons),
+        )
+        return [row["id"] for row in rows]
+
     def last_landed_in(self, folder: Path) -> Proposal | None:
         """Return the latest proposal that wrote a file in `folder`, even if it was undone."""
         rows = self._db.query(
@@ -143,6 +157,14 @@ class Proposals:
                 text = self._dump(proposal.draft, around)
                 self._db.execute("UPDATE proposals SET draft = ? WHERE id = ?", (text, proposal.id))
         return replace(proposal, around=around)
+
+    def begin_undo(self, proposal: Proposal, begun: Json, reason: str) -> Proposal:
+        """Put it in doubt, unless an earlier undo has, and keep `begun` as its `undo`."""
+        with self._db.transaction():
+            proposal = self.keep_around(proposal, undo=begun)
+            if not self.move(proposal, "unknown", reason=reason):
+                self.remark(proposal, reason)
+        return replace(proposal, state="unknown", reason=reason)
 
     def approve(self, proposal: Proposal, by: Decider, keep: tuple[str, ...] = ()) -> bool:
         """Approve exactly what `proposal` shows. Returns False if it no longer waits as shown."""

@@ -1,10 +1,12 @@
 """Lands a file again as it was, after it was undone, dropped or deleted.
 
 No run is left to offer it again, so a restore that fails leaves its proposal in the state that it
-had. The decision is on disk before the act, and restoring again finishes an interrupted one.
+had. The decision is on disk before the act. After a crash the file is looked for, and if it is not
+there, restoring again finishes the work.
 """
 
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from gatework.effects import restore_messages as messages
@@ -72,6 +74,21 @@ def restore(proposals: Proposals, effect: Effect, proposal: Proposal, by: Decide
         message = messages.FAILED.fill(id=proposal.id, cause=NOT_THERE)
         raise GateworkError(message, code="not-restored")
     proposals.reinstate(proposal, receipt)
+
+
+def settle_restore(proposals: Proposals, effect: Effect, proposal: Proposal) -> None:
+    """Record that an interrupted restore has landed, if it has. Call this under the same lock."""
+    if _is_begun(proposals, proposal) and not _has_landed(proposals, proposal, effect):
+        with suppress(OSError):
+            is_new = encoded(effect.preview(proposal)) != as_bytes(proposal.found)
+            if is_new and (receipt := effect.read_back(proposal)):
+                proposals.reinstate(proposal, receipt)
+
+
+def _is_begun(proposals: Proposals, proposal: Proposal) -> bool:
+    """Whether it was approved again after it was dropped or undone."""
+    last = [one.decision for one in proposals.decisions(proposal.id)[-1:]]
+    return proposal.state in ("rejected", "undone") and last == ["approved"]
 
 
 def _was_sent_back(proposal: Proposal) -> bool:

@@ -18,15 +18,16 @@ State: TypeAlias = Literal[
     "undone",
 ]
 
-# Only a restore leads from `applied`, `rejected` or `undone` to `applied`.
+# Only a restore leads from `applied`, `rejected` or `undone` to `applied`. An undo leads from
+# `applied` through `unknown` to `undone`.
 TRANSITIONS: dict[State, frozenset[State]] = {
     "pending": frozenset({"approved", "rejected", "superseded"}),
     "approved": frozenset({"applying", "stale", "failed"}),
     "applying": frozenset({"applied", "stale", "unknown", "failed"}),
-    "unknown": frozenset({"applied", "failed"}),
+    "unknown": frozenset({"applied", "failed", "undone"}),
     "stale": frozenset({"pending", "superseded"}),
     "failed": frozenset({"pending", "superseded"}),
-    "applied": frozenset({"undone", "applied"}),
+    "applied": frozenset({"unknown", "applied"}),
     "rejected": frozenset({"applied"}),
     "superseded": frozenset(),
     "undone": frozenset({"applied"}),
@@ -41,7 +42,7 @@ class Proposal:
     change. `kept` names the options that the reviewer added. `receipt` is what was read back.
     `reason` is the reviewer's feedback, or why it did not land. `around` is what was seen around a
     file, and is no part of the digest: its `folder`, the files `beside` it, and whether a restore
-    found its path `vacant`.
+    found its path `vacant`. For any kind, it says who began the last `undo`.
     """
 
     id: str
@@ -102,4 +103,7 @@ class Effect(Protocol):
         """Ask the target: a receipt if the change is there, else None. Raises if it cannot tell."""
 
     def undo(self, proposal: Proposal) -> None:
-        """Take the change back, or raise if that would lose someone's later work."""
+        """Take the change back, or raise if that would lose someone's later work.
+
+        The proposal's state is `unknown` if an earlier try may have done some of this.
+        """

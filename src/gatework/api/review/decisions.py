@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from gatework.api.review import messages
+from gatework.api.review.amending import amend, settle
 from gatework.api.review.approvers import check_approver
 from gatework.api.review.edits import checked
 from gatework.api.runs.control import drive, go_on, show
@@ -14,8 +15,8 @@ from gatework.effects import Decider, Proposal
 from gatework.effects.gone_folders import require_folders
 from gatework.effects.restore import latest_version
 from gatework.effects.reviews import doubted
+from gatework.effects.undo import is_half_undone
 from gatework.runtime.home import Home
-from gatework.runtime.runner import offload_if_large, publish
 from gatework.runtime.senders import keep_if_relayed
 from gatework.runtime.waits import open_waits
 from gatework.system import processes
@@ -129,20 +130,26 @@ async def edit(
 async def undo(home: Home, id: str, *, by: Decider | None = None) -> Run | None:
     proposal = to_undo(home, id)
     home.machines.require_here(proposal.run)
-    await asyncio.to_thread(home.services.effects.undo, proposal, by or _program())
-    return await _published(home, proposal.run)
+    # A file that an interrupted restore has brought back is to be undone too.
+    await settle(home, proposal.run)
+    await amend(home, proposal.run, partial(home.services.effects.undo, proposal, by or _program()))
+    return await _unless_pruned(home, proposal.run)
 
 
 async def restore(home: Home, id: str, *, by: Decider | None = None) -> Run | None:
     proposal, by = to_restore(home, id), by or _program()
     home.machines.require_here(proposal.run)
     check_approver(home, by, proposal.run)
-    await asyncio.to_thread(home.services.effects.restore, proposal, by)
-    return await _published(home, proposal.run)
+    # Repeating a restore that was interrupted at its very end is no mistake.
+    await settle(home, proposal.run)
+    if not _is_restored(home, proposal):
+        await amend(home, proposal.run, partial(home.services.effects.restore, proposal, by))
+    return await _unless_pruned(home, proposal.run)
 
 
 def to_undo(home: Home, id: str) -> Proposal:
-    landed = home.proposals.landed(id) if id else []
+    versions = home.proposals.offered(id) if id else []
+    landed = [one for one in versions if one.state == "applied" or is_half_undone(one)]
     return landed[-1] if landed else _proposal(home, id)
 
 
@@ -160,13 +167,12 @@ async def resolve(home: Home, id: str, *, happened: bool, by: Decider | None = N
     return await show(home, proposal.run)
 
 
-async def _published(home: Home, run: str) -> Run | None:
-    """Bring a run's outputs and files up to date with its proposals, unless it was pruned."""
-    if home.runs.get(run) is None:
-        return None
-    home.runs.touch(run)
-    await offload_if_large(home, run, partial(publish, home, run))
-    return await show(home, run)
+def _is_restored(home: Home, gone: Proposal) -> bool:
+    return gone.state in ("rejected", "undone") and _proposal(home, gone.id).state == "applied"
+
+
+async def _unless_pruned(home: Home, run: str) -> Run | None:
+    return await show(home, run) if home.runs.get(run) else None
 
 
 def _cautions(home: Home, proposals: Sequence[Proposal]) -> list[dict[str, Json]]:

@@ -82,7 +82,12 @@ class FileEffect:
         folder, path = folder_of(proposal.draft), path_of(proposal.draft)
         before = as_bytes(proposal.found)
         written = _find(self._content(proposal), path, root_of(folder))
-        if written is None and (before is None or read(path) != before):
+        # An interrupted undo has put the old text back where the file had been moved to.
+        is_back = before is not None and (
+            read(path) == before
+            or (proposal.state == "unknown" and _find(before, path, root_of(folder)))
+        )
+        if written is None and not is_back:
             raise GateworkError(_EDITED.fill(path=path), code="edited")
         # First, since an interrupted undo counts as finished once the main file is back.
         _undo_beside(proposal)

@@ -1,13 +1,12 @@
 """Which language a text is in, and roughly what it costs a model."""
 
-import re
-
+from gatework.text.lazy_pattern import lazy_pattern
 from gatework.types import Language
 
 HAN = r"\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff"
-_HAN = re.compile(f"[{HAN}]")
-_KANA_OR_HANGUL = re.compile(r"[\u3041-\u3096\u30a1-\u30fa\uac00-\ud7a3]")
-_LATIN_WORD = re.compile(r"[A-Za-z]{2,}")
+_HAN = lazy_pattern(f"[{HAN}]")
+_KANA_OR_HANGUL = lazy_pattern(r"[\u3041-\u3096\u30a1-\u30fa\uac00-\ud7a3]")
+_LATIN_WORD = lazy_pattern(r"[A-Za-z]{2,}")
 _SAMPLE_CHARS = 20_000
 
 

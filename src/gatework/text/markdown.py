@@ -6,11 +6,12 @@ from collections.abc import Iterable, Sequence
 from urllib.parse import quote
 
 from gatework.text import notation, tex
+from gatework.text.lazy_pattern import lazy_pattern
 
 __all__ = ["escape", "link", "scalar", "table"]
 
 # Only what a renderer (CommonMark or Obsidian) would act on, so that the raw file stays readable.
-_ACTIVE = re.compile(
+_ACTIVE = lazy_pattern(
     r"""
       [`*] | \\(?=[^\w\s]|_|$) | <(?=[A-Za-z/!?]) | &(?=\#?\w+;)
     | \[(?=[\[^]) | (?<=\[)\[ | \](?=[(:])
@@ -21,24 +22,24 @@ _ACTIVE = re.compile(
     """,
     re.VERBOSE,
 )
-_ACTIVE_OR_DOLLAR = re.compile(rf"\$ | {_ACTIVE.pattern}", re.VERBOSE)
-_ACTIVE_IN_LABEL = re.compile(rf"[\[\]$] | ^\^ | {_ACTIVE.pattern}", re.VERBOSE)
+_ACTIVE_OR_DOLLAR = lazy_pattern(rf"\$ | {_ACTIVE.pattern}", re.VERBOSE)
+_ACTIVE_IN_LABEL = lazy_pattern(rf"[\[\]$] | ^\^ | {_ACTIVE.pattern}", re.VERBOSE)
 # Obsidian's plugins Templater and Dataview look for <% and :: both in the file and in the rendered
 # page, where a backslash is gone. So a character of no width goes between the two signs.
-_PLUGIN_SIGN = re.compile("(?<=<)%|(?<=:):")
+_PLUGIN_SIGN = lazy_pattern("(?<=<)%|(?<=:):")
 _JOINER = "&NoBreak;"
-_ESCAPED_OR_TAG = re.compile(rf"\\([!-/:-@\[-`{{-~])|(</?del>)|{_JOINER}")
-_NOT_YAML = re.compile("[\ud800-\udfff\ufffe\uffff]")
-_OTHER_SCHEME = re.compile("(?!https?:|file:|mailto:)[a-z][a-z0-9+.-]+:", re.IGNORECASE)
+_ESCAPED_OR_TAG = lazy_pattern(rf"\\([!-/:-@\[-`{{-~])|(</?del>)|{_JOINER}")
+_NOT_YAML = lazy_pattern("[\ud800-\udfff\ufffe\uffff]")
+_OTHER_SCHEME = lazy_pattern("(?!https?:|file:|mailto:)[a-z][a-z0-9+.-]+:", re.IGNORECASE)
 _IPV6_HOST = re.compile(r"https?://\[[0-9a-f:.]+\]", re.IGNORECASE)
-_UNSAFE_IN_ADDRESS = re.compile(
+_UNSAFE_IN_ADDRESS = lazy_pattern(
     r"""[\s()<>\[\]"'`\\|\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"""
     r"|%(?![0-9A-Fa-f]{2})|(?<=:):|(?<==)="
 )
-_ENTITY = re.compile(r"&(?=#?\w+;)")
-_LIST_NUMBER = re.compile(r"^(\d+)([.)])(?=\s)")
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-_TERMINAL_COLOUR = re.compile("\x1b\\[[0-9;]*m")
+_ENTITY = lazy_pattern(r"&(?=#?\w+;)")
+_LIST_NUMBER = lazy_pattern(r"^(\d+)([.)])(?=\s)")
+_CONTROL = lazy_pattern(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_TERMINAL_COLOUR = lazy_pattern("\x1b\\[[0-9;]*m")
 
 
 def printable(text: str) -> str:

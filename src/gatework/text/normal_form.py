@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from gatework.text import notation, tex
+from gatework.text.lazy_pattern import lazy_pattern
 from gatework.text.notation import LOWERED, RAISED, Span
 
 # Opens an index, as ^ opens an exponent. An underscore would not do: names have those.
@@ -14,12 +15,12 @@ INDEX = "⌄"
 # What follows either sign in the normal form.
 SCRIPT = r"(?:\([^()]{1,60}\)|-?\d+(?:\.\d+)?|[^\W\d_])"
 
-_ANY = re.compile(rf"[\[［【$^{RAISED}{LOWERED}]|~~|_\{{")
-_SCRIPT = re.compile(
+_SIGN = lazy_pattern(rf"[\[［【$^{RAISED}{LOWERED}]")
+_SCRIPT = lazy_pattern(
     rf"[{RAISED}]+|[{LOWERED}]+|[\^_]\{{[^{{}}\n]{{1,60}}\}}|\^\([-−+]?\d{{1,4}}\)|\^\+\d{{1,4}}"
 )
-_SIMPLE = re.compile(r"-?\d+(?:\.\d+)?|[^\W\d_]")
-_AFTER_LETTER = re.compile(rf"(?<=[^\W\d])[\^{INDEX}](?:\(([^()]{{1,60}})\))?")
+_SIMPLE = lazy_pattern(r"-?\d+(?:\.\d+)?|[^\W\d_]")
+_AFTER_LETTER = lazy_pattern(rf"(?<=[^\W\d])[\^{INDEX}](?:\(([^()]{{1,60}})\))?")
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ def standing(text: str) -> Rewritten:
 def normal(text: str) -> Rewritten:
     """Leave out struck words and marks, and write 10⁶, 10^{6} and $10^6$ alike, as 10^6."""
     found = standing(text)
-    if not _ANY.search(text):
+    if not _may_have_notation(text):
         return found
     found = found.then(_cuts(found.text, notation.marks(found.text), " "))
     found = found.then(_formulas(found.text))
@@ -67,9 +68,27 @@ def normal(text: str) -> Rewritten:
 
 def plain(text: str) -> str:
     """Return the normal form for those who read words: there, H₂O is H2O and m² is m2."""
-    if not _ANY.search(text):
+    if not _may_have_notation(text):
         return text
-    return _AFTER_LETTER.sub(r"\1", normal(text).text).replace(INDEX, " ")
+    # As `normal`, without the cost of the way back.
+    text = _edited(text, _cuts(text, notation.struck(text), ""))
+    text = _edited(text, _cuts(text, notation.marks(text), " "))
+    text = _SCRIPT.sub(lambda one: _script(one[0]), _edited(text, _formulas(text)))
+    if "^" not in text and INDEX not in text:
+        return text
+    return _AFTER_LETTER.sub(r"\1", text).replace(INDEX, " ")
+
+
+def _edited(text: str, edits: Iterable[tuple[int, int, str]]) -> str:
+    pieces, at = [], 0
+    for start, end, words in edits:
+        pieces += [text[at:start], words]
+        at = end
+    return "".join([*pieces, text[at:]])
+
+
+def _may_have_notation(text: str) -> bool:
+    return bool(_SIGN.search(text)) or "~~" in text or "_{" in text
 
 
 def _cuts(text: str, spans: Iterable[Span], between_words: str) -> Iterator[tuple[int, int, str]]:

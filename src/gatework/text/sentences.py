@@ -1,37 +1,42 @@
 """Sentence boundaries in Chinese and English, found in time proportional to the text."""
 
 import re
+import string
 from collections.abc import Iterator
 
 from gatework.text import notation
 from gatework.text.language import HAN
+from gatework.text.lazy_pattern import lazy_pattern
 
 PAIRS = {"“": "”", "「": "」", "『": "』", "（": ")", "(": ")", "《": "》", "【": "】", "[": "]"}
 # Past this length an opening mark is more likely a slip, or a speech worth splitting.
 _LONGEST_ASIDE = 320
-_LINE = re.compile(r"[^\n\r\u2028\u2029]+")
-_PAIR_MARK = re.compile(r"""[“”「」『』（）()《》【】\[\]"]""")
-_STOP = re.compile(r"""(?P<marks>[。｡！？.!?…]+)(?P<closers>[”’」』）》】"')\]]*)""")
-_NEXT = re.compile(r"\s*(.{0,24})")
-_HAN = re.compile(f"[{HAN}]")
-_LAST_WORD = re.compile(r"[A-Za-z][A-Za-z.]*$")
-_FIRST_WORD = re.compile(r"""[“"‘(]?([A-Z][a-z]*)\b(?!\.)""")
-_ITEM_NUMBER = re.compile(r"[\s#>*-]*(?:\d{1,3}(?:\.\d{1,3})*|[A-Za-z]|[IVXivx]{1,4}|[一-十])")
-_SPEAKER = re.compile(r"[^，。！？：“「]{0,20}(?:说|道|问|答|表示|称|介绍|回忆|坦言|补充)[。，]|的")
-_CELL_ERROR = re.compile(r"#[A-Z/0]{3,5}$")
-_INITIALS = re.compile(r"[A-Z]|(?:[A-Za-z]{1,2}\.)+[A-Za-z]")
-_TITLE = re.compile(
+_LINE = lazy_pattern(r"[^\n\r\u2028\u2029]+")
+_PAIR_MARK = lazy_pattern(r"""[“”「」『』（）()《》【】\[\]"]""")
+# `re` skips to a character of a set, but not to a repeat of one.
+_STOP = lazy_pattern(r"""(?P<marks>[。｡！？.!?…][。｡！？.!?…]*)(?P<closers>[”’」』）》】"')\]]*)""")
+_NEXT = lazy_pattern(r"\s*(.{0,24})")
+_HAN = lazy_pattern(f"[{HAN}]")
+_LETTERS_AND_DOTS = string.ascii_letters + "."
+_FIRST_WORD = lazy_pattern(r"""[“"‘(]?([A-Z][a-z]*)\b(?!\.)""")
+_ITEM_NUMBER = lazy_pattern(r"[\s#>*-]*(?:\d{1,3}(?:\.\d{1,3})*|[A-Za-z]|[IVXivx]{1,4}|[一-十])")
+_SPEAKER = lazy_pattern(
+    r"[^，。！？：“「]{0,20}(?:说|道|问|答|表示|称|介绍|回忆|坦言|补充)[。，]|的"
+)
+_CELL_ERROR = lazy_pattern(r"#[A-Z/0]{3,5}$")
+_INITIALS = lazy_pattern(r"[A-Z]|(?:[A-Za-z]{1,2}\.)+[A-Za-z]")
+_TITLE = lazy_pattern(
     r"Mrs?|Ms|Mx|Messrs|Drs?|Prof|Rev|Fr|Hon|Pres|Gov|Sens?|Reps?|Gen|Col|Maj|Capt|Lt|Sgt|Adm|Det"
     r"|Supt|Mt|Ft|vs?|cf|viz|[Ee]\.g|i\.e"
 )
-_BEFORE_NUMBER = re.compile(r"nos?|figs?|eqs?|vols?|pp?|ch|sec|art|tab|refs?|ca?|ext|tel", re.I)
-_ABBREVIATION = re.compile(
+_BEFORE_NUMBER = lazy_pattern(r"nos?|figs?|eqs?|vols?|pp?|ch|sec|art|tab|refs?|ca?|ext|tel", re.I)
+_ABBREVIATION = lazy_pattern(
     r"etc|al|inc|ltd|co|corp|bros|jr|sr|st|ave|blvd|rd|dept|univ|approx|est|ft|lbs?|oz|eds?"
     r"|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec|calif|fla|conn|mich|ariz|colo",
     re.I,
 )
 # After "U.S." or "Inc." only a word that is no name shows that a new sentence has begun.
-_OPENER = re.compile(
+_OPENER = lazy_pattern(
     r"The|An?|This|That|These|Those|There|It|Its|He|She|They|We|I|You|His|Her|Their|Our|But|And"
     r"|However|Yet|So|Then|In|On|At|For|If|When|While|As|After|Before|Since|Some|Most|Many|What"
     r"|How|Why|Although|Because|Each|All|Now|To|By|With"
@@ -44,18 +49,23 @@ def sentences(text: str) -> list[tuple[int, int]]:
     A line break always ends a sentence. A formula, a struck stretch, or a short quotation or
     bracket is never cut open. A footnote's mark stays with the sentence that it follows.
     """
-    spans = []
+    return list(each_sentence(text))
+
+
+def each_sentence(text: str) -> Iterator[tuple[int, int]]:
+    """As `sentences`, for a caller that may not need them all."""
     for line in _LINE.finditer(text):
-        start = line.start()
-        for end in [*(line.start() + end for end in _ends(line[0])), line.end()]:
+        start = offset = line.start()
+        for end in [*(offset + end for end in _ends(line[0])), line.end()]:
             piece = text[start:end]
             if piece.strip():
-                spans.append((end - len(piece.lstrip()), start + len(piece.rstrip())))
+                yield end - len(piece.lstrip()), start + len(piece.rstrip())
             start = end
-    return spans
 
 
 def _ends(line: str) -> Iterator[int]:
+    if not (first_stop := _STOP.search(line)) or first_stop.end("marks") == len(line):
+        return
     struck = notation.struck(line)
     tails = dict([*notation.marks(line), *((end - 2, end) for _, end in struck)])
     line = notation.masked(line, notation.formulas(line), "$")
@@ -124,7 +134,7 @@ def _is_end(line: str, stop: re.Match[str], end: int) -> bool:
 
 
 def _is_chinese_stop(before: str, marks: str, after: str) -> bool:
-    if any(mark in marks for mark in "。｡！？"):
+    if marks.strip(".!?…"):
         return True
     if marks == ".":
         # 报告.pdf and 3.中文 are not sentence ends.
@@ -133,11 +143,10 @@ def _is_chinese_stop(before: str, marks: str, after: str) -> bool:
 
 
 def _full_stop_ends(before: str, after: str) -> bool:
-    match = _LAST_WORD.search(before)
-    word = match[0] if match else ""
+    word = before[len(before.rstrip(_LETTERS_AND_DOTS)) :].lstrip(".")
     if _TITLE.fullmatch(word) or (_BEFORE_NUMBER.fullmatch(word) and after[0].isdigit()):
         return False
-    is_suffix = match and before[: match.start()][-1:].isdigit()
+    is_suffix = word and before[: -len(word)][-1:].isdigit()
     if not is_suffix and (_INITIALS.fullmatch(word) or _ABBREVIATION.fullmatch(word)):
         return _opens_sentence(after)
     return True

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from gatework.text.lazy_pattern import lazy_pattern
+
 _SIGNS = {
     "times": "×",
     "cdot": "·",
@@ -22,19 +24,19 @@ _SIGNS = {
     **dict.fromkeys((",", ";", ":", " ", "\\", "quad", "qquad"), " "),
     **dict.fromkeys(("!", "left", "right", "displaystyle", "textstyle", "rm", "bf", "it"), ""),
 }
-_TYPEFACE = re.compile(r"(?:math|text)(?:rm|bf|it|sf|tt|normal)?|operatorname|mbox|boldsymbol")
-_COMMAND = re.compile(r"\\(?:([A-Za-z]+) ?|(.))")
-_FRACTION = re.compile(r"\\[dt]?frac ?\{(\w{1,9})\} ?\{(\w{1,9})\}")
-_THOUSANDS = re.compile(r"(?<=\d)(?:\{,\}|\\,)(?=\d{3}(?!\d))")
-_SCRIPT = re.compile(r" ?([\^_]) ?(?:\{((?:[^{}]|\{[^{}]{0,40}\}){1,60})\}|(\d+|[^\s{]))")
+_TYPEFACE = lazy_pattern(r"(?:math|text)(?:rm|bf|it|sf|tt|normal)?|operatorname|mbox|boldsymbol")
+_COMMAND = lazy_pattern(r"\\(?:([A-Za-z]+) ?|(.))")
+_FRACTION = lazy_pattern(r"\\[dt]?frac ?\{(\w{1,9})\} ?\{(\w{1,9})\}")
+_THOUSANDS = lazy_pattern(r"(?<=\d)(?:\{,\}|\\,)(?=\d{3}(?!\d))")
+_SCRIPT = lazy_pattern(r" ?([\^_]) ?(?:\{((?:[^{}]|\{[^{}]{0,40}\}){1,60})\}|(\d+|[^\s{]))")
 
-_TEXT_ONLY = re.compile(
+_TEXT_ONLY = lazy_pattern(
     r"[`@]|://|www\.|(?<!\\)[%$]|\\(?:text[a-z]*|mbox) ?\{[^{}]*\|"
     r"|\\(?:href|url|includegraphics|html[A-Z][a-z]*|style|class|cssId|data|bbox|unicode|mmlToken"
     r"|require|[egx]?def|let|(?:re)?new(?:command|environment)|DeclareMathOperator)(?![A-Za-z])"
 )
-_COLUMNS = re.compile(r"\\begin\{array\} ?\{[lcr| ]{1,80}\}")
-_BAR = re.compile(r"\\.|\|")
+_COLUMNS = lazy_pattern(r"\\begin\{array\} ?\{[lcr| ]{1,80}\}")
+_BAR = lazy_pattern(r"\\.|\|")
 _BARS = {"|": r"\vert ", r"\|": r"\Vert "}
 
 

@@ -1,18 +1,38 @@
 """The words that carry a text's meaning."""
 
-import re
 import unicodedata
+from operator import add
 
 from gatework.text.language import HAN
+from gatework.text.lazy_pattern import lazy_pattern
 from gatework.text.normal_form import plain
 
-_RUN = re.compile(f"([{HAN}]+)|[^\\W{HAN}]+")
+_RUN = lazy_pattern(f"([{HAN}]+)|([^\\W{HAN}]+)")
+_SIGNS_AS_SPACES = bytes(c if bytes([c]).isalnum() or c == ord("_") else 32 for c in range(256))
 
 
 def words(text: str) -> list[str]:
     """Return folded words for comparing texts. Chinese gives overlapping pairs of characters."""
+    folded = unicodedata.normalize("NFKC", plain(text)).casefold()
+    if folded.isascii():
+        return _ascii_words(folded)
     found: list[str] = []
-    for match in _RUN.finditer(unicodedata.normalize("NFKC", plain(text)).casefold()):
-        run = match[0]
-        found += [run[i : i + 2] for i in range(max(1, len(run) - 1))] if match[1] else [run]
+    for han, other in _RUN.findall(folded):
+        if len(han) > 1:
+            found += map(add, han, han[1:])
+        else:
+            found.append(han or other)
     return found
+
+
+def length_in_words(text: str) -> float:
+    """Measure both languages on one scale: a word is about 1.7 Chinese characters."""
+    if text.isascii():
+        return len(_ascii_words(text))
+    runs = _RUN.findall(text)
+    chinese = [han for han, _ in runs if han]
+    return len(runs) - len(chinese) + sum(map(len, chinese)) / 1.7
+
+
+def _ascii_words(text: str) -> list[str]:
+    return text.encode().translate(_SIGNS_AS_SPACES).decode().split()

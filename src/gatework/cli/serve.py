@@ -3,16 +3,19 @@
 import os
 import re
 import secrets
+import signal
 import sys
 import threading
 from contextlib import suppress
 from pathlib import Path
+from types import FrameType
 from typing import Annotated
 from urllib.parse import quote
 
 import typer
 
 from gatework.cli.session import Session
+from gatework.system.interruption import end_soon
 from gatework.types import Phrase, Refused
 
 _OPEN = Phrase(
@@ -45,7 +48,15 @@ def serve(
     if not re.fullmatch("[!-~]+", token):
         raise Refused(_TOKEN)
     gatework = AsyncGatework(**session.settings)
-    server = Server(create_app(gatework, token, allow or []))
+
+    class SoonStopped(Server):
+        def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+            # Here, since a step that computes may keep the loop from ever shutting down.
+            super().handle_exit(sig, frame)
+            if sig == signal.SIGINT:
+                end_soon(0)
+
+    server = SoonStopped(create_app(gatework, token, allow or []))
 
     async def run() -> None:
         async with gatework:

@@ -17,6 +17,7 @@ from typing import TypeAlias
 from gatework.sources import failures
 from gatework.sources.cache import from_json
 from gatework.sources.failures import NotRead
+from gatework.system.interruption import killed_at_the_end
 from gatework.types import Document, Json, Phrase
 
 _Worker: TypeAlias = "subprocess.Popen[bytes]"
@@ -64,7 +65,8 @@ class Pool:
         watcher = threading.Thread(target=watch)
         watcher.start()
         try:
-            line = _exchange(worker, data, request, stirred.set)
+            with killed_at_the_end(worker.kill):
+                line = _exchange(worker, data, request, stirred.set)
         finally:
             ended.set()
             stirred.set()

@@ -9,14 +9,15 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Literal, ParamSpec, TypeAlias, TypeVar
 
+from gatework.system.interruption import killed_at_the_end
 from gatework.system.process_tree import ProcessTree
 from gatework.system.programs import command_line
 from gatework.types import Refused
@@ -88,7 +89,8 @@ class NotStarted(Exception):
 
 def run(program: Program, *, interruptible: bool = False) -> Finished:
     """Run it, or raise `NotStarted`. If `interruptible`, a cancelled `in_thread` stops it."""
-    with _Running(program, _cancelled.get() if interruptible else None) as running:
+    cancelled = _cancelled.get() if interruptible else None
+    with _Running(program, cancelled).ending_with_the_block() as running:
         while not running.is_over():
             running.wait()
     return running.result()
@@ -96,7 +98,7 @@ def run(program: Program, *, interruptible: bool = False) -> Finished:
 
 async def run_async(program: Program) -> Finished:
     """As `run`. Cancelling the task ends the program."""
-    with _Running(program, None) as running:
+    with _Running(program, None).ending_with_the_block() as running:
         while not running.is_over():
             await asyncio.sleep(_POLL_SECONDS)
     return running.result()
@@ -142,10 +144,15 @@ class _Running:
         self._stopped: Stopped | None = None
         self._ended_at: float | None = None
 
-    def __enter__(self) -> "_Running":
-        return self
+    @contextmanager
+    def ending_with_the_block(self) -> Iterator["_Running"]:
+        with killed_at_the_end(self._kill_if_running):
+            try:
+                yield self
+            finally:
+                self._kill_if_running()
 
-    def __exit__(self, *_: object) -> None:
+    def _kill_if_running(self) -> None:
         if self._ended_at is None:
             self._tree.kill()
 

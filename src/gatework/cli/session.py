@@ -14,11 +14,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from gatework.cli.language import choose_language
+from gatework.cli.lazy_commands import with_commands
 from gatework.cli.output import Output
 from gatework.cli.parser import Command, Group
 from gatework.cli.progress import delays_as_lines
 from gatework.runtime.senders import sent_by
 from gatework.system.files import SYSTEM_ERROR
+from gatework.system.interruption import end_soon
 from gatework.text.charset import decode
 from gatework.types import (
     GateworkError,
@@ -168,16 +170,24 @@ def add_commands(
     ) -> None:
         before.update(flags)
 
-    app.callback()(_with_flags(root, [inspect.signature(root).parameters["version"]]))
-    for panel, commands in panels.items():
-        for command in commands:
-            register = app.command(rich_help_panel=panel, cls=parsers.get(command, Command))
-            register(_as_command(command, before))
-    for name, (help, commands) in groups.items():
+    def add_command(command: Any, panel: str, to: typer.Typer) -> None:
+        register = to.command(rich_help_panel=panel, cls=parsers.get(command, Command))
+        register(_as_command(command, before))
+
+    def add_group(name: str, help: str, commands: Sequence[Any], to: typer.Typer) -> None:
         group = typer.Typer(help=help, cls=Group)
-        app.add_typer(group, name=name, rich_help_panel="Set up")
+        to.add_typer(group, name=name, rich_help_panel="Set up")
         for command in commands:
             group.command(command.__name__.lstrip("_"), cls=Command)(_as_command(command, before))
+
+    app.callback()(_with_flags(root, [inspect.signature(root).parameters["version"]]))
+    adders: dict[str, Callable[[typer.Typer], None]] = {}
+    for panel, commands in panels.items():
+        for command in commands:
+            adders[command.__name__] = functools.partial(add_command, command, panel)
+    for name, (help, commands) in groups.items():
+        adders[name] = functools.partial(add_group, name, help, commands)
+    app.info.cls = with_commands(adders)
 
 
 def _version(asked: bool) -> None:
@@ -208,9 +218,13 @@ def _as_command(command: Callable[..., None], before: Mapping[str, Any]) -> Any:
             except (typer.Exit, typer.Abort):
                 raise
             except (Exception, KeyboardInterrupt) as error:
-                if flags.debug:
-                    raise
-                raise typer.Exit(_explain(session, error)) from None
+                try:
+                    if flags.debug:
+                        raise
+                    raise typer.Exit(_explain(session, error)) from None
+                finally:
+                    if isinstance(error, KeyboardInterrupt):
+                        end_soon(_INTERRUPTED)
 
     return _with_flags(call, list(inspect.signature(command).parameters.values())[1:])
 

@@ -1,4 +1,3 @@
-from .backends import COMMAND_TIMEOUT_SECONDS as COMMAND_TIMEOUT_SECONDS
 from .backends import probe as probe
 from .briefs import fault_in as fault_in
 from .budget_meter import Meter as Meter
@@ -21,6 +20,7 @@ from .messages import ContextTooSmall as ContextTooSmall
 from .messages import OnText as OnText
 from .messages import ToolSpec as ToolSpec
 from .prices import price as price
+from .providers import COMMAND_TIMEOUT_SECONDS as COMMAND_TIMEOUT_SECONDS
 from .providers import MODEL_TIMEOUT_SECONDS as MODEL_TIMEOUT_SECONDS
 from .providers import PROVIDERS as PROVIDERS
 from .providers import ModelChoice as ModelChoice

@@ -13,7 +13,14 @@ from gatework.agents.command_model import CommandModel
 from gatework.agents.context_limits import ContextLimit
 from gatework.agents.conversations import TurnRef
 from gatework.agents.messages import Backend, Message, OnText, Request, Response
-from gatework.agents.providers import Endpoint, ModelChoice, check_model, endpoint, need_model
+from gatework.agents.providers import (
+    COMMAND_TIMEOUT_SECONDS,
+    Endpoint,
+    ModelChoice,
+    check_model,
+    endpoint,
+    need_model,
+)
 from gatework.agents.rate_limits import RateLimits
 from gatework.agents.remote_model import RemoteModel
 from gatework.agents.scripted_model import ScriptedModel, read_script
@@ -22,7 +29,6 @@ from gatework.agents.throttle import Throttle
 from gatework.store import Database
 from gatework.types import Halt, Json, Refused
 
-COMMAND_TIMEOUT_SECONDS = 300
 _PROBE_SECONDS = _LANDING_SECONDS = 120
 
 

@@ -96,7 +96,7 @@ class InvalidCard(Refused):
         super().__init__("\n".join(map(str, problems)))
 
 
-def parse_card(text: str, file: str | Path) -> Card:
+def parse_card(text: str, file: str | Path, *, check_schemas: bool = True) -> Card:
     """Return the card, named after its file, or raise `InvalidCard` with every problem in it."""
     file = str(file)
     text = text.removeprefix("\ufeff").replace("\r\n", "\n")
@@ -107,7 +107,7 @@ def parse_card(text: str, file: str | Path) -> Card:
     body_line = text.count("\n") - body.count("\n") + 1
     problems = [
         Problem(file, lines.get(name, 1), code, say(message))
-        for name, code, message in _field_faults(fields, Path(file).stem)
+        for name, code, message in _field_faults(fields, Path(file).stem, check_schemas)
     ]
     headings = {found.strip() for found in _HEADING.findall(_FENCED.sub("", body))}
     problems += [
@@ -150,7 +150,9 @@ def _load(source: str, file: str) -> tuple[dict[str, Json], dict[str, int]]:
     return fields, {key: lines[(key,)] + 1 for key in fields}
 
 
-def _field_faults(fields: dict[str, Json], agent: str) -> Iterator[tuple[str, str, Phrase]]:
+def _field_faults(
+    fields: dict[str, Json], agent: str, check_schemas: bool
+) -> Iterator[tuple[str, str, Phrase]]:
     if "description" not in fields:
         yield "description", "missing-field", messages.NO_DESCRIPTION
     for name, value in fields.items():
@@ -161,7 +163,7 @@ def _field_faults(fields: dict[str, Json], agent: str) -> Iterator[tuple[str, st
             if not value.isidentifier():
                 yield name, "bad-output-model", messages.NOT_A_CLASS_NAME.fill(value=value)
         elif name in ("input", "output"):
-            if fault := schema_fault(value):
+            if check_schemas and (fault := schema_fault(value)):
                 yield name, "bad-schema", messages.BAD_SCHEMA.fill(name=name, fault=fault)
         elif agent == VERIFIER and name in ("tools", "knowledge", "memory") and value:
             yield name, "bad-field", messages.NOT_FOR_VERIFIER.fill(name=name)

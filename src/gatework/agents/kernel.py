@@ -14,14 +14,20 @@ from weakref import WeakValueDictionary
 
 from gatework.agents import prompts
 from gatework.agents.answer_language import asked_for
-from gatework.agents.backends import COMMAND_TIMEOUT_SECONDS, Backends
+from gatework.agents.backends import Backends
 from gatework.agents.briefs import Replies
 from gatework.agents.cards import VERIFIER, Card
 from gatework.agents.conversations import Caller, ConversationRecord, Reply, Usage
 from gatework.agents.loop import Loop, room
 from gatework.agents.messages import ContextTooSmall, OnText
 from gatework.agents.pictures import attach
-from gatework.agents.providers import MODEL_TIMEOUT_SECONDS, ModelChoice, need_model, preferring
+from gatework.agents.providers import (
+    COMMAND_TIMEOUT_SECONDS,
+    MODEL_TIMEOUT_SECONDS,
+    ModelChoice,
+    need_model,
+    preferring,
+)
 from gatework.agents.records import Records
 from gatework.agents.tool_result_pages import NEXT_PAGE
 from gatework.agents.tools import Tool

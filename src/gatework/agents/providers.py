@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 from gatework.types import Phrase, Refused
 
 MODEL_TIMEOUT_SECONDS = 600
+COMMAND_TIMEOUT_SECONDS = 300
 
 _NO_MODEL = Phrase(
     "This needs a model, and none is chosen. Pass --model, or run `gatework setup`.",

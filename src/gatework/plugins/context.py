@@ -10,19 +10,15 @@ from gatework import sources
 from gatework.effects import Proposal
 from gatework.effects.gone_folders import require_folder
 from gatework.flow import evaluate, job_id
-from gatework.plugins import page_check, proposals, questions, source_access, verifier
+from gatework.plugins import proposals, questions, source_access, tools, verifier
 from gatework.plugins.ledger import Ledger
 from gatework.plugins.own_words import RelayedWords, own_words
 from gatework.plugins.policy.grants import refuse_agent, refuse_kind
 from gatework.plugins.policy.placement import has_local_tools
 from gatework.plugins.questions import Item, Result
 from gatework.plugins.running_step import RunningStep
-from gatework.plugins.tools import Answer, Toolbox
-from gatework.plugins.workspaces import Workspaces
-from gatework.plugins.workspaces.trees import Workspace
 from gatework.plugins.write_once_values import Reservations
 from gatework.sources import limits
-from gatework.sources.http_get import Fetcher, servers_in
 from gatework.sources.stamps import stamp_of
 from gatework.types import (
     Claim,
@@ -45,6 +41,8 @@ from gatework.types import (
 
 if TYPE_CHECKING:
     from gatework.library import Library
+    from gatework.plugins.workspaces import Workspaces
+    from gatework.plugins.workspaces.trees import Workspace
 
 _INCOMPLETE = Phrase(
     "{missing} Raise `limits` in its card.", "{missing} 请调高其卡片中的 `limits`。"
@@ -131,8 +129,10 @@ class Context:
         return Ledger(self._step.services.db, self._step.skill, self.run_id)
 
     @property
-    def workspaces(self) -> Workspaces:
+    def workspaces(self) -> "Workspaces":
         """Edit and test a repository's files without touching the repository."""
+        from gatework.plugins.workspaces import Workspaces
+
         self._step.need_machine("ctx.workspaces")
         return Workspaces(self._step.services.db, self._step.call, self._step.services.folder_of)
 
@@ -150,9 +150,9 @@ class Context:
         locations: Sequence[str],
         *,
         exclude: Sequence[Path] = (),
-        selection: sources.Selection | None = None,
+        selection: "sources.Selection | None" = None,
         join_highlights: bool = False,
-    ) -> sources.Collection:
+    ) -> "sources.Collection":
         """List the sources at `locations`. Gatework's own home is never one of them.
 
         With `join_highlights`, Readwise's CSV gives its highlights to the sources that they are of.
@@ -188,13 +188,15 @@ class Context:
         public_only: bool = False,
         timeout_seconds: float = limits.FETCH_SECONDS,
         most_bytes: int = limits.MAX_FETCHED_BYTES,
-    ) -> sources.Fetched:
+    ) -> "sources.Fetched":
         """GET an address without a browser. Any status but success and 304 raises.
 
         A private server must be one that the user typed, or named in this skill's settings.
         For an address that someone else wrote, `trusting` narrows those to the servers of these
         addresses, and `public_only` refuses every private server, even with `allow_private`.
         """
+        from gatework.sources.http_get import Fetcher, servers_in
+
         self._step.need_machine("ctx.fetch")
         trusted = servers_in([self._step.settings.typed, dict(self.settings)])
         if trusting is not None:
@@ -207,8 +209,10 @@ class Context:
         )
         return await fetcher.get(url, etag=etag, modified=modified)
 
-    async def look(self, ws: Workspace, page: str = "index.html") -> Look:
+    async def look(self, ws: "Workspace", page: str = "index.html") -> Look:
         """Open a page of `ws` in a browser that can reach nothing else, and check it."""
+        from gatework.plugins import page_check
+
         self._step.need_machine("ctx.look")
         return await page_check.look(self._step.services, self._step.call, ws, page)
 
@@ -231,11 +235,11 @@ class Context:
         input: dict[str, Json] | str,
         *,
         grants: Mapping[str, Path] = {},
-        workspace: Workspace | None = None,
+        workspace: "Workspace | None" = None,
         knowledge: Mapping[str, Path] = {},
         pictures: Sequence[Picture] = (),
         library: "Library | None" = None,
-    ) -> Answer:
+    ) -> "tools.Answer":
         """Let an agent work in a conversation of its own. Proposing its drafts is up to the caller.
 
         `grants` names each file or folder that it may read. It sees the names, never the paths.
@@ -245,7 +249,7 @@ class Context:
         """
         refuse_agent(self._step.call, agent)
         step = self._step
-        toolbox = Toolbox(
+        toolbox = tools.Toolbox(
             step.services,
             step.registry,
             step.settings.model,

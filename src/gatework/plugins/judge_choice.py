@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from gatework.agents import ModelChoice, check_model, key_variable, probe
+from gatework import agents
+from gatework.agents import ModelChoice, check_model, key_variable
 from gatework.types import Halt, Phrase, Refused
 
 _KEY, _OWN_KEY = "GATEWORK_API_KEY", "GATEWORK_VERIFIER_API_KEY"
@@ -73,7 +74,7 @@ class JudgeChoice:
 
     async def probe(self, environ: Mapping[str, str]) -> None:
         with self.naming_its_settings():
-            await probe(self.model, WithOwnKey(environ) if self.own_server else environ)
+            await agents.probe(self.model, WithOwnKey(environ) if self.own_server else environ)
 
     @contextmanager
     def naming_its_settings(self) -> Iterator[None]:

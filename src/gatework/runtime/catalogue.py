@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from gatework.agents import InvalidCard
+from gatework.agents import InvalidCard, parse_card
 from gatework.flow import InvalidWorkflow, Workflow
 from gatework.plugins import tools
 from gatework.plugins.registry.plugins import Registry
@@ -12,7 +12,6 @@ from gatework.plugins.registry.skills import (
     VERIFIER,
     Skill,
     installed_skills,
-    read_card,
     refuse_verifier,
 )
 from gatework.plugins.registry.workflows import (
@@ -77,7 +76,8 @@ class Catalogue:
         for file in files:
             try:
                 if file.suffix == ".md":
-                    card, registry = read_card(file), self.registry(Skill.around(file))
+                    card = parse_card(read_text(file), file)
+                    registry = self.registry(Skill.around(file))
                     if not file.samefile(VERIFIER):
                         refuse_verifier(file.stem)
                     yield from tools.card_problems(card, registry, servers)

@@ -93,18 +93,22 @@ def go_on_starting(home: Home, run: str) -> None:
 
 def metered(home: Home, record: RunRecord) -> tuple[Meters, RunStep]:
     """Return what runs the steps of a run, and its meter, which the caller closes."""
-    from gatework.plugins.context import Context
-    from gatework.plugins.running_step import RunningStep
-
     settings, registry = RunSettings.from_json(record.settings), home.registry_of(record)
     services, meter = home.services, Meters(home.db, record.id, home.settings.concurrency)
     remarks = StepRemarks(home.db)
 
     async def run_step(call: StepCall) -> Json:
+        plugin = registry.plugin(call.uses)
+        if not plugin.needs_context:
+            async with meter.step(call):
+                return await plugin.run(None, call.arguments)
+        from gatework.plugins.context import Context
+        from gatework.plugins.running_step import RunningStep
+
         step = RunningStep(services, registry, settings, call)
         try:
             async with meter.step(call):
-                result = await registry.plugin(call.uses).run(Context(step), call.arguments)
+                result = await plugin.run(Context(step), call.arguments)
         except Waiting:
             remarks.keep(call, step.remarks)
             raise

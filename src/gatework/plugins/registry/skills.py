@@ -94,7 +94,8 @@ def refuse_verifier(agent: str) -> None:
 
 
 def read_card(path: Path) -> Card:
-    return _parse_card(read_text(path), str(path))
+    """The schemas of a built-in card are left to `gatework check`, as that work is slow."""
+    return _parse_card(read_text(path), str(path), check_schemas=not path.is_relative_to(BUILT_IN))
 
 
 _parse_card = lru_cache(maxsize=64)(parse_card)

@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+import os
 import re
 import subprocess
 import sys
@@ -148,6 +149,11 @@ RECEIPT = '[tool]\nrequirements = [{name = "gatework", extras = ["verify"]}, {na
     ("origin", "tool", "expected"),
     [
         (GIT, False, '-m pip install "gatework[media] @ git+https://example.org/g.git"'),
+        (
+            GIT | {"url": "file:///src/g"},
+            False,
+            '"av>=14"' if os.name == "nt" else '"gatework[media] @ git+file://localhost/src/g"',
+        ),
         ({"dir_info": {"editable": True}}, False, '-m pip install -e "{clone}[media]"'),
         ({"dir_info": {}}, True, 'uv tool install "{clone}[media,verify]" --with mine'),
         ({"url": "file:///gone.whl", "archive_info": {}}, False, '-m pip install "av>=14"'),

@@ -69,6 +69,13 @@ def wheel(repository, tmp_path_factory):
     return built
 
 
+def by_git(repository):
+    """The manual's form for extras, with none in the brackets, since each takes long to install."""
+    if os.name == "nt":
+        return f"git+{repository.as_uri()}"
+    return f"gatework[] @ git+{repository.as_uri().replace('file:///', 'file://localhost/')}"
+
+
 def with_pip(source, folder, pins):
     call(sys.executable, "-m", "venv", "venv", cwd=folder)
     programs = folder / "venv" / ("Scripts" if os.name == "nt" else "bin")
@@ -86,7 +93,7 @@ def with_uv_tool(source, folder, pins):
 @pytest.fixture(
     scope="session",
     params=[
-        pytest.param(way, marks=pytest.mark.xdist_group(way)) for way in ("pip-wheel", "uv-git")
+        pytest.param(way, marks=pytest.mark.xdist_group(way)) for way in ("pip-git", "uv-wheel")
     ],
 )
 def program(request, repository, tmp_path_factory):
@@ -94,10 +101,10 @@ def program(request, repository, tmp_path_factory):
     folder, pins = tmp_path_factory.mktemp("安装"), ()
     if not request.config.getoption("unpinned"):
         pins = ("--constraint", repository / "constraints.txt")
-    if request.param == "pip-wheel":
-        programs = with_pip(request.getfixturevalue("wheel"), folder, pins)
+    if request.param == "pip-git":
+        programs = with_pip(by_git(repository), folder, pins)
     else:
-        programs = with_uv_tool(f"git+{repository.as_uri()}", folder, pins)
+        programs = with_uv_tool(request.getfixturevalue("wheel"), folder, pins)
     return shutil.which("gatework", path=programs)
 
 

@@ -12,7 +12,7 @@ from mcp import Client, StdioServerParameters
 from support.notes import RISE
 
 
-@pytest.mark.xdist_group("pip-wheel")
+@pytest.mark.xdist_group("uv-wheel")
 def test_the_wheel_holds_the_package_the_examples_and_the_licences(wheel, repository):
     def files(folder, prefix):
         found = (path for path in (repository / folder).rglob("*") if path.is_file())
@@ -132,3 +132,4 @@ def test_a_worker_without_the_cluster_extra_says_what_to_install(gatework):
         }
         said = gatework("worker", env=cluster, status=2).stderr
     assert "install" in said and "[cluster]" in said
+    assert "git+file:///" not in said

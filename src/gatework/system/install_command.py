@@ -10,6 +10,9 @@ import shutil
 import sys
 from pathlib import Path
 
+# The pip of Python 3.11 refuses `NAME @ git+file:///PATH`, for want of a host.
+_HOSTLESS = "+file:///"
+
 
 def install_command(*extras: str) -> str:
     """Return the command that adds these extras, and keeps those that are installed."""
@@ -31,7 +34,9 @@ def install_command(*extras: str) -> str:
         if target := _target(record, sorted({*own.get("extras", ()), *extras})):
             also = "".join(f" --with {each['name']}" for each in added)
             return f"uv tool install {target}{also}"
-    target = _target(record, sorted(extras)) or " ".join(needs)
+    target = _target(record, sorted(extras))
+    if not target or _HOSTLESS in target:
+        target = " ".join(needs)
     if Path(sys.prefix, "pipx_metadata.json").is_file():
         return f"pipx runpip gatework install {target}"
     if (installed.read_text("INSTALLER") or "").strip() == "uv":
@@ -62,6 +67,9 @@ def _target(record: str | None, extras: list[str]) -> str | None:
     if vcs := origin.get("vcs_info"):
         revision = vcs.get("requested_revision")
         url = f"{vcs['vcs']}+{url}" + (f"@{revision}" if revision else "")
+        # Git for Windows takes any host for a network share.
+        if sys.platform != "win32":
+            url = url.replace(_HOSTLESS, "+file://localhost/")
     elif url.startswith("file:"):
         path = url2pathname(urlsplit(url).path)
         editable = "-e " if origin.get("dir_info", {}).get("editable") else ""

@@ -1,16 +1,17 @@
 """The sentences of a document that say something, apart from the furniture around them."""
 
 import re
-from collections.abc import Container, Iterator
+import string
+from collections.abc import Callable, Container, Iterator
 
 from gatework.text import notation, sentence_kinds
 from gatework.text.language import HAN
 from gatework.text.normal_form import plain
-from gatework.text.sentences import sentences
+from gatework.text.sentences import each_sentence
+from gatework.text.words import length_in_words as length_in_words
 from gatework.types import Document
 
 _HAN = re.compile(f"[{HAN}]")
-_WORD = re.compile(f"[^\\W{HAN}]+")
 _BLOCK = re.compile(r"[^\n]+(?:\n[^\n]+)*")
 _FENCED = re.compile(r"^(```|~~~).*?(?:^\1|\Z)", re.MULTILINE | re.DOTALL)
 _BULLET = re.compile(
@@ -23,6 +24,7 @@ _DATELINE = re.compile(
 )
 _FINISHED = re.compile(r"""[。｡.!！?？][”’」』）"')\]]*$""")
 _QUESTION_OR_LEAD_IN = re.compile(r"""(?:[?？][!！]?[”’」"')）]*|[:：,，、]|…|\.\.\.)$""")
+_ASCII_LETTERS = string.ascii_letters.encode()
 _FEWEST_WORDS = 4
 _LONGEST_CHARS = 600
 _WIDEST_WRAP = 130
@@ -34,45 +36,58 @@ def statements(document: Document, *, others: bool = False) -> list[tuple[int, i
     Footnotes, sentences with struck words and those that are mostly formula never count.
     Comments and other people's answers count only with `others`.
     """
+    return list(each_statement(document, others=others))
+
+
+def each_statement(
+    document: Document, *, others: bool = False, only: Callable[[str], object] = bool
+) -> Iterator[tuple[int, int]]:
+    """As `statements`, for a caller that needs the first few, or `only` those of some wording."""
     kinds = ("code", "table") if others else ("code", "table", "comment", "answer")
-    text = _unwrap(_without_footnotes(_without_blocks(document, kinds)))
+    text = _unwrap(_without_footnotes(_without_fenced(without_blocks(document, kinds))))
     headings = {mark.offset for mark in document.marks if mark.kind == "heading"}
     labels = {mark.label for mark in document.marks if mark.kind == "heading"}
-    found = []
     in_references = False
-    for start, end in sentences(text):
+    for start, end in each_sentence(text):
         sentence = text[start:end]
-        if sentence_kinds.REFERENCES.match(sentence) and start > len(text) / 2:
+        if start > len(text) / 2 and sentence_kinds.REFERENCES.match(sentence):
             in_references = True
         elif start in headings or sentence in labels:
             in_references = False
         elif not in_references:
             prefix = _BULLET.match(sentence) or _DATELINE.match(sentence)
-            skip = prefix.end() if prefix else 0
-            if _is_statement(sentence[skip:]):
-                found.append((start + skip, end))
-    # A note with no title of its own may have been named after its only line.
-    return [(a, b) for a, b in found if text[a:b] != document.title or is_finished(text[a:b])]
-
-
-def length_in_words(sentence: str) -> float:
-    """Measure both languages on one scale: a word is about 1.7 Chinese characters."""
-    return len(_WORD.findall(sentence)) + len(_HAN.findall(sentence)) / 1.7
+            said = sentence[prefix.end() :] if prefix else sentence
+            # A note with no title of its own may have been named after its only line.
+            is_title = said == document.title and not is_finished(said)
+            if not is_title and only(document.text[end - len(said) : end]) and _is_statement(said):
+                yield end - len(said), end
 
 
 def is_finished(sentence: str) -> bool:
     """Say whether `sentence` ends in the punctuation that ends one."""
+    if sentence.endswith((".", "。")):
+        return True
     return bool(_FINISHED.search(notation.without_last_marks(sentence)[-40:]))
+
+
+def without_blocks(document: Document, kinds: Container[str]) -> str:
+    """Return the text with those kinds of block blanked out, which keeps every offset."""
+    spans, reached = [], 0
+    for start, end in sorted((b.start, b.end) for b in document.blocks if b.kind in kinds):
+        if end > max(start, reached):
+            spans.append((max(start, reached), end))
+            reached = end
+    return notation.masked(document.text, spans, "\n")
 
 
 def _is_statement(sentence: str) -> bool:
     if len(sentence) > _LONGEST_CHARS or notation.struck(sentence):
         return False
-    formulas = notation.formulas(sentence)
-    displayed = any(sentence.startswith("$$", start) for start, _ in formulas)
-    if displayed or sum(end - start for start, end in formulas) > len(sentence) / 2:
-        return False
-    if any(start == 0 for start, _ in notation.marks(sentence)):
+    if formulas := notation.formulas(sentence):
+        displayed = any(sentence.startswith("$$", start) for start, _ in formulas)
+        if displayed or sum(end - start for start, end in formulas) > len(sentence) / 2:
+            return False
+    if (marks := notation.marks(sentence)) and marks[0][0] == 0:
         return False
     # A formula reads as one word, and its braces are no sign of code.
     for start, end in reversed(formulas):
@@ -83,27 +98,22 @@ def _is_statement(sentence: str) -> bool:
 def _is_prose(sentence: str) -> bool:
     return (
         length_in_words(sentence) >= _FEWEST_WORDS
-        and sum(map(str.isalpha, sentence)) > len(sentence) * 0.4
+        and _letters_in(sentence) > len(sentence) * 0.4
         and not _QUESTION_OR_LEAD_IN.search(sentence[-8:])
-        and not any(
-            pattern.search(sentence)
-            for pattern in (
-                sentence_kinds.CODE,
-                sentence_kinds.FURNITURE,
-                sentence_kinds.TO_A_MODEL,
-                sentence_kinds.TO_THE_READER,
-            )
-        )
+        and not sentence_kinds.NO_PROSE.found_in(sentence)
     )
 
 
-def _without_blocks(document: Document, kinds: Container[str]) -> str:
-    """Blank out those kinds of block, which keeps every offset."""
-    characters = list(document.text)
-    for block in document.blocks:
-        if block.kind in kinds:
-            characters[block.start : block.end] = "\n" * (block.end - block.start)
-    return _FENCED.sub(lambda code: "\n" * len(code[0]), "".join(characters))
+def _letters_in(sentence: str) -> int:
+    if sentence.isascii():
+        return len(sentence) - len(sentence.encode().translate(None, _ASCII_LETTERS))
+    return sum(map(str.isalpha, sentence))
+
+
+def _without_fenced(text: str) -> str:
+    if "```" not in text and "~~~" not in text:
+        return text
+    return _FENCED.sub(lambda code: "\n" * len(code[0]), text)
 
 
 def _without_footnotes(text: str) -> str:
@@ -125,6 +135,9 @@ def _unwrap(text: str) -> str:
 
 
 def _rejoined(lines: list[str]) -> Iterator[str]:
+    if len(lines) == 1 or max(map(len, lines)) > _WIDEST_WRAP:
+        yield "\n".join(lines)
+        return
     widths = [len(line) + len(_HAN.findall(line)) for line in lines]
     widest = max(widths)
     wrapped = 40 <= widest <= _WIDEST_WRAP and is_finished(lines[-1].rstrip())

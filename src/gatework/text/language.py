@@ -4,16 +4,18 @@ from gatework.text.lazy_pattern import lazy_pattern
 from gatework.types import Language
 
 HAN = r"\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff"
-_HAN = lazy_pattern(f"[{HAN}]")
+_HAN = lazy_pattern(f"[{HAN}][{HAN}]*")
 _KANA_OR_HANGUL = lazy_pattern(r"[\u3041-\u3096\u30a1-\u30fa\uac00-\ud7a3]")
-_LATIN_WORD = lazy_pattern(r"[A-Za-z]{2,}")
+_LATIN_WORD = lazy_pattern(r"[A-Za-z][A-Za-z]+")
 _SAMPLE_CHARS = 20_000
 
 
 def language_of(text: str) -> Language:
     """Return `zh` for mostly Chinese text, else `en`."""
     sample = text[:_SAMPLE_CHARS]
-    han = len(_HAN.findall(sample))
+    han = 0 if sample.isascii() else sum(map(len, _HAN.findall(sample)))
+    if not han:
+        return "en"
     # Japanese and Korean borrow Chinese characters, but never write for long without their own.
     if len(_KANA_OR_HANGUL.findall(sample)) > han / 5:
         return "en"

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from gatework.text.language import HAN
+from gatework.text.lazy_pattern import lazy_pattern
 
 Span = tuple[int, int]
 
@@ -16,10 +17,10 @@ LOWERED = "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎"
 _DISPLAY = r"(?<![\\$])\$\$(?![\s$])(?:(?!\$\$).)++(?<=\S)\$\$"
 _INLINE = r"(?<!\\)\$(?!\s)(?P<tex>(?:\\.|[^$\\\n])++)(?<=\S)\$"
 # In one pattern, since tildes are spaces inside a formula and a price may be struck.
-_STRUCK_OR_FORMULA = re.compile(rf"~~(?!\s)(?:(?!~~).)++(?<=\S)~~|{_DISPLAY}|{_INLINE}")
-_TEX_SIGN = re.compile(r"\\[A-Za-z]|\^|^_|_\{")
-_PROSE = re.compile(rf"[{HAN}，。、；]|[A-Za-z]{{3}},? [A-Za-z]{{3}}|^\d\S*+ \(?[A-Za-z]{{2}}")
-_LATIN = re.compile("[A-Za-z0-9]")
+_STRUCK_OR_FORMULA = lazy_pattern(rf"~~(?!\s)(?:(?!~~).)++(?<=\S)~~|{_DISPLAY}|{_INLINE}")
+_TEX_SIGN = lazy_pattern(r"\\[A-Za-z]|\^|^_|_\{")
+_PROSE = lazy_pattern(rf"[{HAN}，。、；]|[A-Za-z]{{3}},? [A-Za-z]{{3}}|^\d\S*+ \(?[A-Za-z]{{2}}")
+_LATIN = lazy_pattern("[A-Za-z0-9]")
 
 _NUMBERS = r"[1-9]\d{0,2}(?: ?[,，、;‑–-] ?[1-9]\d{0,2}){0,30}"
 _LABEL = (
@@ -29,40 +30,43 @@ _LABEL = (
 _BRACKET = rf"[\[［【](?:{_LABEL})[\]］】]"
 _RAISED_NUMBER = "[¹²³⁴-⁹][⁰¹²³⁴-⁹]{0,2}"
 _CARET = rf"\^\{{(?:{_NUMBERS}|[a-z](?:, ?[a-z]){{0,9}}|[ivx]{{2,5}})\}}|\^[1-9]\d{{0,2}}+"
-_MARK = re.compile(
+_MARK = lazy_pattern(
     rf"(?P<bracket>{_BRACKET}(?:[,，–-]? ?{_BRACKET})*)"
     rf"|(?<![{RAISED}])(?:{_RAISED_NUMBER}(?:[,˒⁻–]{_RAISED_NUMBER})*+|ⁱ{{1,3}})(?![{RAISED}])"
     rf"|\$(?:{_CARET})\$|{_CARET}"
 )
-_ANY_MARK = re.compile(r"[\[［【^¹²³⁴-⁹ⁱ]")
+_ANY_MARK = lazy_pattern(r"[\[［【^¹²³⁴-⁹ⁱ]")
+# `re` finds one of a few characters far sooner than it fails to match a long pattern.
+_MARK_START = lazy_pattern(r"[\[［【^¹²³⁴-⁹ⁱ$]")
+_TILDE_OR_DOLLAR = lazy_pattern("[~$]")
 _REACH_CHARS = 40
 # What comes before brackets that hold an index, or an interval.
-_INDEXED = re.compile(r"(?:(?<![A-Za-z\d'’.])(?<!\d )[a-z]|\d\])\Z")
-_BEFORE_INTERVAL = re.compile(
+_INDEXED = lazy_pattern(r"(?:(?<![A-Za-z\d'’.])(?<!\d )[a-z]|\d\])\Z")
+_BEFORE_INTERVAL = lazy_pattern(
     r"(?:\b(?:in|on|over|within|interval|range|is|are|of|to|from|between) |[=∈] ?"
     r"|(?:区间|范围|取值)[为是在]? ?|[属位]于 ?)\Z"
 )
-_AFTER_INTERVAL = re.compile(" ?(?:之间|区间|范围|内(?![容部地]))")
+_AFTER_INTERVAL = lazy_pattern(" ?(?:之间|区间|范围|内(?![容部地]))")
 # What comes before raised digits that are a power.
-_VARIABLE = re.compile(
+_VARIABLE = lazy_pattern(
     r"(?<![A-Za-z'’.])(?:[A-Za-z]|[a-z][A-Za-z]|sin|cos|tan|log|chi)\Z|(?<![α-ωΑ-Ω])[α-ωΑ-Ω]\Z"
 )
-_NO_VARIABLE = re.compile(
+_NO_VARIABLE = lazy_pattern(
     r"\b(?:it|so|us|up|on|to|be|do|go|no|me|of|is|al"
     r"|(?i:vitamin|hepatitis|type|phase|plan|group|grade|stage|war) [A-Z])\Z"
 )
-_MEASURE = re.compile(
+_MEASURE = lazy_pattern(
     r"(?:\b(?:mol|sec|inch|f[eo]{2}t|(?:kilo|centi|milli)?met(?:re|er))"
     r"|[\d/每][ 万亿]?[千厘毫分公英]?[米里尺寸秒])\Z"
 )
-_WITH_UNIT = re.compile(r"\d (?:[kmμµ]?g|[kcm]m|m[lL])\Z")
-_TERMS = re.compile(r"[(\[](?:[^()\[\]A-Za-z=%\u3000-\uffff]|[A-Za-z](?![A-Za-z]{2}))+[)\]]\Z")
-_NO_TERMS = re.compile(r"\((?:[12]\d{3}|[A-Z]{2})\)\Z")
-_NO_BASE = re.compile(
+_WITH_UNIT = lazy_pattern(r"\d (?:[kmμµ]?g|[kcm]m|m[lL])\Z")
+_TERMS = lazy_pattern(r"[(\[](?:[^()\[\]A-Za-z=%\u3000-\uffff]|[A-Za-z](?![A-Za-z]{2}))+[)\]]\Z")
+_NO_TERMS = lazy_pattern(r"\((?:[12]\d{3}|[A-Z]{2})\)\Z")
+_NO_BASE = lazy_pattern(
     r"(?:(?<![\d.])(?:1[5-9]|20)\d\d|[$€£¥][\d.,]+|\d,\d{3}|[A-Z]{2}-?\d+|\d\.\d+\.\d+)\Z"
 )
-_ISOTOPE = re.compile("[A-Z][a-z]?(?![a-z])")
-_CLOSED = re.compile(r"[.,;:!?%‰°”’\"'~。，、；：！？％）」』》】)\]］…]\Z")
+_ISOTOPE = lazy_pattern("[A-Z][a-z]?(?![a-z])")
+_CLOSED = lazy_pattern(r"[.,;:!?%‰°”’\"'~。，、；：！？％）」』》】)\]］…]\Z")
 
 
 def struck(text: str) -> list[Span]:
@@ -92,7 +96,8 @@ def marks(text: str) -> list[Span]:
     opaque = [span for span in formulas(text) if not _MARK.fullmatch(text, *span)]
     shown = masked(text, opaque, "_")
     found = []
-    for match in _MARK.finditer(shown):
+    end = 0
+    while match := _search(_MARK, _MARK_START, shown, end):
         start, end = match.span()
         before, after = shown[max(0, start - _REACH_CHARS) : start], shown[end : end + _REACH_CHARS]
         if (_is_bracket_mark if match["bracket"] else _is_raised_mark)(before, match[0], after):
@@ -117,9 +122,19 @@ def without_last_marks(text: str) -> str:
     return text.removesuffix("~~")
 
 
+def _search(
+    pattern: re.Pattern[str], first: re.Pattern[str], text: str, at: int
+) -> re.Match[str] | None:
+    """As `pattern.search`, for a pattern that can only begin where `first` is."""
+    for start in first.finditer(text, at):
+        if match := pattern.match(text, start.start()):
+            return match
+    return None
+
+
 def _scan(text: str) -> Iterator[Span]:
     at = 0
-    while match := _STRUCK_OR_FORMULA.search(text, at):
+    while match := _search(_STRUCK_OR_FORMULA, _TILDE_OR_DOLLAR, text, at):
         start, end = match.span()
         if not match["tex"] or _is_tex(text[start - 1 : start], match["tex"], text[end : end + 1]):
             yield start, end

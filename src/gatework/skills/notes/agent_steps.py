@@ -72,7 +72,7 @@ async def classify(ctx: Context, document: Document) -> Classified:
             if error.code != TOO_LONG or budget < SMALLEST_PART_TOKENS:
                 failure = error
                 break
-    category, phrase = classify_by_rules(document)
+    category, phrase = await asyncio.to_thread(classify_by_rules, document)
     language = ctx.language_for(document)
     reason = phrase.say(language)
     if failure:

@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass
 
 from gatework import Document, Phrase
-from gatework.text import estimate_tokens, key_sentences
+from gatework.text import estimate_tokens
+from gatework.text.extractive_summary import has_key_sentence
 
 CATEGORIES: dict[str, Phrase] = {
     "learn": Phrase("Learn", "学习"),
@@ -136,7 +137,7 @@ _UNCLEAR = Phrase(
 def classify_by_rules(document: Document) -> tuple[str, Phrase]:
     """Return a key of `CATEGORIES`, and a reason that quotes the wording it rests on."""
     listings = sum(block.kind == "code" for block in document.blocks)
-    if not listings and not key_sentences(document, most=1):
+    if not listings and not has_key_sentence(document):
         return "archive", _NO_PROSE
     text = document.text[:_SAMPLE_CHARS]
     seen = {signal: _points(signal, document.title, text) for signal in _SIGNALS}

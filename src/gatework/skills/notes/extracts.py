@@ -2,11 +2,12 @@
 
 import re
 from dataclasses import replace
+from itertools import islice
 
 from gatework import Block, Document, Phrase
-from gatework.text import content_words, key_sentences, sentences
+from gatework.text import content_words, sentences
 from gatework.text.body_sentences import length_in_words
-from gatework.text.extractive_summary import stands_alone
+from gatework.text.extractive_summary import ranked_sentences, stands_alone
 
 from .distilled import Distilled, Span
 from .listed_items import NUMBERED
@@ -70,7 +71,7 @@ def _summing_up(document: Document, outline: Outline) -> Document:
     if not any(one.title for one in outline.sections):
         return document
     has_summary = any(_SUMS_UP.search(one.title) for one in outline.sections)
-    start = next(iter(opening_sentences(document)), (0, 0))[0]
+    start = next(iter(opening_sentences(document, 1)), (0, 0))[0]
     masks = [Block(0, start, "table")]
     for one in outline.sections:
         if one.title and not _SUMS_UP.search(one.title):
@@ -81,14 +82,9 @@ def _summing_up(document: Document, outline: Outline) -> Document:
 
 
 def _best(document: Document, count: int, about: str, taken: list[str]) -> list[Span]:
-    """Ask for more until there are enough that are not taken."""
-    asked = count
-    while True:
-        spans = key_sentences(document, asked, about=about) if count else []
-        free = _free(document, spans, taken)
-        if len(free) >= count or len(spans) < asked:
-            return free
-        asked += count - len(free)
+    """Return the best sentences that are not taken, in reading order."""
+    ranked = ranked_sentences(document, about=about)
+    return sorted(islice((span for span in ranked if _free(document, [span], taken)), count))
 
 
 def _free(document: Document, spans: list[Span], taken: list[str]) -> list[Span]:
@@ -100,7 +96,7 @@ def _free(document: Document, spans: list[Span], taken: list[str]) -> list[Span]
 
 def _lead(document: Document) -> Span | None:
     """Return the sentence in which the source says what it is, else the best of its first."""
-    opening = opening_sentences(document)[:_OPENING_SENTENCES]
+    opening = opening_sentences(document, _OPENING_SENTENCES)
     whole = [span for span in opening if stands_alone(document.text[span[0] : span[1]])]
     for span in whole:
         if _ANNOUNCES.search(document.text[span[0] : span[1]][:_SUBJECT_CHARS]):

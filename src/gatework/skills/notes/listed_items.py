@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from gatework import Document
-from gatework.text.body_sentences import length_in_words
+from gatework.text.body_sentences import length_in_words, without_blocks
 
 _FEWEST, _MOST = 6, 60
 # Longer items are the chapters of a paper, unless the title has counted them.
@@ -54,11 +54,11 @@ def items_of(document: Document) -> list[_Span]:
 
 def _runs(document: Document) -> Iterator[list[int]]:
     """Yield the lines that count up from one or down to it, past any other numbers between."""
-    code = [block for block in document.blocks if block.kind in ("code", "table")]
+    prose = without_blocks(document, ("code", "table"))
     lines = [
         (found.start(), _value(found[1]))
         for found in NUMBERED.finditer(document.text)
-        if not any(block.start <= found.start() < block.end for block in code)
+        if prose[found.start()] != "\n"
     ]
     headings = {mark.offset for mark in document.marks if mark.kind == "heading"}
     for some in ([line for line in lines if line[0] in headings], lines):

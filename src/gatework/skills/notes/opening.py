@@ -4,18 +4,24 @@ import re
 from dataclasses import replace
 
 from gatework import Block, Document, Mark
-from gatework.text.body_sentences import is_finished, statements
+from gatework.text.body_sentences import each_statement, is_finished
 
 _SEARCHED_CHARS = 40_000
 _LICENCE = re.compile(r"licen[sc]e|warrant(?:y|ies)|redistribut|copyright|许可|版权|担保", re.I)
 
 
-def opening_sentences(document: Document) -> list[tuple[int, int]]:
+def opening_sentences(document: Document, most: int | None = None) -> list[tuple[int, int]]:
     """Return the first statements. Where some have a full stop, those without are not prose."""
-    spans = statements(part_of(document, 0, _SEARCHED_CHARS))
-    if not _LICENCE.search(document.title):
-        spans = [span for span in spans if not _LICENCE.search(document.text, *span)]
-    return [(a, b) for a, b in spans if is_finished(document.text[a:b])] or spans
+    is_of_licences = _LICENCE.search(document.title)
+    finished: list[tuple[int, int]] = []
+    others: list[tuple[int, int]] = []
+    for start, end in each_statement(part_of(document, 0, _SEARCHED_CHARS)):
+        sentence = document.text[start:end]
+        if is_of_licences or not _LICENCE.search(sentence):
+            (finished if is_finished(sentence) else others).append((start, end))
+        if len(finished) == most:
+            break
+    return finished or others[:most]
 
 
 def part_of(document: Document, start: int, end: int) -> Document:

@@ -8,7 +8,7 @@ from typing import Literal, TypeAlias
 
 from gatework import Document, Mark
 from gatework.text import estimate_tokens, parts
-from gatework.text.body_sentences import length_in_words
+from gatework.text.body_sentences import length_in_words, without_blocks
 
 from .listed_items import items_of
 
@@ -59,14 +59,15 @@ def outline_of(document: Document, depth: Depth) -> Outline:
         return Outline()
     if items := items_of(document):
         return Outline(items=tuple(items))
-    words = _words(document, 0, len(document.text))
+    prose = replace(document, text=without_blocks(document, ("code", "table", "comment")))
+    words = round(length_in_words(prose.text))
     long = _LONG_ARTICLE if document.media == "article" else _LONG_DOCUMENT
     if words < (_LONG_AT_FULL_DEPTH if depth == "full" else long):
         return Outline()
     total = round(_POINTS_PER_ROOT[depth] * math.sqrt(words))
-    headed = _by_headings(document, total)
+    headed = _by_headings(prose, total)
     sections = headed or _stretches(document, total)
-    sizes = [_worth(document, section, has_headings=bool(headed)) for section in sections]
+    sizes = [_worth(prose, section, has_headings=bool(headed)) for section in sections]
     per_word = total / max(1, sum(sizes))
     shared = zip(sections, sizes, strict=True)
     return Outline(tuple(replace(s, points=n and max(1, round(n * per_word))) for s, n in shared))
@@ -138,19 +139,10 @@ def _worth(document: Document, section: Section, *, has_headings: bool = True) -
     is_opening = _ABSTRACT.fullmatch(section.title) or not (section.start or section.title)
     if _is_apparatus(document, section) or (is_short and is_opening and has_headings):
         return 0
-    words = _words(document, section.start, section.end)
+    words = round(length_in_words(document.text[section.start : section.end]))
     return words if words >= _FEWEST_WORDS else 0
 
 
 def _is_apparatus(document: Document, section: Section) -> bool:
     share = (section.end - section.start) / len(document.text)
     return share <= _LARGEST_APPARATUS and bool(_APPARATUS.fullmatch(section.title))
-
-
-def _words(document: Document, start: int, end: int) -> int:
-    words, at = 0.0, start
-    for block in document.blocks:
-        if block.kind in ("code", "table", "comment") and at < block.end and block.start < end:
-            words += length_in_words(document.text[at : block.start])
-            at = block.end
-    return round(words + length_in_words(document.text[at:end]))

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from gatework import Document
 from gatework.text import key_sentences, sentences
-from gatework.text.body_sentences import length_in_words, statements
+from gatework.text.body_sentences import each_statement, length_in_words
 from gatework.text.extractive_summary import stands_alone
+from gatework.text.wordings import Wordings
 
 from .distilled import Span
 from .listed_items import NUMBERED
@@ -17,11 +19,13 @@ CONCLUDES = re.compile(
     r"|概要|结论|结语|总结|小结",
     re.I,
 )
-_STRESSED = re.compile(
-    r"\b(?:the (?:main|key|most important) (?:thing|point|idea|lesson)|in (?:short|summary|sum),"
-    r"|the bottom line|to sum up|we (?:conclude|found|find) that|is called)\b"
-    r"|也就是说|一句话|最重要的是|关键(?:是|在于)|总而言之|总的来说|简而言之|归根结底",
-    re.I,
+_STRESSED = Wordings(
+    words=(
+        r"the (?:main|key|most important) (?:thing|point|idea|lesson)\b",
+        r"in (?:short|summary|sum),\b|the bottom line\b|to sum up\b",
+        r"we (?:conclude|found|find) that\b|is called\b",
+    ),
+    signs=("也就是说|一句话|最重要的是|关键(?:是|在于)|总而言之|总的来说|简而言之|归根结底",),
 )
 _QUALIFIES = re.compile(r"(?:But|However|Yet)\b|但|不过|然而|可是")
 _BULLET = re.compile(r" *[-*•·] ")
@@ -40,18 +44,12 @@ def stressed(document: Document) -> list[Span]:
         for m, end in zip(headings, ends, strict=False)
         if m.offset and CONCLUDES.search(m.label)
     ]
-    cued = [
-        (start, end)
-        for start, end in statements(document)
-        if _STRESSED.search(text, start, end) and length_in_words(text[start:end]) <= _LONGEST_WORDS
-    ]
     found = [span for part in closing[-1:] for span in _best_of(document, *part, _MOST_STRESSED)]
-    found += [
-        span for span in cued if stands_alone(text[span[0] : span[1]].removeprefix("也就是说，"))
-    ]
+    cued = each_statement(document, only=_is_stressed) if _STRESSED.found_in(text) else ()
+    found += islice((span for span in cued if span not in found), _MOST_STRESSED - len(found))
     answers = [block for block in document.blocks if block.kind == "answer"][:_MOST_ANSWERS]
     gists = (span for one in answers for span in _best_of(document, one.start, one.end, 1))
-    return [*[*dict.fromkeys(found)][:_MOST_STRESSED], *gists]
+    return [*found, *gists]
 
 
 def completed(document: Document, spans: list[Span]) -> list[Span]:
@@ -63,6 +61,14 @@ def completed(document: Document, spans: list[Span]) -> list[Span]:
         else:
             merged.append((start, end))
     return merged
+
+
+def _is_stressed(sentence: str) -> bool:
+    return (
+        _STRESSED.found_in(sentence)
+        and length_in_words(sentence) <= _LONGEST_WORDS
+        and stands_alone(sentence.removeprefix("也就是说，"))
+    )
 
 
 def _best_of(document: Document, start: int, end: int, count: int) -> Iterator[Span]:

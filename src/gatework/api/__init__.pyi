@@ -1,3 +1,5 @@
+from .admin.backup import Backup as Backup
+from .admin.backup import Recovered as Recovered
 from .admin.doctor import Finding as Finding
 from .admin.move_to_postgres import Moved as Moved
 from .admin.prune import Pruned as Pruned

@@ -101,6 +101,8 @@ class Gatework:
     remove_routine = _blocking(AsyncGatework.remove_routine)
     run_routines = _blocking(AsyncGatework.run_routines)
     doctor = _blocking(AsyncGatework.doctor)
+    backup = _blocking(AsyncGatework.backup)
+    recover = _blocking(AsyncGatework.recover)
 
     if not TYPE_CHECKING:
 

@@ -4,6 +4,7 @@ Callers write SQL that PostgreSQL accepts too, with `?` for parameters. A transa
 connection, so never `await` inside one.
 """
 
+import logging
 import sqlite3
 import threading
 import time
@@ -16,8 +17,9 @@ from urllib.parse import quote
 
 from filelock import FileLock, Timeout
 
+from gatework.store import damage
 from gatework.store.migrate import migrate
-from gatework.types import SPACE, GateworkError, Phrase, joined
+from gatework.types import SPACE, GateworkError, Phrase, joined, say
 
 Row: TypeAlias = dict[str, Any]
 
@@ -36,9 +38,9 @@ _NOT_LOCAL = Phrase(
     "The home must be on a local disk, in a folder that is neither shared nor synced.",
     "主目录必须位于本地磁盘，且不能放在共享或同步的文件夹中。",
 )
-_DAMAGED = Phrase(
-    "Restore it from a backup, or choose another home with --home.",
-    "请从备份恢复，或用 --home 另选一个主目录。",
+_BACKED_UP = Phrase(
+    "The home is being brought up to date. As it was, it is backed up in {folder}.",
+    "正在升级主目录。升级前的内容已备份到 {folder}。",
 )
 _UNWRITABLE = Phrase(
     "Check that you may write there, or choose another home with --home.",
@@ -63,9 +65,8 @@ _REMEDIES = {
     sqlite3.SQLITE_BUSY: _HELD,
     sqlite3.SQLITE_CANTOPEN: _UNWRITABLE,
     sqlite3.SQLITE_READONLY: _UNWRITABLE,
-    sqlite3.SQLITE_CORRUPT: joined([_DAMAGED, _NOT_LOCAL], SPACE),
-    sqlite3.SQLITE_NOTADB: _DAMAGED,
 }
+_log = logging.getLogger(__name__)
 
 
 def now() -> str:
@@ -89,7 +90,7 @@ class LockLost(Unavailable):
 
 
 class Database:
-    """A home's record. Whatever is committed is on disk."""
+    """A home's record. Whatever is committed is on disk. A damaged one is only read."""
 
     def __init__(self, path: Path) -> None:
         if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
@@ -102,17 +103,46 @@ class Database:
         self._locks = path.parent / "locks"
         self._guard = threading.RLock()
         self._locks.mkdir(parents=True, exist_ok=True)
-        with self._explained(), self.lock("migrate", wait=True):
+        self._damage: Phrase | str = ""
+        with self.lock("migrate", wait=True), self._explained():
+            damage.refuse_emptied(path)
             self._connection = sqlite3.connect(
                 path, timeout=_BUSY_TIMEOUT_SECONDS, isolation_level=None, check_same_thread=False
             )
             try:
-                migrate(self._connection, path)
-                self._connection.execute("PRAGMA journal_mode = WAL")
-                self._connection.execute("PRAGMA synchronous = FULL")
+                self._prepare()
             except BaseException:
                 self._connection.close()
                 raise
+
+    def _prepare(self) -> None:
+        damage.refuse_foreign(self._connection, self.path)
+        if (marker := damage.marker_of(self.path)).exists():
+            if cause := damage.fault_in_file(self._connection):
+                self._stop_writing(cause)
+            else:
+                marker.unlink()
+        migrate(self._connection, self.path, self._back_up)
+        self._connection.execute("PRAGMA journal_mode = WAL")
+        self._connection.execute("PRAGMA synchronous = FULL")
+
+    def _back_up(self) -> None:
+        from gatework.store.backups import back_up_before_migration
+
+        _log.warning(say(_BACKED_UP, folder=back_up_before_migration(self.path).folder))
+
+    def _stop_writing(self, cause: Phrase | str) -> None:
+        """A write that trusts a damaged page can overwrite a sound one."""
+        self._damage = cause
+        damage.mark(self.path)
+        # It may have failed to open.
+        with suppress(sqlite3.Error):
+            self._connection.execute("PRAGMA query_only = ON")
+
+    def check(self, *, values: bool = False) -> None:
+        """Read the whole file, or with `values` also all that it stores. Raises `Damaged`."""
+        with self._explained():
+            damage.check(self.path, values=values)
 
     def close(self) -> None:
         with self._guard:
@@ -207,9 +237,13 @@ class Database:
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except sqlite3.DatabaseError as error:
-            remedy = _REMEDIES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
-            if remedy is None:
+        except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
+            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            if damage.is_damage(error):
+                self._stop_writing(damage.cause_of(error))
+            if damage.is_damage(error) or (self._damage and code == sqlite3.SQLITE_READONLY):
+                raise damage.Damaged(self.path, self._damage) from error
+            if (remedy := _REMEDIES.get(code)) is None:
                 raise
             message = STORE_FAILED.fill(database=self.path, cause=error, remedy=remedy)
             raise GateworkError(message, code="store") from error

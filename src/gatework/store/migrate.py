@@ -4,6 +4,7 @@ One sequence serves both databases: `dialect.definition` translates it for Postg
 """
 
 import sqlite3
+from collections.abc import Callable
 from pathlib import Path
 
 from gatework.types import Phrase, Refused
@@ -18,21 +19,39 @@ _NEWER = Phrase(
 )
 
 
+def _known() -> dict[int, Path]:
+    return {int(file.name.split("_")[0]): file for file in sorted(_MIGRATIONS.glob("*.sql"))}
+
+
 def missing(applied: set[int], name: str) -> dict[int, str]:
     """Return the scripts still to apply, in order. Refuses a newer database."""
-    known = {int(file.name.split("_")[0]): file for file in sorted(_MIGRATIONS.glob("*.sql"))}
+    known = _known()
     if applied - known.keys():
         raise Refused(_NEWER.fill(database=name), code="newer-database")
     return {n: file.read_text(encoding="utf-8") for n, file in known.items() if n not in applied}
 
 
-def migrate(connection: sqlite3.Connection, path: Path) -> None:
-    """Apply what is missing, all in one transaction. A newer database is left untouched."""
+def scripts_of(numbers: set[int]) -> str:
+    files = (file for number, file in _known().items() if number in numbers)
+    return "\n".join(file.read_text(encoding="utf-8") for file in files)
+
+
+def applied_in(connection: sqlite3.Connection) -> set[int]:
+    return {number for (number,) in connection.execute("SELECT number FROM migrations")}
+
+
+def migrate(connection: sqlite3.Connection, path: Path, back_up: Callable[[], None]) -> None:
+    """Apply what is missing, all in one transaction. A newer database is left untouched.
+
+    `back_up` is called first, unless the database is new. If it raises, nothing is applied.
+    """
     connection.execute(TABLE)
-    applied = {number for (number,) in connection.execute("SELECT number FROM migrations")}
+    applied = applied_in(connection)
     scripts = [
         f"{script}\nINSERT INTO migrations VALUES ({number});"
         for number, script in missing(applied, str(path)).items()
     ]
+    if scripts and applied:
+        back_up()
     if scripts:
         connection.executescript("\n".join(["BEGIN;", *scripts, "COMMIT;"]))

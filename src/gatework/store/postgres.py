@@ -5,6 +5,7 @@ locks were held. A new session takes the locks again before anything else.
 """
 
 import hashlib
+import logging
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -21,13 +22,14 @@ from gatework.store import dialect, migrate
 from gatework.store import postgres_messages as messages
 from gatework.store.database import STORE_FAILED, Database, LockLost, Row, Unavailable
 from gatework.store.postgres_url import Address
-from gatework.types import GateworkError, Refused
+from gatework.types import GateworkError, Refused, say
 
 _T = TypeVar("_T")
 
 PATIENCE_SECONDS = 15.0
 _RETRY_SECONDS = 0.2
 _POLL_SECONDS = 0.02
+_log = logging.getLogger(__name__)
 
 
 @dataclass(eq=False)
@@ -94,6 +96,9 @@ class Postgres(Database):
     def tables(self) -> list[str]:
         query = "SELECT tablename FROM pg_tables WHERE schemaname = current_schema()"
         return [row["tablename"] for row in self.query(query)]
+
+    def check(self, *, values: bool = False) -> None:
+        """The server looks after its own files."""
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -218,7 +223,9 @@ class Postgres(Database):
             return
         with self.transaction(), self._explained():
             self._session.execute(dialect.definition(migrate.TABLE))
-            for number, script in missing().items():
+            if (scripts := missing()) and 1 not in scripts:
+                _log.warning(say(messages.NOT_BACKED_UP, database=self.name))
+            for number, script in scripts.items():
                 self._session.execute(dialect.definition(script))
                 self.execute("INSERT INTO migrations VALUES (?)", (number,))
 

@@ -54,3 +54,9 @@ REMEDIES = {
         "请重试，或调高服务器的 statement_timeout。",
     ),
 }
+NOT_BACKED_UP = Phrase(
+    "{database} is being brought up to date, all at once or not at all. Gatework makes no backup "
+    "of PostgreSQL: only one of your own, as from pg_dump, leads back to the earlier release.",
+    "正在升级 {database}，要么全部完成，要么不作改动。Gatework 不会备份 PostgreSQL："
+    "要退回旧版本，只能使用你自己的备份（例如 pg_dump 生成的）。",
+)

@@ -6,18 +6,16 @@ import json
 import zlib
 from collections.abc import Iterable
 
+from gatework.store.damage import UNREADABLE_VALUE, Damaged
 from gatework.store.database import Database
-from gatework.types import GateworkError, Json, Phrase
+from gatework.types import Json, Phrase
 
 _LARGE_CHARS = 2048
 _VERY_LARGE_CHARS = 65_536
 _BLOB = "$blob"
 # Wraps a user's own object that would otherwise read as a reference.
 _PLAIN = "$plain"
-_LACKING = Phrase(
-    "{database} lacks a stored value. Restore it from a backup.",
-    "{database} 缺少一个已存储的值。请从备份恢复。",
-)
+_LACKING = Phrase("it lacks a stored value", "缺少一个已存储的值")
 
 
 def _encode(value: Json) -> str:
@@ -61,14 +59,14 @@ class Values:
         return f'{{"{_BLOB}":"{self._keep(text)}"}}'
 
     def load(self, text: str) -> Json:
-        value = json.loads(text)
+        value = self._parse(text)
         return self._unpack(value) if '{"$' in text else value
 
     def load_parts(self, text: str, keys: Iterable[str]) -> dict[str, Json]:
         """Return some keys of a stored object, without loading the others."""
-        value = json.loads(text)
+        value = self._parse(text)
         if value.keys() == {_BLOB}:
-            value = json.loads(self._blob(value[_BLOB]))
+            value = self._parse(self._blob(value[_BLOB]))
         if value.keys() == {_PLAIN}:
             value = value[_PLAIN]
         return {key: self._unpack(value[key]) for key in keys if key in value}
@@ -78,7 +76,19 @@ class Values:
         return self._keep(json.dumps(base64.b64encode(content).decode()))
 
     def load_bytes(self, digest: str) -> bytes:
-        return base64.b64decode(json.loads(self._blob(digest)))
+        return base64.b64decode(self._parse(self._blob(digest)))
+
+    def _parse(self, text: str) -> Json:
+        try:
+            return json.loads(text)
+        except json.JSONDecodeError as error:
+            raise Damaged(self._db.name, UNREADABLE_VALUE) from error
+
+    def _inflate(self, packed: str) -> str:
+        try:
+            return zlib.decompress(base64.b64decode(packed)).decode()
+        except (zlib.error, ValueError) as error:
+            raise Damaged(self._db.name, UNREADABLE_VALUE) from error
 
     def _keep(self, text: str) -> str:
         digest = hashlib.sha256(text.encode()).hexdigest()
@@ -92,7 +102,7 @@ class Values:
     def _blob(self, digest: str) -> str:
         row = self._db.one("SELECT content FROM blobs WHERE hash = ?", (digest,))
         if row is None:
-            raise GateworkError(_LACKING.fill(database=self._db.name), code="store")
+            raise Damaged(self._db.name, _LACKING)
         return str(row["content"])
 
     def _unpack(self, value: Json) -> Json:
@@ -102,7 +112,7 @@ class Values:
             return value
         if value.keys() == {_BLOB}:
             if isinstance(value[_BLOB], list):
-                return self.load(zlib.decompress(base64.b64decode(value[_BLOB][0])).decode())
+                return self.load(self._inflate(value[_BLOB][0]))
             return self.load(self._blob(value[_BLOB]))
         if value.keys() == {_PLAIN}:
             value = value[_PLAIN]

@@ -102,3 +102,19 @@ def test_a_run_stays_while_it_is_held_or_an_outcome_is_unknown(opened, save, rec
 def test_an_impossible_age_is_refused(opened, days):
     with pytest.raises(Refused, match="days"):
         opened().prune(days)
+
+
+@pytest.mark.parametrize("named_as", ["input", "watch"])
+def test_an_upload_that_only_a_routine_names_stays_while_it_does(opened, named_as):
+    gatework = opened()
+    upload = gatework.settings.home / "uploads" / "upload-0a" / "feeds.md"
+    upload.parent.mkdir(parents=True)
+    upload.write_text(ARTICLE, encoding="utf-8")
+    if named_as == "input":
+        gatework.add_routine("daily", "notes", {"sources": [str(upload)]}, at="08:00")
+    else:
+        gatework.add_routine("daily", "notes", watch=upload)
+
+    assert gatework.prune(0).uploads == 0 and upload.is_file()
+    gatework.remove_routine("daily")
+    assert gatework.prune(0).uploads == 1

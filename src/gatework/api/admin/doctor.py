@@ -15,6 +15,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from gatework.agents import PROVIDERS, found_keys, probe
+from gatework.api.admin import home_check
 from gatework.api.admin.cluster_worker import temporal_of
 from gatework.api.routines.routine import routines
 from gatework.api.trace import telemetry
@@ -31,6 +32,7 @@ from gatework.sources.browser.launch import own_profile
 from gatework.sources.failures import NotRead
 from gatework.sources.recognition import has_ocr, has_speech
 from gatework.store import open_database
+from gatework.store.damage import Damaged
 from gatework.system.install_command import install_command
 from gatework.types import NEW_LINE, GateworkError, Language, Phrase, joined, phrase_of
 
@@ -50,6 +52,11 @@ _NAME_BROWSER = Phrase(
 _NO_BROWSER = Phrase(
     "none, so links cannot be read and sites cannot be looked at",
     "未找到，因此无法读取链接，也无法检查网站",
+)
+_DAMAGED = Phrase("the record {file} is damaged: {cause}", "记录 {file} 已损坏：{cause}")
+_ON_POSTGRES = Phrase(
+    "{found}; Gatework neither checks nor backs up what PostgreSQL holds",
+    "{found}；Gatework 不会检查或备份 PostgreSQL 中的内容",
 )
 _STARTS = Phrase("{program} starts", "{program} 可以启动")
 _ANSWERS = Phrase("{name} answers", "{name} 连接正常")
@@ -115,6 +122,7 @@ _NOTIFY = Phrase("set; a trial message shows if it arrives", "已设置；可发
 NAMES = {
     "home": Phrase("home", "主目录"),
     "vault": Phrase("vault", "笔记库"),
+    "library": Phrase("library", "资料库"),
     "skills": Phrase("skills", "技能"),
     "browser": Phrase("browser", "浏览器"),
     "model": Phrase("model", "模型"),
@@ -155,9 +163,25 @@ async def examine(settings: Settings, language: Language) -> list[Finding]:
 
 async def _home(settings: Settings) -> _Seen:
     writable_folder(settings.home)
+    try:
+        name = await asyncio.to_thread(_checked_record, settings)
+    except Damaged as error:
+        detail = _DAMAGED.fill(file=settings.database, cause=error.cause)
+        return _Seen(detail, home_check.way_back(settings.home), ok=False)
+    record = name if settings.database_url else f"SQLite {sqlite3.sqlite_version}"
+    found = f"{settings.home} (Python {platform.python_version()}, {record})"
+    return _Seen(_ON_POSTGRES.fill(found=found) if settings.database_url else found)
+
+
+def _checked_record(settings: Settings) -> str:
     with closing(open_database(settings.home, settings.database_url)) as db:
-        record = db.name if settings.database_url else f"SQLite {sqlite3.sqlite_version}"
-    return _Seen(f"{settings.home} (Python {platform.python_version()}, {record})")
+        db.check(values=True)
+        return db.name
+
+
+async def _library(settings: Settings) -> _Seen | None:
+    found = await asyncio.to_thread(home_check.damaged_index, settings.home)
+    return _Seen(*found, ok=False) if found else None
 
 
 async def _vault(settings: Settings) -> _Seen:
@@ -314,6 +338,7 @@ async def _notify(settings: Settings) -> _Seen | None:
 _CHECKS: dict[str, Callable[[Settings], Awaitable[_Seen | None]]] = {
     "home": _home,
     "vault": _vault,
+    "library": _library,
     "skills": _skills,
     "browser": _browser,
     "model": _model,

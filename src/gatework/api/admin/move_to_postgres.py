@@ -69,6 +69,7 @@ async def move_to(home: Home, url: str, close: Callable[[], Awaitable[None]]) ->
 
 def _require_rest(settings: Settings) -> None:
     with closing(Database(settings.database)) as db:
+        db.check()
         for record in Runs(db).list():
             with db.lock(f"run-{record.id}") as free:
                 if not free:

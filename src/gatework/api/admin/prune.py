@@ -15,6 +15,7 @@ from pathlib import Path
 from gatework.agents import tables as agent_tables
 from gatework.agents.prune import forget_answers
 from gatework.api import tables as api_tables
+from gatework.api.routines.records import Records as Routines
 from gatework.effects import Proposal, Proposals
 from gatework.effects import tables as effect_tables
 from gatework.effects.restore import is_note
@@ -30,6 +31,7 @@ from gatework.sources import cache
 from gatework.sources import tables as source_tables
 from gatework.store import Database
 from gatework.store import tables as store_tables
+from gatework.store.backups import backup_lock
 from gatework.store.sweep import sweep
 from gatework.types import Phrase, Refused
 
@@ -66,9 +68,16 @@ async def prune(home: Home, older_than_days: float, dry_run: bool) -> Pruned:
     if not 0 <= older_than_days <= _MOST_DAYS:
         raise Refused(_BAD_AGE.fill(days=older_than_days, most=_MOST_DAYS))
     before = datetime.now(UTC) - timedelta(days=older_than_days)
-    return await asyncio.to_thread(
-        _prune, home.db, home.machines, home.settings.home, before, dry_run
-    )
+    db, machines, folder = home.db, home.machines, home.settings.home
+
+    def prune_safely() -> Pruned:
+        # A row that damage hides would cost the values and uploads that it names.
+        db.check()
+        # A backup under way has yet to copy the files that its record names.
+        with backup_lock(folder):
+            return _prune(db, machines, folder, before, dry_run)
+
+    return await asyncio.to_thread(prune_safely)
 
 
 class _DryRun(Exception):
@@ -143,13 +152,14 @@ def _outlives_its_run(proposals: Proposals, proposal: Proposal) -> bool:
 def _unused_uploads(
     db: Database, home: Path, kept: list[RunRecord], before: datetime
 ) -> list[Path]:
-    """Return the old uploads and piped inputs that no run and no remaining proposal names."""
+    """Return the old uploads and piped inputs that no run, routine or proposal names."""
     folders = (home / "uploads").glob("upload-*")
     old = [folder for folder in folders if folder.stat().st_mtime < before.timestamp()]
     if not old:
         return []
     drafts = [one.draft for one in Proposals(db).find("")]
-    named = set(_UPLOAD.findall(str([*(record.inputs for record in kept), *drafts])))
+    inputs = [record.inputs for record in kept]
+    named = set(_UPLOAD.findall(str([*inputs, *drafts, *Routines(db).plans()])))
     return sorted(folder for folder in old if folder.name not in named)
 
 

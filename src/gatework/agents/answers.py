@@ -21,6 +21,7 @@ _UNFINISHED = {
     ),
     "filtered": Phrase("the provider's content filter stopped it", "回答被服务商的内容过滤拦截"),
     "cut": Phrase("the server dropped part of the prompt", "服务器丢弃了部分提示词"),
+    "late": Phrase("it did not come in time", "没有在时限内完成"),
 }
 EMPTY = Phrase("it is empty", "内容为空")
 _NO_OBJECT = Phrase("it holds no JSON object", "其中没有 JSON 对象")

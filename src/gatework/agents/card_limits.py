@@ -53,9 +53,25 @@ def may_call(limits: Limits, turns: Sequence[TurnRecord]) -> bool:
 
 
 def seconds_left(limits: Limits, turns: Sequence[TurnRecord]) -> float:
-    working = (turn for turn in turns if turn.outcome in ("called", "mend"))
+    working = (turn for turn in turns if turn.outcome in ("called", "mend", "late"))
     spent_ms = sum(t.duration_ms + sum(call.duration_ms for call in t.calls) for t in working)
     return limits.seconds - spent_ms / 1000
+
+
+def seconds_for_turn(limits: Limits, turns: Sequence[TurnRecord]) -> float | None:
+    """Return how long the model may take over the next turn, with its repair.
+
+    The last turn, and a new try at the first, have the whole limit. A card that keeps the default
+    leaves it to the settings, which the user of a slow model may have raised far above that.
+    """
+    if limits.seconds == Limits.seconds:
+        return None
+    is_under_way = has_worked(turns) and not reached(limits, turns)
+    return seconds_left(limits, turns) if is_under_way else limits.seconds
+
+
+def has_worked(turns: Sequence[TurnRecord]) -> bool:
+    return any(turn.outcome == "called" for turn in turns)
 
 
 def missing(card: Card, turns: Sequence[TurnRecord], *, answered: bool) -> Phrase:

@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 
 from gatework.agents import pictures
 from gatework.agents.briefs import read_reply, render
+from gatework.agents.call_time import in_time
 from gatework.agents.messages import OnText, Request, Response
 from gatework.system import processes
 from gatework.system.programs import command_line, which
@@ -63,11 +64,14 @@ class CommandModel:
 
     async def answer(self, request: Request, on_text: OnText | None = None) -> Response:
         async with self._slots:
-            began = time.monotonic()
-            printed = await self._run(request)
-        response = read_reply(printed, request)
+            response = await in_time(self._answer(request))
         if on_text and response.text:
             on_text(response.text)
+        return response
+
+    async def _answer(self, request: Request) -> Response:
+        began = time.monotonic()
+        response = read_reply(await self._run(request), request)
         return replace(response, duration_ms=round((time.monotonic() - began) * 1000))
 
     async def aclose(self) -> None:

@@ -9,7 +9,8 @@ from gatework.types import Draft, Json, Language, Phrase
 
 # `called`: it chose tools. `stopped`: the last turn after a limit. `mend`: a repair turn follows.
 # `failed`: nothing follows, and asking again takes this turn anew.
-Outcome: TypeAlias = Literal["answered", "called", "stopped", "mend", "failed", "cut"]
+# `late`: the card's time ran out during the call.
+Outcome: TypeAlias = Literal["answered", "called", "stopped", "mend", "failed", "cut", "late"]
 
 
 @dataclass(frozen=True)

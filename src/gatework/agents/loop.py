@@ -14,6 +14,7 @@ from gatework.agents import card_limits, history, prompts, tool_result_pages
 from gatework.agents.answer_language import fields_not_in
 from gatework.agents.answers import ParsedAnswer, read_answer
 from gatework.agents.cached_model import CachedModel
+from gatework.agents.call_time import allowing
 from gatework.agents.call_watch import watched
 from gatework.agents.cards import Card
 from gatework.agents.conversations import Caller, Outcome, Reply, ToolRecord, TurnRecord, TurnRef
@@ -31,7 +32,7 @@ from gatework.agents.tool_calls import perform
 from gatework.agents.tools import Tool, ToolUse
 from gatework.store import now
 from gatework.text import estimate_tokens
-from gatework.types import Language, Phrase, say
+from gatework.types import GateworkError, Language, Phrase, say
 
 # The chat template, the fields' names and fences, and the words of a repair or a last turn.
 _FRAMING_TOKENS = 200
@@ -40,6 +41,12 @@ _SMALLEST_PAGE_TOKENS, _LARGEST_PAGE_TOKENS = 200, 8000
 _NO_ANSWER = Phrase(
     "{model} gave {agent} no usable answer: {fault}. Try again, or choose another --model.",
     "{model} 没有为 {agent} 给出可用的回答：{fault}。请重试，或用 --model 另选模型。",
+)
+_LATE = Phrase(
+    "{model} did not answer within the {seconds} s that the card of {agent} allows. "
+    "Raise limits.seconds there, or choose a faster --model.",
+    "{model} 没有在 {agent} 的卡片允许的 {seconds} 秒内回答。"
+    "请调大卡片中的 limits.seconds，或用 --model 另选更快的模型。",
 )
 _STOPPED = Phrase("it stopped the answer", "回答被拦截")
 _CUT = Phrase("the server read only {tokens} tokens of it", "服务器只读取了其中 {tokens} 个 token")
@@ -151,9 +158,14 @@ class Loop:
                 if self.on_text and response.text:
                     self.on_text(response.text)
             else:
-                turn = await self._think(request, key, limit)
+                seconds = card_limits.seconds_for_turn(self.card.limits, self._current)
+                turn = await self._think(request, key, limit, seconds)
                 if turn.outcome == "mend":
-                    turn = await self._think(request, key, limit)
+                    left = seconds and seconds - turn.response.duration_ms / 1000
+                    turn = await self._think(request, key, limit, left)
+            # With nothing gathered, a last turn would only be the same call again.
+            if turn.outcome == "late" and not card_limits.has_worked(self._current):
+                raise self._too_late()
             if turn.outcome == "cut":
                 raise self._too_small(turn)
             if turn.outcome == "failed" and turn.response.finish == "filtered":
@@ -166,7 +178,9 @@ class Loop:
                     )
                 )
 
-    async def _think(self, request: Request, key: str, limit: Phrase | None) -> TurnRecord:
+    async def _think(
+        self, request: Request, key: str, limit: Phrase | None, seconds: float | None
+    ) -> TurnRecord:
         """Ask the model. A mended response stands in the cache for the request as first made."""
         tokens, fault, sent = 0, "", request
         if (bad := self._last("mend")) and bad.request_hash == key:
@@ -175,14 +189,14 @@ class Loop:
             fault = invalid.en if invalid else self._misspoken(bad.response)
             sent = prompts.repair(request, bad.response, fault)
         turn_ref = self._turn_ref()
-        with watched(self.records, turn_ref, self.cached_model.label, sent):
+        with watched(self.records, turn_ref, self.cached_model.label, sent), allowing(seconds):
             response = await self.cached_model.backend(turn_ref).answer(sent, self.on_text)
         outcome = self._outcome(sent, response, limit, repaired=bool(fault))
         if outcome == "answered" and not fault and self._misspoken(response):
             outcome = "mend"
         tokens += sum(history.tokens_used(sent, response))
         turn = self._record(sent, key, response, outcome, tokens)
-        if bad and fault and outcome in ("failed", "cut") and self._misspoken(bad.response):
+        if bad and fault and outcome in ("failed", "cut", "late") and self._misspoken(bad.response):
             # An answer in the wrong language is better than none.
             first = replace(bad.response, input_tokens=0, output_tokens=0, duration_ms=0)
             return self._record(request, key, first, "answered", tokens, cached=True)
@@ -267,6 +281,11 @@ class Loop:
     def _too_small(self, turn: TurnRecord) -> ContextTooSmall:
         return ContextTooSmall(self.cached_model.label, _CUT.fill(tokens=turn.input_tokens))
 
+    def _too_late(self) -> GateworkError:
+        model, card = self.cached_model.label, self.card
+        words = _LATE.fill(model=model, agent=card.name, seconds=card.limits.seconds)
+        return GateworkError(words, code="card-timeout")
+
     def _outcome(
         self, request: Request, response: Response, limit: Phrase | None, *, repaired: bool
     ) -> Outcome:
@@ -274,6 +293,8 @@ class Loop:
             return "cut"
         if limit:
             return "stopped"
+        if response.finish == "late":
+            return "late"
         if response.calls and request.tools and response.finish == "stop":
             return "called"
         if not self._read(response).fault:

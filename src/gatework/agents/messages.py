@@ -7,7 +7,8 @@ from typing import Literal, Protocol, TypeAlias
 from gatework.types import GateworkError, Json, Phrase
 
 # `length`: the answer hit its limit. `cut`: the server dropped part of the prompt.
-Finish: TypeAlias = Literal["stop", "length", "cut", "filtered"]
+# `late`: the card's time ran out.
+Finish: TypeAlias = Literal["stop", "length", "cut", "filtered", "late"]
 OnText: TypeAlias = Callable[[str], None]
 
 _TOO_SMALL = Phrase(

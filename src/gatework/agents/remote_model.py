@@ -10,6 +10,7 @@ from typing import TypeAlias
 
 from gatework.agents import pictures
 from gatework.agents import server_errors_messages as messages
+from gatework.agents.call_time import in_time
 from gatework.agents.call_watch import awaiting
 from gatework.agents.context_limits import ContextLimit
 from gatework.agents.messages import OnText, Request, Response
@@ -63,6 +64,8 @@ class RemoteModel:
             raise explain(failure, self._place) from None
         except TimeoutError:
             raise self._timed_out() from None
+        if response.finish == "late":
+            return response
         self._silent = False
         if self._limit:
             told = await self._wire.ollama_context() if self._place.is_ollama else 0
@@ -104,6 +107,8 @@ class RemoteModel:
                 await self._wait_or_raise(failure, waits)
                 waits += 1
             else:
+                if response.finish == "late":
+                    return response
                 # Only what worked is remembered: the refusal may have had another cause.
                 self._quirks |= quirks
                 if unopened_chars(response.text):
@@ -127,13 +132,15 @@ class RemoteModel:
                 started = time.monotonic()
                 try:
                     with awaiting(awaited, min(_SLOW_SECONDS, seconds / 4), unless=has_shown):
-                        response = await self._wire.send(request, quirks, listener)
+                        response = await in_time(self._wire.send(request, quirks, listener))
                 except ServerFailure as failure:
                     if failure.kind != "limited" or has_shown():
                         raise
                     if not self._throttle.refused(flight, failure.retry_after_seconds or 0):
                         raise
                     continue
+            if response.finish == "late":
+                return response
             self._throttle.answered()
             return replace(response, duration_ms=round((time.monotonic() - started) * 1000))
 

@@ -43,6 +43,7 @@ _STATES = (
         "stopped": Phrase("stopped", "已达上限"),
         "mend": Phrase("mend", "需改正"),
         "cut": Phrase("cut", "被截断"),
+        "late": Phrase("late", "已超时"),
     }
 )
 _USUAL = ("", "done", "answered", "expanded", "called")

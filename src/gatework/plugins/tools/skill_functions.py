@@ -1,6 +1,5 @@
 """A skill's own Python functions, as tools."""
 
-import asyncio
 import inspect
 import typing
 from collections.abc import Callable
@@ -10,6 +9,7 @@ from gatework.agents.messages import ToolSpec
 from gatework.agents.tools import Tool, ToolResult, ToolUse
 from gatework.plugins.definition import to_json
 from gatework.plugins.tools.make_tool import as_text, proposing, wire_name
+from gatework.system.daemon_thread import in_daemon_thread
 from gatework.types import Draft, Json, Phrase, Refused
 
 _NO_SCHEMA = Phrase(
@@ -44,7 +44,7 @@ def function_tool(name: str, function: Callable[..., Any]) -> Tool:
 
     async def run(arguments: dict[str, Json], _: ToolUse) -> ToolResult:
         # Validating against a function converts the arguments and calls it.
-        value = await asyncio.to_thread(adapter.validate_python, arguments)
+        value = await in_daemon_thread(lambda: adapter.validate_python(arguments))
         if inspect.isawaitable(value):
             value = await value
         several = value if isinstance(value, list | tuple) else [value]

@@ -136,7 +136,7 @@ def list_vaults(setting: str, written: Written, home: Path, also: Sequence[str] 
             if not isinstance(status, NotRead):
                 if path == place or path.lower().endswith(MARKDOWN):
                     _take(listing, path, status, seen)
-            elif status.code not in ("missing", "empty"):
+            elif status.code not in ("missing", "empty") or os.path.islink(path):  # noqa: PTH114
                 listing.unread.append(Unread(path, status.reason))
     # A folder that was once tried and thrown away is not worth a word each time.
     lost = [one for one in dict.fromkeys(written.vaults()) if not Path(one).is_dir()]

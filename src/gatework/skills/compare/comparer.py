@@ -1,6 +1,7 @@
 """Asking the comparer. Nothing that it says is believed here."""
 
 from dataclasses import dataclass, field
+from os.path import realpath
 from pathlib import Path
 from typing import Any
 
@@ -133,7 +134,8 @@ async def _further_pairs(
     names = {p.relative_to(one) for p in paths for one in folders if p.is_relative_to(one)}
     pairs = []
     for name in sorted(names):
-        if all((folder / name).resolve().is_relative_to(folder) for folder in folders):
+        # Unlike `Path.resolve`, this does not raise at a loop of links.
+        if all(Path(realpath(folder / name)).is_relative_to(folder) for folder in folders):
             old, new = [(await read(ctx, str(folder / name))).document for folder in folders]
             if old and new:
                 pairs.append(await pair_up(old, new, floor.comparison.language))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from os.path import realpath
 from pathlib import Path
 
 from gatework import (
@@ -124,7 +125,8 @@ async def others(ctx: Context, paths: list[str], file: str) -> Collection:
     found = await ctx.collect(paths)
 
     def wanted(source: Source) -> bool:
-        return file in paths or Path(source.location).resolve() != Path(file).resolve()
+        # Unlike `Path.resolve`, this does not raise at a loop of links.
+        return file in paths or realpath(source.location) != realpath(file)
 
     skipped = [one for one in found.skipped if wanted(one.source)]
     return Collection([*filter(wanted, found.sources)], skipped)

@@ -3,6 +3,7 @@
 import asyncio
 import re
 from dataclasses import dataclass, replace
+from os.path import realpath
 from pathlib import Path
 
 from gatework import Context, Document, Language, Phrase, Selection, Source
@@ -52,10 +53,11 @@ async def gather(
     left_out: list[str] = []
     unread: list[Unread] = []
     skipped = {one.source.location: one for one in listed.skipped}
-    taken = {Path(path).resolve() for path in own}
+    # Unlike `Path.resolve`, this does not raise at a loop of links.
+    taken = set(map(realpath, own))
     for source in [*listed.sources, *(one.source for one in listed.skipped)]:
         path = Path(source.location)
-        if path.resolve() in taken:
+        if realpath(path) in taken:
             continue
         if path.suffix.lower() in SUFFIXES and path.is_file():
             if asset := await asyncio.to_thread(_asset, path, profile):

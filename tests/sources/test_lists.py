@@ -6,7 +6,7 @@ from openpyxl import Workbook
 
 from gatework.sources import Selection, collect
 from gatework.sources.canonical_urls import normalise
-from gatework.sources.lists import faults
+from gatework.sources.lists import detect, faults
 from gatework.types import Refused
 
 A, B, C = (f"https://example.com/{name}" for name in "abc")
@@ -345,3 +345,19 @@ def test_an_item_with_mismatched_tags_does_not_cost_a_feed(read):
     broken = "<item><title>a</titee><conten\nt:encoded>x</content:encoded></item></channel>"
 
     assert places(read(FEED.replace("</channel>", broken)))[:3] == [A, B, C]
+
+
+def test_a_long_list_gives_the_same_from_its_own_process(tmp_path):
+    rows = (f"{A}/{n},标题 {n},a/b,x;y,Marked {n}" for n in range(2000))
+    (path := tmp_path / "long.csv").write_text(
+        "\n".join(["url,title,folder,tags,highlight", *rows]), encoding="utf-8"
+    )
+    listing = detect.read_list(path)
+    assert listing == detect.parse(path, force=False) and listing.entries[-1].highlights
+
+
+def test_a_list_that_takes_too_long_costs_only_itself(read, tmp_path, monkeypatch):
+    monkeypatch.setattr("gatework.sources.limits.TIMEOUT_SECONDS", 0.001)
+    (tmp_path / "long.txt").write_text(f"{B}\n" * 9999, encoding="utf-8")
+    found = read(A)
+    assert (places(found), codes(found)) == ([A], ["timeout"])

@@ -10,6 +10,8 @@ from gatework.sources.lists import faults, pasted_links, tables
 from gatework.sources.lists.entries import Listing
 
 _HEAD_BYTES = 32768
+# Up to this, parsing takes less time than starting a process with a time limit would.
+_SHORT_BYTES = 2 * _HEAD_BYTES
 _PROLOG = rb"(?:\s|<\?[^>]*>|<!--(?:(?!-->).)*+-->|<!DOCTYPE(?:[^>\[]|\[[^\]]*\])*+>)*+"
 _KINDS = {
     "bookmarks": rb"\s*<!DOCTYPE NETSCAPE-Bookmark|" + _PROLOG + rb"<opml\b"
@@ -31,11 +33,20 @@ _CHARSET = re.compile(rb"(?:charset|encoding)=[\"']?([\w-]+)", re.IGNORECASE)
 
 def read_list(path: Path, *, force: bool = False) -> Listing | None:
     """Return a file's entries, or None if it is not a list. With `force` it is taken for one."""
+    return _guarded(path, force, here=False)
+
+
+def parse(path: Path, *, force: bool) -> Listing | None:
+    """The same in this process, however long it takes."""
+    return _guarded(path, force, here=True)
+
+
+def _guarded(path: Path, force: bool, *, here: bool) -> Listing | None:
     try:
         # Opening a pipe could wait for ever. The reader says what is wrong with such a file.
         if not path.is_file():
             return None
-        listing = _read(path, force)
+        listing = _read(path, force, here=here)
     except OSError:
         return None
     except NotRead as fault:
@@ -50,7 +61,7 @@ def read_list(path: Path, *, force: bool = False) -> Listing | None:
     return listing if listing.entries or listing.fault else Listing([], faults.NO_LINKS())
 
 
-def _read(path: Path, force: bool) -> Listing | None:
+def _read(path: Path, force: bool, *, here: bool) -> Listing | None:
     with path.open("rb") as file:
         head = file.read(_HEAD_BYTES)
     # Without its zero bytes, UTF-16 shows its ASCII like any other encoding.
@@ -60,7 +71,10 @@ def _read(path: Path, force: bool) -> Listing | None:
     if kind == "workbook":
         from gatework.sources.lists import workbooks
 
-        return workbooks.read(path, force=force)
+        if not workbooks.has_links(path):
+            return None
+        # However small, it may unpack to much, or merge a billion cells.
+        return workbooks.read(path, force=force) if here else _apart(path, force)
     if kind == "binary" or (kind in ("page", "json") and not force):
         return None
     if kind == "text" and not force:
@@ -72,11 +86,19 @@ def _read(path: Path, force: bool) -> Listing | None:
             return None
         if listing is None or len(head) < _HEAD_BYTES:
             return listing
-    if path.stat().st_size > faults.MAX_BYTES:
+    if (size := path.stat().st_size) > faults.MAX_BYTES:
         raise faults.TOO_LARGE(limit=f"{faults.MAX_BYTES // MEGABYTE} MB")
+    if size > _SHORT_BYTES and not here:
+        return _apart(path, force)
     declared = _CHARSET.search(head[:1000]) if kind != "text" else None
     text = decode(path.read_bytes(), declared[1].decode() if declared else "")
     return _read_text(text, path, force=force) if kind == "text" else _parse(kind, text)
+
+
+def _apart(path: Path, force: bool) -> Listing | None:
+    from gatework.sources.lists.worker import parse_apart
+
+    return parse_apart(path, force=force)
 
 
 def _parse(kind: str, text: str) -> Listing:

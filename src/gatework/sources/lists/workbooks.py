@@ -16,18 +16,27 @@ _FORMULA = re.compile(r'=HYPERLINK\("([^"]+)"(?:\s*[,;]\s*"([^"]*)")?', re.IGNOR
 _SAMPLE_ROWS = 100
 
 
+def has_links(path: Path) -> bool:
+    """Look only at the start of each sheet."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            starts = (archive.open(part).read(65536) for part in _parts(archive)[:200])
+            return any(map(_HAS_LINK.search, starts))
+    except Exception:
+        # The reader of documents says how it is damaged.
+        return False
+
+
+def _parts(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
+    names = ("xl/worksheets/", "xl/sharedStrings")
+    return [part for part in archive.infolist() if part.filename.startswith(names)]
+
+
 def read(path: Path, *, force: bool) -> Listing | None:
     """Return the links of a workbook whose sheets mostly list them."""
     try:
         with zipfile.ZipFile(path) as archive:
-            parts = [
-                part
-                for part in archive.infolist()
-                if part.filename.startswith(("xl/worksheets/", "xl/sharedStrings"))
-            ]
-            if not any(_HAS_LINK.search(archive.open(part).read(65536)) for part in parts[:200]):
-                return None
-            size = sum(part.file_size for part in parts)
+            size = sum(part.file_size for part in _parts(archive))
         large = size > faults.MAX_WORKBOOK_BYTES
         if large and not force and size > faults.MAX_BYTES:
             return None

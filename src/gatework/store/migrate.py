@@ -3,8 +3,10 @@
 One sequence serves both databases: `dialect.definition` translates it for PostgreSQL.
 """
 
+import atexit
 import sqlite3
 from collections.abc import Callable
+from functools import lru_cache
 from pathlib import Path
 
 from gatework.types import Phrase, Refused
@@ -45,13 +47,27 @@ def migrate(connection: sqlite3.Connection, path: Path, back_up: Callable[[], No
 
     `back_up` is called first, unless the database is new. If it raises, nothing is applied.
     """
+    if connection.execute("PRAGMA page_count").fetchone() == (0,):
+        _model(_script(missing(set(), str(path)))).backup(connection)
+        return
     connection.execute(TABLE)
     applied = applied_in(connection)
-    scripts = [
-        f"{script}\nINSERT INTO migrations VALUES ({number});"
-        for number, script in missing(applied, str(path)).items()
-    ]
+    scripts = missing(applied, str(path))
     if scripts and applied:
         back_up()
     if scripts:
-        connection.executescript("\n".join(["BEGIN;", *scripts, "COMMIT;"]))
+        connection.executescript(_script(scripts))
+
+
+def _script(scripts: dict[int, str]) -> str:
+    noted = (f"{script}\nINSERT INTO migrations VALUES ({n});" for n, script in scripts.items())
+    return "\n".join(["BEGIN;", f"{TABLE};", *noted, "COMMIT;"])
+
+
+@lru_cache(maxsize=1)
+def _model(script: str) -> sqlite3.Connection:
+    """Return a new database in memory. To copy it takes one commit, and no statement runs again."""
+    connection = sqlite3.connect(":memory:", check_same_thread=False)
+    atexit.register(connection.close)
+    connection.executescript(script)
+    return connection

@@ -12,6 +12,7 @@ from gatework.types import Json, Phrase
 
 _LARGE_CHARS = 2048
 _VERY_LARGE_CHARS = 65_536
+_ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
 _BLOB = "$blob"
 # Wraps a user's own object that would otherwise read as a reference.
 _PLAIN = "$plain"
@@ -19,7 +20,7 @@ _LACKING = Phrase("it lacks a stored value", "缺少一个已存储的值")
 
 
 def _encode(value: Json) -> str:
-    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    text = _ENCODER.encode(value)
     try:
         text.encode()
     except UnicodeEncodeError:

@@ -21,8 +21,9 @@ _JOBS = (
 _HEAD = """\
 # Reference
 
-`python scripts/reference.py` writes this page. [Commands and settings](commands.md) has the exit
-statuses, the settings and the JSON shapes.
+`python scripts/reference.py` writes this page. Other pages have the
+[exit statuses](commands.md#in-scripts), the [settings](settings.md) and the
+[JSON shapes](python.md#json-shapes).
 
 These flags go before or after any command, and so does `--help`:
 """

@@ -39,9 +39,8 @@ def test_the_reference_is_current():
 
 
 def test_every_setting_has_a_row_in_the_docs():
-    page = reference.PAGE.with_name("commands.md").read_text(encoding="utf-8")
-    table = page.partition("## Settings")[2].partition("\n## ")[0]
-    named = re.findall(r"`\[?(\w+)", " ".join(re.findall(r"^\|([^|]+)", table, re.M)))
+    page = reference.PAGE.with_name("settings.md").read_text(encoding="utf-8")
+    named = re.findall(r"`\[?(\w+)", " ".join(re.findall(r"^\|([^|]+)", page, re.M)))
 
     assert sorted(named) == sorted(field.name for field in dataclasses.fields(Settings))
 

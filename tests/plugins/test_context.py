@@ -3,7 +3,7 @@ from pathlib import Path
 
 from gatework import Context, Gatework
 
-PAGE = Path(__file__).parents[2] / "docs" / "skill-tools.md"
+PAGE = Path(__file__).parents[2] / "docs" / "writing-plugins.md"
 
 
 def test_the_manual_lists_exactly_the_public_members_of_the_context():

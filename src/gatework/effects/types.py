@@ -87,7 +87,7 @@ class Effect(Protocol):
     An interrupted change that is not there needs a new approval, unless the class says
     `all_or_nothing = True`: that a failed try leaves no trace. A class with `admit(draft)` raises
     there to refuse a draft before anyone is asked to approve it. A skill's own may also have a
-    `label` and `sections(proposal)` for the console, as docs/skill-tools.md describes.
+    `label` and `sections(proposal)` for the console, as docs/writing-plugins.md describes.
     """
 
     def observe(self, draft: Draft) -> Json:

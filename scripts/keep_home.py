@@ -4,10 +4,12 @@ Run it once for each release that adds a migration or changes a stored value:
 python scripts/keep_home.py VERSION. A kept home is never made again.
 """
 
+import asyncio
 import json
 import os
 import shutil
 import sqlite3
+import subprocess
 import sys
 import tempfile
 from contextlib import closing
@@ -17,9 +19,11 @@ TESTS = Path(__file__).resolve().parents[1] / "tests"
 sys.path.insert(0, str(TESTS))
 
 from gatework import Gatework  # noqa: E402
+from gatework.api import AsyncGatework, captures  # noqa: E402
 
 from support.chat_server import ChatServer  # noqa: E402
-from support.notes import ARTICLE, CHINESE, INVENTION, agents  # noqa: E402
+from support.notes import ARTICLE, CHINESE, INVENTION, agents, page  # noqa: E402
+from support.routines import article  # noqa: E402
 
 EXAMPLES, HOMES = TESTS.parent / "examples", TESTS / "release" / "homes"
 SETTINGS = "# The user's own comment.\nconcurrency = 4\n\n[skills.content]\nitems = 3\n"
@@ -55,7 +59,42 @@ def fill(root: Path) -> dict[str, str]:
         runs["input"] = offline.run("greet", ask=True).id
         runs["failed"] = offline.run("fetch", {"file": str(root / "late.txt")}).id
         runs["token"] = offline.add_token("Mei", "approve")
+        runs["asked"] = offline.ask("What paid for the cut in fares?", within=vault).id
+        for name, number in ("cancelled", 0), ("interrupted", 1), ("inbox/orchard", 2):
+            (saved / name).parent.mkdir(exist_ok=True)
+            (saved / f"{name}.md").write_text(article(number), encoding="utf-8")
+        runs["cancelled"] = offline.cancel(offline.notes(saved / "cancelled.md", to=vault).id).id
+        offline.add_routine("inbox", "notes", {"to": vault}, watch=saved / "inbox")
+        offline.add_routine("morning", "digest", {"sources": [saved / "feeds"]}, at="08:00")
+        [runs["routine"]] = (run.id for run in offline.run_routines("inbox"))
+    runs["capture"] = asyncio.run(captured(home, vault))
+    runs["interrupted"] = killed(home, saved / "interrupted.md", vault)
     return runs
+
+
+async def captured(home: Path, vault: Path) -> str:
+    """Send a page with a highlight, as the browser's extension does."""
+    async with AsyncGatework(home, vault=str(vault)) as gatework:
+        url, marked = "https://harwick.example/harbour", ["a levy of 5 pounds"]
+        sent = await captures.capture(gatework._home, url, "Harbour", page(article(3)), marked)
+        await captures.go_on(gatework._home, sent)
+        return sent.run
+
+
+def killed(home: Path, source: Path, vault: Path) -> str:
+    """Kill `gatework notes` while it waits for the judge."""
+
+    def kill(_request: object) -> dict:
+        process.kill()
+        return {}
+
+    with ChatServer(agents(extra=[INVENTION], verifier=kill)) as server:
+        command = ["notes", source, "--to", vault, "--home", home]
+        model = ["--model", "scripted", "--base-url", server.url]
+        process = subprocess.Popen([sys.executable, "-m", "gatework", *command, *model])
+        process.wait()
+    with Gatework(home) as gatework:
+        return gatework.show("last").id
 
 
 def keep(root: Path, kept: Path) -> None:
@@ -63,7 +102,9 @@ def keep(root: Path, kept: Path) -> None:
     record = root / "home" / "gatework.db"
     with closing(sqlite3.connect(record)) as db:
         (root / "record.sql").write_text("\n".join(db.iterdump()) + "\n", encoding="utf-8")
-    shutil.rmtree(root / "home" / "locks")
+    # The library's index is made again from the rest.
+    for derived in "locks", "library":
+        shutil.rmtree(root / "home" / derived)
     for file in root.rglob("*"):
         if file.is_file() and record.name not in file.name and file.suffix != ".pyc":
             text = file.read_text(encoding="utf-8").replace(str(root), "/ROOT")

@@ -30,6 +30,13 @@ INVENTION = {"claim": "Night bus ridership doubled after the fare cut.", "quote"
 REASON = "a reason that only the classifier knows"
 
 
+def page(text=ARTICLE, more=""):
+    """The article as a web page."""
+    title, *paragraphs = text.removeprefix("# ").strip().split("\n\n")
+    body = "".join(f"<p>{one}</p>" for one in paragraphs)
+    return f"<!doctype html><title>{title}</title><article><h1>{title}</h1>{body}{more}</article>"
+
+
 def agent_of(request):
     fields = request.schema["properties"]
     return next(

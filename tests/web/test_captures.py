@@ -11,7 +11,7 @@ from gatework.text.revisits import adds_little
 
 from support.chat_server import Reply
 from support.extension import at_rest
-from support.notes import ARTICLE, RISE, agents, landed
+from support.notes import ARTICLE, RISE, agents, landed, page
 
 URL = "https://harwick.example/buses"
 EXTENSION = "chrome-extension://" + "a" * 32
@@ -22,12 +22,6 @@ The waiting list for an allotment in Harwick has grown to four years since the s
 
 Half plots are now offered to newcomers, who often find a whole one too much to dig.
 """
-
-
-def page(text=ARTICLE, more=""):
-    title, *paragraphs = text.removeprefix("# ").strip().split("\n\n")
-    body = "".join(f"<p>{one}</p>" for one in paragraphs)
-    return f"<!doctype html><title>{title}</title><article><h1>{title}</h1>{body}{more}</article>"
 
 
 @pytest.fixture

@@ -152,6 +152,30 @@ async def test_words_that_only_look_like_numbers_need_no_backing(claim):
     assert await passes(claim, "Nothing was counted.")
 
 
+FIRM = "Cold bread was as firm in 1 day as warm bread was in 3 days."
+SOLD = "They sold 30 cars in May and 20 in June."
+
+
+@pytest.mark.parametrize(
+    ("source", "worked_out", "swapped"),
+    [
+        (FIRM, "Cold bread was firm 2 days sooner.", FIRM.replace("1 day", "2 days")),
+        (FIRM, "Warm bread took 2 days more to be firm.", FIRM.replace("3 days", "4 days")),
+        (SOLD, "They sold 50 cars in May and June.", SOLD.replace("30", "50")),
+        (SOLD, "They sold 10 cars more in May than in June.", SOLD.replace("30", "10")),
+        ("Visits rose from 10 to 30.", "Visits rose by 20.", "Visits rose from 20 to 30."),
+        ("票价从10元涨到30元。", "票价涨了20元。", "票价从20元涨到30元。"),
+        ("票价从10元涨到30元。", "票价涨了20元，达到30元。", "票价从10元涨到40元。"),
+    ],
+)
+async def test_a_sum_or_difference_passes_but_not_in_the_place_of_a_figure(
+    source, worked_out, swapped
+):
+    assert await passes(worked_out, source)
+    for quote in "", source:
+        assert (await check(swapped, source, quote)).verdict == "unconfirmed"
+
+
 async def test_a_figure_from_elsewhere_cannot_replace_the_quoted_one():
     source = "In 2023 much changed. Sales rose 30%. Complaints doubled."
 

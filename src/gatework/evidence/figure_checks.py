@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import permutations
+from itertools import combinations, permutations
 
 from gatework.evidence.claim_case import Case, Evidence, Objection
 from gatework.evidence.drift.clauses import read, weight
@@ -31,6 +31,8 @@ _MAX_ELSEWHERE = 50
 _HALF = Measure("percent", 50)
 # So few things may have been counted by the writer.
 _MAX_COUNTED = 12
+_CLAUSE_END = re.compile(r"[,;.!?](?!\d)|[，；。！？\n]")
+_TOKEN = re.compile(r"[a-z\d]+|\w")
 _BETWEEN_THINGS = re.compile(r"[,;.，；。、和与及\n]+|\b(?:and|or)\b")
 
 
@@ -51,9 +53,15 @@ def objections(case: Case, passage: Evidence | None) -> Iterator[Objection]:
         if ours.firm and same and all({each.bound, ours.bound} == _OPPOSED for each in same):
             theirs = _with_bound(text, same[0])
             yield Objection(_DIFFERS.fill(ours=_with_bound(claim, ours), theirs=theirs), "firm")
-        if not ours.firm or same or _follows(ours, stated):
+        if not ours.firm or same:
             continue
-        words, place = claim[ours.start : ours.end], _place(claim, ours)
+        words = claim[ours.start : ours.end]
+        if _follows(ours, stated):
+            if swapped := _swapped_for(ours, claim, unused, text):
+                reason = _DIFFERS.fill(ours=words, theirs=text[swapped.start : swapped.end])
+                yield Objection(reason, "strong" if is_own or is_restated else "firm")
+            continue
+        place = _place(claim, ours)
         elsewhere = [
             _fit(place, _place(source.text, each))
             for source in case.documents
@@ -131,6 +139,30 @@ def _follows(ours: Quantity, stated: Sequence[Quantity]) -> bool:
         ):
             return True
     return False
+
+
+def _swapped_for(
+    ours: Quantity, claim: str, unused: Sequence[Quantity], text: str
+) -> Quantity | None:
+    """Return the figure whose very place it takes: then the arithmetic is mere chance.
+
+    A total of figures that the claim leaves out may well stand where the first of them stood.
+    """
+    alike = [each for each in unused if same_sort(each, ours)]
+    kind, total = ours.readings[0].kind, ours.readings[0].value
+    values = [
+        one.readings[0].value for one in alike[:_MAX_OPERANDS] if one.readings[0].kind == kind
+    ]
+    if any(math.isclose(a + b, total) for a, b in combinations(values, 2)):
+        return None
+    return next((one for one in alike if _beside(text, one) == _beside(claim, ours)), None)
+
+
+def _beside(text: str, figure: Quantity) -> tuple[list[str], list[str]]:
+    """Return the word before a figure and the two after it, small words too, within its clause."""
+    before = _CLAUSE_END.split(text[max(0, figure.start - 40) : figure.start])[-1]
+    after = _CLAUSE_END.split(text[figure.end : figure.end + 40])[0]
+    return _TOKEN.findall(before.lower())[-1:], _TOKEN.findall(after.lower())[:2]
 
 
 def _may_be_counted(figure: Quantity, text: str) -> bool:

@@ -2,11 +2,14 @@
 
 Outcomes that arrive together are committed together, and nothing that follows from an outcome
 starts before its commit. A step that has no outcome on disk runs again when the run is resumed.
+
+Ten times a second it looks for what others have decided. Those who follow the run hear of steps
+that have merely ended only then, since telling them would more than double the size of a commit.
 """
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable
-from time import monotonic, time
+from time import time
 
 from gatework.flow.jobs import Jobs
 from gatework.flow.progress import Progress, Reporter
@@ -87,6 +90,8 @@ class _Execution:
         self._arrived = asyncio.Event()
         self._halt: Halt | None = None
         self._cancelled = False
+        self._rung = False
+        self._untold = False
 
     @property
     def stopped(self) -> bool:
@@ -107,6 +112,8 @@ class _Execution:
         except asyncio.CancelledError:
             await self._stop_steps()
             self._commit(watch=False)
+            if self._untold:
+                self._runs.touch(self._run)
             raise
         finally:
             await self._stop_steps()
@@ -116,22 +123,25 @@ class _Execution:
 
     async def _drive(self) -> None:
         loop = asyncio.get_running_loop()
-        starts, watch_at = self._scheduler.running(), monotonic() + _WATCH_SECONDS
-        while not self.stopped:
-            self._start(starts)
-            self._reporter.report()
-            if not self._tasks:
-                return
-            alarm = loop.call_later(watch_at - monotonic(), self._arrived.set)
-            try:
+        starts, alarm = self._scheduler.running(), loop.call_later(_WATCH_SECONDS, self._ring)
+        try:
+            while not self.stopped:
+                self._start(starts)
+                self._reporter.report()
+                if not self._tasks:
+                    return
                 await self._arrived.wait()
-            finally:
-                alarm.cancel()
-            self._arrived.clear()
-            watch = monotonic() >= watch_at
-            if watch:
-                watch_at = monotonic() + _WATCH_SECONDS
-            starts = self._commit(watch=watch)
+                self._arrived.clear()
+                watch, self._rung = self._rung, False
+                if watch:
+                    alarm = loop.call_later(_WATCH_SECONDS, self._ring)
+                starts = self._commit(watch=watch)
+        finally:
+            alarm.cancel()
+
+    def _ring(self) -> None:
+        self._rung = True
+        self._arrived.set()
 
     def _start(self, keys: Iterable[str]) -> None:
         for key in keys:
@@ -158,7 +168,7 @@ class _Execution:
         outcomes, self._outcomes = self._outcomes, []
         starts: list[str] = []
         answered = self._waits.unseen(self._run) if watch else []
-        if not outcomes and not answered:
+        if not (outcomes or answered or (watch and self._untold)):
             self._cancelled = self._runs.status(self._run) == "cancelled"
             return starts
         with self._db.transaction():
@@ -169,7 +179,9 @@ class _Execution:
             self._cancelled = self._runs.status(self._run) == "cancelled"
             if self._cancelled:
                 self._waits.close(self._run)
-            self._runs.touch(self._run)
+            self._untold = not watch and all(one.kind == "done" for one in outcomes)
+            if not self._untold:
+                self._runs.touch(self._run)
         return [key for key in starts if self._scheduler.live(key)]
 
     def _record(self, outcome: Outcome) -> list[str]:

@@ -93,6 +93,7 @@ class Journal:
         self._feedback: defaultdict[str, list[str]] = defaultdict(list)
         self._edits: dict[str, str] = {}
         self._due: dict[str, float] = {}
+        self._waited: set[str] = set()
         self._length = 0
         self._upstream = Upstream(self)
         self.scheduler = Scheduler(graph_of(workflow))
@@ -151,6 +152,8 @@ class Journal:
         self._due.pop(key, None)
         if kind in ("done", "failed"):
             self._texts[key] = text
+        elif kind == "waiting":
+            self._waited.add(key)
         elif kind == "expanded":
             listed = json.loads(text)
             self._items[key] = listed["items"]
@@ -179,6 +182,9 @@ class Journal:
     def item(self, frame: Frame) -> Json:
         assert frame.fan is not None
         return self._load(self._items[frame.fan.cell.key][frame.index])
+
+    def has_waited(self, key: str) -> bool:
+        return key in self._waited
 
     def due(self, key: str) -> float:
         """Return when the step's next attempt may start, in seconds since the epoch."""

@@ -23,8 +23,9 @@ class Recorder:
             try:
                 self._waits.record(self._run, outcome.key, outcome.waits)
             except (TypeError, ValueError) as error:
+                self._waits.close(self._run, outcome.key)
                 return self.record(failure(outcome.key, error), times)
-        elif outcome.kind != "woken":
+        elif outcome.kind != "woken" and self._journal.has_waited(outcome.key):
             self._waits.close(self._run, outcome.key)
         decision = self._journal.append(outcome, times)
         for key in decision.drop:

@@ -137,21 +137,31 @@ async def _perform(
 ) -> Outcome:
     key, step, rounds_left = cell.key, cell.node.step, cell.rounds_left
     scope = history.scope(cell)
+    call_with = partial(
+        StepCall,
+        *(run, key, cell.slot, step.uses or ""),
+        attempt=cell.attempt,
+        rounds_left=rounds_left,
+        upstream=partial(history.upstream, cell),
+        within=calls_around(cell),
+    )
     try:
-        call = StepCall(run, key, cell.slot, step.uses or "", {}, cell.attempt, rounds_left)
-        call = replace(call, upstream=partial(history.upstream, cell), within=calls_around(cell))
         if cell.fan and step.repeat:
             return _after_round(cell, step.repeat, scope)
         if cell.fan and step.called:
-            return Outcome("done", key, await _outputs(call, scope, run_step, jobs))
+            return Outcome("done", key, await _outputs(call_with({}), scope, run_step, jobs))
         if not evaluate(step.when, scope):
             return Outcome("skipped", key)
         if step.uses is None:
             return Outcome("expanded", key, _expand(step, scope, jobs))
         redone = cell.frame.graph.redone(step.back_to) if step.back_to and rounds_left else ()
-        call = replace(call, arguments=evaluate(step.arguments, scope), redone=redone)
-        call = replace(call, owner=step.owner, proposes=step.proposes)
-        call = replace(call, takes_edits=bool(step.back_to) and _reads_edits(cell))
+        call = call_with(
+            evaluate(step.arguments, scope),
+            redone=redone,
+            owner=step.owner,
+            proposes=step.proposes,
+            takes_edits=bool(step.back_to) and _reads_edits(cell),
+        )
         return await _attempt(cell, call, run_step)
     except Waiting as signal:
         if signal.waits:

@@ -167,7 +167,8 @@ class Step:
 
     def templates(self) -> dict[str, Json]:
         """Return the parts that may hold expressions, by their key in the file."""
-        return {"when": self.when, "each": self.each, "limit": self.limit, "with": self.arguments}
+        parts = {"when": self.when, "each": self.each, "limit": self.limit, "with": self.arguments}
+        return {key: part for key, part in parts.items() if part not in (None, True)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -227,7 +228,8 @@ def path_of(key: str) -> str:
 def _walk(steps: Mapping[str, Step]) -> Iterator[Step]:
     for step in steps.values():
         yield step
-        yield from _walk(step.steps)
+        if step.steps:
+            yield from _walk(step.steps)
 
 
 def line_of(lines: Mapping[Where, int], where: Where) -> int:

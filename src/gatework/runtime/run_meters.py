@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import AsyncIterator, Iterable
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
 
 from gatework.agents import Account, Meter
 from gatework.flow import Call, StepCall, job_id
@@ -32,12 +32,15 @@ class Meters:
     def close(self) -> None:
         self._own.close()
 
+    def step(self, step: StepCall) -> AbstractAsyncContextManager[None]:
+        calls = [call for call in step.within if call.workflow.budget]
+        return self._within_all(calls) if calls else self._own.step()
+
     @asynccontextmanager
-    async def step(self, step: StepCall) -> AsyncIterator[None]:
+    async def _within_all(self, calls: Iterable[Call]) -> AsyncIterator[None]:
         async with self._own.step(), AsyncExitStack() as stack:
-            for call in step.within:
-                if call.workflow.budget:
-                    await stack.enter_async_context(self._within(call))
+            for call in calls:
+                await stack.enter_async_context(self._within(call))
             yield
 
     @asynccontextmanager

@@ -6,6 +6,7 @@ import typing
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from pathlib import Path
 from types import NoneType, UnionType
 
@@ -67,6 +68,11 @@ class Argument:
 
 
 def plugin_arguments(plugin: Plugin) -> dict[str, Argument]:
+    return dict(_plugin_arguments(plugin))
+
+
+@lru_cache(maxsize=256)
+def _plugin_arguments(plugin: Plugin) -> Mapping[str, Argument]:
     hints, found = typing.get_type_hints(plugin.function), {}
     for name, parameter in inspect.signature(plugin.function).parameters.items():
         if name in plugin.signature.parameters:

@@ -189,15 +189,17 @@ def _input_faults(card: Card, given: Json, where: Where) -> Iterator[_Fault]:
 def _read_faults(
     value: Json, where: Where, steps: Mapping[str, Step], registry: Registry
 ) -> Iterator[_Fault]:
-    general = {name for name, step in steps.items() if is_general(step.uses or "")}
+    def names_general(name: str) -> bool:
+        return name in steps and is_general(steps[name].uses or "")
+
     for place, template in templates_in(value, where):
         try:
-            if not any(one.name in general for one in references(template)):
+            if not any(names_general(one.name) for one in references(template)):
                 continue
         except BadExpression:
             continue  # `check` has said so.
         for path in key_paths(template):
-            if path.keys[0] in general:
+            if names_general(path.keys[0]):
                 yield from _key_faults(path, steps[path.keys[0]], place, registry)
 
 

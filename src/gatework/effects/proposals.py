@@ -74,7 +74,7 @@ class Proposals:
     def last_landed_in(self, folder: Path) -> Proposal | None:
         """Return the latest proposal that wrote a file in `folder`, even if it was undone."""
         rows = self._db.query(
-            "SELECT id, receipt FROM proposals WHERE state IN ('applied', 'undone')"
+            "SELECT id, receipt FROM proposals WHERE state IN ('applied', 'unknown', 'undone')"
             " ORDER BY created DESC"
         )
         inside = str(folder).rstrip(os.sep) + os.sep

@@ -130,8 +130,15 @@ def _id_in(path: Path) -> str:
 
 
 def _others_beside(proposals: Proposals, proposal: Proposal) -> dict[str, str]:
-    """A deleted file has left those beside it, and an undo must still take them for its own."""
+    """Return the files beside it that an undo must put back, and not take for its own.
+
+    Its own are there already if it was deleted without them, or if a restore was interrupted.
+    """
     found, before = found_beside(proposal.draft, proposals), proposal.around.get("beside", {})
+    if _is_begun(proposals, proposal):
+        own = {str(path): content for path, content in files_beside(proposal.draft).items()}
+        then = {p: before.get(p) if as_bytes(t) == own[p] else t for p, t in found.items()}
+        return {path: text for path, text in then.items() if text is not None}
     if proposal.state != "applied":
         return found
     return {path: text for path, text in found.items() if before.get(path) == text}

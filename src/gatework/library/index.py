@@ -128,6 +128,7 @@ class Index:
             self._add(path, number, part)
 
     def move(self, old: str, new: str) -> None:
+        self.subjects.rename_origin(_key(old), old, new)
         for table in ("files", "parts", "subjects"):
             self.db.execute(f"UPDATE {table} SET path = ? WHERE path = ?", (_key(new), _key(old)))
 

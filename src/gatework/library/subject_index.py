@@ -45,6 +45,14 @@ class SubjectIndex:
             many("DELETE FROM subject_counts WHERE term = ? AND files = 0", zip(terms))
             run("DELETE FROM subjects WHERE id = ?", (id,))
 
+    def rename_origin(self, key: bytes, old: str, new: str) -> None:
+        """A file's own path is among its origins, and another file may take the old one."""
+        run = self._db.execute
+        for (text,) in run("SELECT details FROM subjects WHERE path = ?", (key,)).fetchall():
+            details = json.loads(text)
+            details["origins"] = sorted({new if one == old else one for one in details["origins"]})
+            run("UPDATE subjects SET details = ? WHERE path = ?", (json.dumps(details), key))
+
     def size(self) -> int:
         return int(self._db.execute("SELECT count(*) FROM subjects").fetchone()[0])
 

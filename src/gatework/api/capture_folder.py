@@ -6,6 +6,7 @@ the same markup and all highlights so far.
 
 import asyncio
 import tempfile
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -22,6 +23,7 @@ from gatework.types import Extraction, Highlight, Source, derive_id
 
 # A front page that is sent every day has many, and each takes a reading.
 _COMPARED_SNAPSHOTS = 10
+_ID_CHARS = 16
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,7 @@ class CaptureFolder:
     def __init__(self, home: Home, url: str) -> None:
         self._reader = home.services.reader
         self._path = (
-            home.settings.home / "uploads" / f"upload-{derive_id(normalise(url), length=16)}"
+            home.settings.home / "uploads" / f"upload-{derive_id(normalise(url), length=_ID_CHARS)}"
         )
 
     async def keep(self, header: Header, markup: bytes) -> tuple[list[Kept], bool]:
@@ -55,7 +57,7 @@ class CaptureFolder:
         return await self._reader.read(Source(str(kept.path)))
 
     async def _same_page(self, header: Header, markup: bytes) -> list[Kept]:
-        snapshots = await asyncio.to_thread(self._snapshots)
+        snapshots = await asyncio.to_thread(_snapshots, self._path)
         if not snapshots or header.snapshot in snapshots:
             return snapshots.get(header.snapshot, [])
         with tempfile.TemporaryDirectory(
@@ -73,23 +75,31 @@ class CaptureFolder:
                 return files
         return []
 
-    def _snapshots(self) -> dict[str, list[Kept]]:
-        """Return each snapshot's files, the latest snapshot first."""
-        found: dict[str, list[Kept]] = {}
-        for path in sorted(self._path.glob("*.html"), key=lambda one: -one.stat().st_mtime_ns):
-            with suppress(ValueError), path.open("rb") as file:
-                header = capture_file.header_of(file.readline())
-                found.setdefault(header.snapshot, []).append(Kept(path, header))
-        for files in found.values():
-            files.sort(key=lambda one: len(one.header.highlights))
-        return found
-
     def _write(self, header: Header, markup: bytes) -> Kept:
         # The run is named after the file.
         names = numbered(file_name(header.title or header.url.partition("://")[2]), ".html")
         path = next(self._path / name for name in names if not (self._path / name).exists())
         write_atomically(path, capture_file.first_line(header) + markup)
         return Kept(path, header)
+
+
+def marked_snapshots(home: Home) -> Iterator[list[Kept]]:
+    """Yield the files of each snapshot that has highlights, of whatever address."""
+    for folder in (home.settings.home / "uploads").glob(f"upload-{'?' * _ID_CHARS}"):
+        with suppress(OSError):
+            yield from (one for one in _snapshots(folder).values() if one[-1].header.highlights)
+
+
+def _snapshots(folder: Path) -> dict[str, list[Kept]]:
+    """Return each snapshot's files, the latest snapshot first."""
+    found: dict[str, list[Kept]] = {}
+    for path in sorted(folder.glob("*.html"), key=lambda one: -one.stat().st_mtime_ns):
+        with suppress(ValueError), path.open("rb") as file:
+            header = capture_file.header_of(file.readline())
+            found.setdefault(header.snapshot, []).append(Kept(path, header))
+    for files in found.values():
+        files.sort(key=lambda one: len(one.header.highlights))
+    return found
 
 
 def article_text(found: Extraction) -> str:

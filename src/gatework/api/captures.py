@@ -3,15 +3,16 @@
 import asyncio
 import logging
 import re
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Collection, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from itertools import count, takewhile
 from urllib.parse import quote
 
-from gatework.api.capture_folder import CaptureFolder, Kept, article_text
+from gatework.api.capture_folder import CaptureFolder, Kept, article_text, marked_snapshots
 from gatework.api.runs import control
 from gatework.api.runs.start import start_once
+from gatework.api.runs.summary import describe
 from gatework.effects import Proposal
 from gatework.effects.restore import latest_version
 from gatework.runtime.home import Home
@@ -131,7 +132,7 @@ async def go_on(home: Home, captured: Captured) -> None:
         await control.resume(home, captured.run, None, "", None)
     elif home.runs.status(captured.run) == "running":
         await control.go_on(home, [captured.run])
-    if await _has_lost_highlights(home, captured):
+    if _has_lost_highlights(home, captured):
         async with _alone(home):
             attempts = _runs(home, captured.files[-1:])
             if attempts[-1] != captured.run:
@@ -140,11 +141,28 @@ async def go_on(home: Home, captured: Captured) -> None:
         await control.go_on(home, [run])
 
 
-async def _has_lost_highlights(home: Home, captured: Captured) -> bool:
+def unfinished(home: Home, interrupted: Collection[str]) -> list[Captured]:
+    """Return the captures with highlights that `go_on` did not see to their end."""
+    found = []
+    for files in marked_snapshots(home):
+        for run in _runs(home, files[-1:])[-1:]:
+            captured = Captured(run, "highlights", _SAID["highlights"], files)
+            is_cut_off = any(one in interrupted for one in running(home, captured))
+            is_done = home.runs.status(run) == "done"
+            if is_cut_off or (is_done and _has_lost_highlights(home, captured)):
+                found.append(captured)
+    return found
+
+
+def running(home: Home, captured: Captured) -> list[str]:
+    return [run for run in _runs(home, captured.files) if home.runs.status(run) == "running"]
+
+
+def _has_lost_highlights(home: Home, captured: Captured) -> bool:
     """To mark a page whose note was rejected or deleted is to want a note after all."""
     if not captured.files[-1].header.highlights or home.proposals.of_run(captured.run):
         return False
-    skipped = (await control.show(home, captured.run)).outputs.get("skipped") or ()
+    skipped = describe(home, home.find_run(captured.run)).outputs.get("skipped") or ()
     return any(one["code"] in _DISCARDED for one in skipped)
 
 

@@ -1,125 +1,100 @@
-"""Kills real processes with SIGKILL, resumes their run, and audits it against a log of its own.
+"""Kills real processes with SIGKILL, lets the next go on, and audits the end from a log of its own.
 
-An undisturbed trial finds the points: before and after the commit of each change of a proposal's
-state, and around each act. Each point gets a trial; further kills come at random moments.
+The scenes are in tests/faults/scenes. An undisturbed trial finds a scene's points: each kind of
+commit, file and message, and each change of a proposal's state. Each point gets a trial; further
+kills come at random moments of the work. A kill counts only if it met a process at work.
 Needs `fork`, which spares each victim the imports. Exits 1 on any fault.
 """
 
 import argparse
-import asyncio
-import json
+import gc
+import importlib
 import os
 import random
-import shutil
-import signal
-import sqlite3
 import sys
 import tempfile
-import time
-import traceback
+import warnings
 from collections import Counter
-from contextlib import chdir, closing
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
-from faults import log, victim
-from faults.audit import audit
+from faults import points, stand_ins
+from faults.trial import Moment, Stage
 
-from gatework import Gatework
 from gatework.effects.types import TRANSITIONS
+from gatework.system.garbage import collect_seldom
 
-PATIENCE_SECONDS = 60
-
-
-def life(kill: str | float | None) -> bool:
-    """Fork a victim, to die at a point or after some seconds. Returns whether it was killed."""
-    if not (pid := os.fork()):
-        try:
-            signal.alarm(PATIENCE_SECONDS)
-            victim.arm(kill)
-            asyncio.run(victim.live())
-        except BaseException:
-            log.note("error", traceback.format_exc(limit=-3))
-        finally:
-            os._exit(0)
-    if isinstance(kill, float):
-        time.sleep(kill)
-        os.kill(pid, signal.SIGKILL)
-    status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
-    log.note("disk", "", results=results_on_disk())
-    return status == -signal.SIGKILL
+SCENES = ("captures", "restoring", "routines", "indexing", "proposals")
+# A victim gets at most this share of the whole scene done, so that a trial takes many kills.
+REACH = 1 / 4
+LATEST_SECONDS = 0.004
+MOST_KILLS_IN_A_TRIAL = 30
 
 
-def results_on_disk() -> list[str]:
-    # From a copy, so that recovering the database is left to the next victim.
-    with tempfile.TemporaryDirectory() as copy:
-        for file in Path("home").glob("gatework.db*"):
-            shutil.copy(file, copy)
-        with closing(sqlite3.connect(Path(copy, "gatework.db"))) as db:
-            if not db.execute("SELECT 1 FROM sqlite_master WHERE name = 'run_events'").fetchone():
-                return []
-            rows = db.execute("SELECT value FROM run_events WHERE kind = 'done'").fetchall()
-    return [value for (text,) in rows if "=" in str(value := json.loads(text))]
+def play(stage: Stage, todo: list[str], wanted: int, chance: random.Random) -> tuple[list, list]:
+    """Kill once at each point of `todo`, and `wanted` times in all. Stops at the first fault."""
+    kills, faults = [], stage.faults
+    while not faults and (todo or len(kills) < wanted):
+        # A point comes first, since a random kill could carry the scene past it.
+        named = [todo.pop()] if todo else []
+        share = (wanted - len(kills)) // (len(todo) + 1) - len(named)
+        plan = named + [
+            Moment(chance.randint(1, int(stage.ticks * REACH)), chance.uniform(0, LATEST_SECONDS))
+            for _ in range(min(share, MOST_KILLS_IN_A_TRIAL))
+        ]
+        done, faults = stage.trial(plan)
+        kills += done
+        if done[: len(named)] != named:
+            faults.append(f"unreached: {named[0]}")
+        if faults:
+            print(f"After kills at {done}:")
+    return kills, faults
 
 
-def trial(plan: list[str | float]) -> tuple[list[str | float], list[str], list[str]]:
-    """Take one run through `plan` to its end. Returns the kills, the faults, the points passed."""
-    with tempfile.TemporaryDirectory() as folder, chdir(folder):
-        Path("vault").mkdir()
-        Path("home").mkdir()
-        Path("home/gatework.toml").write_text('[mcp.post]\ncommand = "none"\n', encoding="utf-8")
-        kills, faults = [], []
-        for kill in [*plan, None]:
-            killed = life(kill)
-            if isinstance(kill, str) and not killed:
-                faults.append(f"unreached: {kill}")
-            if not killed or any(entry["what"] == "end" for entry in log.entries()):
-                break
-            kills.append(kill)
-        entries = log.entries()
-        files = (file for file in Path("vault").iterdir() if file.is_file())
-        faults += audit(entries, {file.name: file.read_text(encoding="utf-8") for file in files})
-    faults += [f"error: {entry['name']}" for entry in entries if entry["what"] == "error"]
-    return kills, faults, sorted({entry["name"] for entry in entries if entry["what"] == "point"})
+def cpu_seconds() -> float:
+    return sum(os.times()[:4])
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--kills", type=int, default=520, help="at least this many")
-    parser.add_argument("--point", action="append", help="only this point; may be repeated")
+    parser.add_argument("--kills", type=int, default=2000, help="in all, shared among the scenes")
+    parser.add_argument("--scene", action="append", choices=SCENES, help="may be repeated")
+    parser.add_argument(
+        "--point", action="append", help="only this one, as SCENE:POINT; may be repeated"
+    )
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    # One run here loads whatever Gatework imports on first use.
-    with tempfile.TemporaryDirectory() as folder, chdir(folder), Gatework("home") as gatework:
-        gatework.run(victim.JOB)
+    chosen = [one.partition(":")[::2] for one in options.point or ()]
+    scenes = options.scene or [*dict(chosen)] or SCENES
+    collect_seldom()
+    # A parser's library warns as it is imported, which a worker process would keep to itself.
+    warnings.filterwarnings("ignore", module="urllib3")
+    stand_ins.install()
+    points.watch()
 
-    began = time.monotonic()
-    _, faults, points = trial([])
-    seconds, chance = time.monotonic() - began, random.Random(options.seed)
-    todo, kills, trials = list(options.point or points), Counter[str | None](), 0
-    while not faults and (todo or kills.total() < options.kills):
-        # A point comes first, since a random kill could carry the run past it.
-        plan: list[str | float] = [todo.pop()] if todo else []
-        count = min(8 if plan else 20, options.kills - kills.total())
-        plan += [chance.uniform(0, seconds / 5) for _ in range(count)]
-        done, faults, _ = trial(plan)
-        kills.update(kill if isinstance(kill, str) else None for kill in done)
-        trials += 1
-        print(f"{kills.total()} kills, {len(todo)} points to go", file=sys.stderr)
-        if faults:
-            print(f"After kills at {done}:")
-
-    hit = {point.split()[1] for point in kills if point}
-    every = {f"{old}>{new}" for old, news in TRANSITIONS.items() for new in news}
-    print(*faults, sep="\n", end="\n" if faults else "")
-    print(
-        f"{kills.total()} kills in {trials} runs: {kills.total() - kills[None]} at named points, "
-        f"{kills[None]} at random. {len(faults)} faults. {time.monotonic() - began:.0f} s."
-    )
-    if not (options.point or faults):
-        print(f"Transitions with no named kill: {', '.join(sorted(every - hit))}.")
-    return 1 if faults else 0
+    print("| Scene | Kills | At named points | At random | Faults | CPU seconds |")
+    print("|---|---|---|---|---|---|")
+    total, hit = Counter[str](), set[str]()
+    for name in scenes:
+        began, chance = cpu_seconds(), random.Random(options.seed)
+        with tempfile.TemporaryDirectory() as folder:
+            stage = Stage(importlib.import_module(f"faults.scenes.{name}"), Path(folder).resolve())
+            # Or each victim's first collection would copy every page of this process.
+            gc.freeze()
+            todo = [point for scene, point in chosen if scene == name] if chosen else stage.points
+            kills, faults = play(stage, [*todo], -(-options.kills // len(scenes)), chance)
+        named = [kill for kill in kills if isinstance(kill, str)]
+        hit |= {point.split()[1] for point in named}
+        row = {"kills": len(kills), "named": len(named), "random": len(kills) - len(named)}
+        row |= {"faults": len(faults), "seconds": round(cpu_seconds() - began)}
+        total.update(row)
+        print(*faults, f"| {name} | {' | '.join(map(str, row.values()))} |", sep="\n", flush=True)
+    print(f"| all | {' | '.join(map(str, total.values()))} |")
+    if not (chosen or options.scene or total["faults"]):
+        every = {f"{old}>{new}" for old, news in TRANSITIONS.items() for new in news}
+        print(f"Transitions with no named kill: {', '.join(sorted(every - hit)) or 'none'}.")
+    return 1 if total["faults"] else 0
 
 
 if __name__ == "__main__":

@@ -22,3 +22,15 @@ def entries():
 
 def seen(what, name):
     return any((entry["what"], entry["name"]) == (what, name) for entry in entries())
+
+
+def of(log, what):
+    return [entry for entry in log if entry["what"] == what]
+
+
+def to_do(*steps):
+    """Yield the steps that the user has not seen the end of, as they would after a crash."""
+    done = len(of(entries(), "done"))
+    for step in steps[done:]:
+        yield step
+        note("done", str(step))

@@ -1,23 +1,41 @@
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-from faults.audit import audit
+from faults.scenes.proposals_audit import audit
 
 HARNESS = Path(__file__).parents[2] / "benchmarks" / "crashes.py"
-POINTS = ["after the write", "after the call", "after the undo", "before applying>failed mcp"]
+POINTS = [
+    "proposals:after saving in vault",
+    "proposals:after the call",
+    "proposals:before applying>failed mcp",
+    "captures:after saving in uploads",
+    # Highlights on a page that was turned down have just been acknowledged.
+    "captures:before step 7",
+    "routines:before writing routine_runs routines",
+    "routines:before the message",
+    "indexing:before writing sentence_vectors vectors",
+    "restoring:after saving in vault at step 1, undo second",
+    "restoring:after unknown>undone file at step 1, undo second",
+    "restoring:after saving in vault at step 2, restore second",
+    "restoring:after saving in vault at step 4, undo second",
+    "restoring:after removing in vault at step 5, undo kept",
+    "restoring:after saving in vault at step 6, restore kept",
+]
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="the harness forks its victims")
-def test_a_run_killed_around_an_act_or_at_random_loses_nothing_and_acts_once():
-    command = [sys.executable, HARNESS, "--kills=3", *(f"--point={point}" for point in POINTS)]
+def test_killed_at_a_point_or_at_random_no_scene_loses_or_doubles_anything():
+    command = [sys.executable, HARNESS, "--kills=25", *(f"--point={point}" for point in POINTS)]
 
     done = subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
 
     assert done.returncode == 0, done.stdout + done.stderr
-    assert "4 at named points" in done.stdout
+    [(kills, named, faults)] = re.findall(r"\| all \| (\d+) \| (\d+) \| \d+ \| (\d+)", done.stdout)
+    assert (int(named), int(faults)) == (len(POINTS), 0) and int(kills) >= 25
 
 
 WORK = {"what": "work", "name": "a", "result": "a=1", "given": []}

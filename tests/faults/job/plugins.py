@@ -4,7 +4,7 @@ from pathlib import Path
 
 from faults.log import CALLS, note
 
-from gatework import Context, Draft, plugin
+from gatework import Context, Draft, GateworkError, plugin
 
 
 @plugin("job.work")
@@ -23,3 +23,10 @@ async def put(ctx: Context, name: str, text: str) -> str:
     else:
         kind, change = "file", {"folder": str(Path("vault").absolute()), "path": name, "text": text}
     return (await ctx.propose(Draft(kind, name, change))).state
+
+
+@plugin("job.fetch")
+async def fetch() -> str:
+    if Path("offline").exists():
+        raise GateworkError("There is no network.")
+    return "\n# Morning\n"

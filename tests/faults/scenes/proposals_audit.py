@@ -52,7 +52,7 @@ def _effects(log):
                 yield f"twice: {name} happened again"
             if entry["text"] not in approved.get(name, ""):
                 yield f"unapproved: {name} happened without approval"
-        elif what == "moved" and entry["old"] == "unknown" and name not in said:
+        elif what == "moved" and entry["old"] == "unknown" and name in set(CALLS) - said:
             yield f"guessed: {name} became {entry['new']} before the user said"
     for name in {"unanswered", "dropped"} - said:
         yield f"guessed: the user was never asked about {name}"

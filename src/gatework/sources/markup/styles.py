@@ -9,7 +9,7 @@ from lxml.html import HtmlElement
 from gatework.sources import symbol_fonts
 from gatework.sources.markup.elements import BLOCKS, SHEET_STYLE
 
-_DECLARATION = re.compile(r"([\w-]+)\s*:\s*([^;!]*[^;!\s])")
+_DECLARATION = re.compile(r"(?<![\w-])([\w-]+)\s*:\s*([^;!]*[^;!\s])")
 _LENGTH = re.compile(r"(-?\d*\.?\d+)(%|[a-z]+)")
 _TRANSLATED = re.compile(r"translatey\(([^()]*)\)")
 # How many of each unit make an em, in text of the usual size.

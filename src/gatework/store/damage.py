@@ -20,6 +20,8 @@ _BUSY_SECONDS = 30
 _REFERENCE = re.compile(r'(?:(?<!"\$plain":)\{"\$blob":"|(?<!\\)"\$blob:)([0-9a-f]{64})"')
 # The journal holds a list's items as JSON within JSON.
 _LISTED = '{"items": ['
+# English only: the words of Python's own error.
+_UNDECODABLE = "Could not decode"
 
 _DAMAGED = Phrase(
     "The record {database} is damaged: {cause}. "
@@ -39,14 +41,14 @@ class Damaged(GateworkError):
 
     def __init__(self, database: Path | str, cause: Phrase | str) -> None:
         super().__init__(_DAMAGED.fill(database=database, cause=cause))
-        self.cause = cause
+        self.database, self.cause = database, cause
 
 
 def is_damage(error: Exception) -> bool:
     """Python itself raises the last, for bytes that are not UTF-8."""
     code = getattr(error, "sqlite_errorcode", 0) & 0xFF
     return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or (
-        isinstance(error, UnicodeDecodeError) or str(error).startswith("Could not decode")
+        isinstance(error, UnicodeDecodeError) or str(error).startswith(_UNDECODABLE)
     )
 
 
@@ -101,7 +103,7 @@ def check(path: Path, *, values: bool) -> None:
         if cause := fault_in_file(connection):
             mark(path)
             raise Damaged(path, cause)
-        if cause := values and fault_in_values(connection):
+        if values and (cause := fault_in_values(connection)):
             raise Damaged(path, cause)
 
 

@@ -18,8 +18,8 @@ from gatework.system.windows_files import patiently
 from gatework.types import GateworkError, Phrase, Refused
 
 _NO_BACKUP = Phrase(
-    "{folder} is no backup: it has no gatework.db. Name a folder that `gatework backup` made.",
-    "{folder} 不是备份：其中没有 gatework.db。请指定由 `gatework backup` 生成的文件夹。",
+    "{folder} is no backup: it has no gatework.db. Name the dated folder of one.",
+    "{folder} 不是备份：其中没有 gatework.db。请指定某个备份所在的、带日期的文件夹。",
 )
 _ITSELF = Phrase(
     "{folder} is the home itself. Name one of its backups.",

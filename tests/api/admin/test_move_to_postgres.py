@@ -1,9 +1,10 @@
 import re
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
-from gatework.store import Database, open_database
+from gatework.store import Database, migrate, open_database
 from gatework.types import GateworkError, Refused
 
 from support import cluster
@@ -97,3 +98,25 @@ def test_a_move_that_cannot_be_whole_changes_nothing(opened, save, url, change, 
         assert target.query("SELECT id FROM runs") == []
     assert opened().settings.database_url == ""
     assert gatework.show(run.id).status == "waiting"
+
+
+def test_a_backup_says_that_it_lacks_the_record(opened, save, url, cli):
+    gatework = opened()
+    gatework.notes(save())
+    gatework.move_to(url)
+
+    assert "pg_dump" in cli("backup").stderr
+    made = gatework.backup()
+    assert not made.has_record and not Path(made.folder, "gatework.db").exists()
+    with pytest.raises(Refused, match="pg_restore"):
+        gatework.recover(made.folder)
+
+
+def test_a_migration_says_that_it_makes_no_backup(tmp_path, url, caplog, monkeypatch):
+    earlier = {number: file for number, file in migrate._known().items() if number <= 14}
+    with monkeypatch.context() as patch:
+        patch.setattr(migrate, "_known", lambda: earlier)
+        open_database(tmp_path, url).close()
+    assert not caplog.text
+    open_database(tmp_path, url).close()
+    assert "makes no backup" in caplog.text

@@ -19,7 +19,9 @@ from gatework.api.admin import home_check
 from gatework.api.admin.cluster_worker import temporal_of
 from gatework.api.routines.routine import routines
 from gatework.api.trace import telemetry
+from gatework.effects import Proposals
 from gatework.evidence import Entailment
+from gatework.flow import Runs
 from gatework.flow.cluster import LiveWorkers
 from gatework.runtime.catalogue import Catalogue
 from gatework.runtime.home import Home
@@ -166,8 +168,8 @@ async def _home(settings: Settings) -> _Seen:
     try:
         name = await asyncio.to_thread(_checked_record, settings)
     except Damaged as error:
-        detail = _DAMAGED.fill(file=settings.database, cause=error.cause)
-        return _Seen(detail, home_check.way_back(settings.home), ok=False)
+        detail = _DAMAGED.fill(file=error.database, cause=error.cause)
+        return _Seen(detail, home_check.way_back(settings), ok=False)
     record = name if settings.database_url else f"SQLite {sqlite3.sqlite_version}"
     found = f"{settings.home} (Python {platform.python_version()}, {record})"
     return _Seen(_ON_POSTGRES.fill(found=found) if settings.database_url else found)
@@ -176,6 +178,9 @@ async def _home(settings: Settings) -> _Seen:
 def _checked_record(settings: Settings) -> str:
     with closing(open_database(settings.home, settings.database_url)) as db:
         db.check(values=True)
+        # Small values have no hash, so only loading them shows that they are whole.
+        Runs(db).list()
+        Proposals(db).find("")
         return db.name
 
 

@@ -6,6 +6,7 @@ from datetime import datetime
 from pathlib import Path
 
 from gatework.library.library import FOLDER as LIBRARY
+from gatework.runtime.settings import Settings
 from gatework.store import damage
 from gatework.store.backups import newest_backup
 from gatework.system.files import absolute
@@ -30,6 +31,10 @@ _BEGIN_ANEW = Phrase(
     "下一条命令会新建一份空记录。设置、技能和已保存的笔记都会保留；\n"
     "运行、例行任务、令牌和待审核的内容则不会。",
 )
+_ON_POSTGRES = Phrase(
+    "Bring back a backup of your own, as with pg_restore.",
+    "请用你自己的备份恢复，例如使用 pg_restore。",
+)
 _BAD_INDEX = Phrase("the index {file} is damaged: {cause}", "索引 {file} 已损坏：{cause}")
 _REBUILD = Phrase(
     "Nothing is lost. Delete the folder {folder}, and `gatework index` makes it anew.",
@@ -37,7 +42,10 @@ _REBUILD = Phrase(
 )
 
 
-def way_back(home: Path) -> Phrase:
+def way_back(settings: Settings) -> Phrase:
+    if settings.database_url:
+        return _ON_POSTGRES
+    home = settings.home
     flag = [] if home == absolute("~/.gatework") else ["--home", str(home)]
     backup = newest_backup(home)
     command = as_typed(["gatework", "recover", backup.folder if backup else "BACKUP", *flag])

@@ -11,7 +11,7 @@ from gatework.flow.cluster.activities import Activities
 from gatework.flow.cluster.payloads import Due
 from gatework.store import open_database
 
-from support.cluster import postgres
+from support.cluster import database
 
 pytestmark = [pytest.mark.cluster, pytest.mark.anyio, pytest.mark.timeout(60)]
 DUE = Due("r1", "a", 0)
@@ -40,7 +40,7 @@ class Machine:
 def shared(tmp_path):
     """Two workers' connections to a record in which step `a` is due."""
     with (
-        postgres() as server,
+        database() as server,
         closing(open_database(tmp_path, server.url)) as one,
         closing(open_database(tmp_path, server.url)) as other,
     ):

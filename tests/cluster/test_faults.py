@@ -13,8 +13,8 @@ MIDDLE = NAMES[4:8]
 
 
 @pytest.fixture
-def cluster(tmp_path):
-    with Cluster(tmp_path) as cluster:
+def cluster(request, tmp_path):
+    with Cluster(tmp_path, **getattr(request, "param", {})) as cluster:
         yield cluster
         print(cluster.logs())
 
@@ -56,6 +56,7 @@ def test_the_other_worker_finishes_the_steps_of_one_that_is_killed(halfway, targ
     assert target.last(MIDDLE[0])["pid"] != busy
 
 
+@pytest.mark.parametrize("cluster", [{"own_postgres": True}], ids=["own"], indirect=True)
 def test_steps_that_end_while_postgresql_is_down_are_not_lost(halfway, cluster, target):
     running, workers = halfway("owner", "other")
 

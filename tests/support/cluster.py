@@ -6,6 +6,7 @@ import shutil
 import uuid
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from types import SimpleNamespace
 
 from gatework import Gatework
 
@@ -20,6 +21,16 @@ JOB = Path(__file__).parents[1] / "cluster" / "job"
 def postgres():
     with scratch() as folder, Postgres(folder / "postgres") as server:
         yield server
+
+
+@contextmanager
+def database():
+    """Yield what has the `url` of an empty record: on the suite's own server, if it has one."""
+    if DATABASE_URL:
+        yield SimpleNamespace(url=fresh_schema(DATABASE_URL))
+    else:
+        with postgres() as server:
+            yield server
 
 
 @contextmanager
@@ -62,16 +73,20 @@ def install_job(home):
 
 
 class Cluster:
-    """Both servers, and a home in `folder` for each machine. All that it starts ends with it."""
+    """Both servers, and a home in `folder` for each machine. All that it starts ends with it.
 
-    def __init__(self, folder, **temporal_options):
+    Only its `own_postgres` can be stopped.
+    """
+
+    def __init__(self, folder, own_postgres=False, **temporal_options):
+        self._record = postgres if own_postgres else database
         self._temporal_options = temporal_options
         self.folder = folder
         self._workers = []
 
     def __enter__(self):
         with ExitStack() as stack:
-            self.postgres = stack.enter_context(postgres())
+            self.postgres = stack.enter_context(self._record())
             self.temporal = stack.enter_context(temporal(**self._temporal_options))
             self._stack = stack.pop_all()
         return self
@@ -91,16 +106,16 @@ class Cluster:
 
     def open(self, machine="owner", **settings):
         """Open a machine's home, as a command on that machine would."""
-        return self._stack.enter_context(Gatework(**self._settings(machine, True) | settings))
+        return self._stack.enter_context(Gatework(**self.settings(machine) | settings))
 
     def workers(self, *machines, skill=True, **settings):
         """Start a worker on each machine, and return them when they are ready."""
         for machine in machines:
             log = self.folder / f"{machine}-{len(self._workers)}.log"
-            self._workers.append(Worker(log, **self._settings(machine, skill) | settings))
+            self._workers.append(Worker(log, **self.settings(machine, skill) | settings))
         return [worker.ready() for worker in self._workers[-len(machines) :]]
 
-    def _settings(self, machine, skill):
+    def settings(self, machine, skill=True):
         return {
             "home": self.home(machine, skill),
             "machine": machine,

@@ -53,7 +53,7 @@ async def live(gatework):
                 if text == one["text"]:
                     _by_hand(verb, Path("vault", path))
         else:
-            is_there = one["text"] in disk.vault().values()
+            is_there = one["text"] in disk.vault(hidden=False).values()
             state = await _show(gatework, one) if is_after_kill else ""
             if state != _GOAL[verb] or is_there != (verb == "restore"):
                 await getattr(gatework, verb)(one["id"], by=ME)

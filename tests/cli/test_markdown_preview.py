@@ -4,18 +4,21 @@ from rich.console import Console
 
 from gatework.cli.markdown_preview import preview_parts
 
-FRONT = """id: gw-afe35bdb5704
+FRONT = """---
+id: gw-afe35bdb5704
 source: "/saved/面包.html"
 link: "https://bread.example/stale"
 category: learn
 source_sha256: "940cfd6f"
-checksum: "c3c9d16d97d6\""""
+checksum: "c3c9d16d97d6"
+---
+"""
 
 
 def printed(body, front=""):
     console = Console(width=200, color_system=None)
     with console.capture() as capture:
-        console.print(preview_parts(front, body)[1])
+        console.print(preview_parts(front + body)[1])
     return [line.strip("▌ ") for line in capture.get().splitlines() if line.strip("▌ ")]
 
 
@@ -41,5 +44,9 @@ def test_a_callout_has_its_title_on_a_line_of_its_own():
 
 
 def test_only_gateworks_own_hashes_leave_the_front_matter():
-    assert preview_parts(FRONT, "")[0].splitlines() == FRONT.splitlines()[1:4]
-    assert preview_parts("id: 7\nchecksum: mine", "")[0] == "id: 7\nchecksum: mine"
+    assert preview_parts(FRONT)[0].splitlines() == FRONT.splitlines()[2:5]
+    assert preview_parts("---\nid: 7\nchecksum: mine\n---\n")[0] == "id: 7\nchecksum: mine"
+
+
+def test_a_file_needs_no_front_matter():
+    assert (preview_parts("Bread firms.")[0], printed("Bread firms.")) == ("", ["Bread firms."])

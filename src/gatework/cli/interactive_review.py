@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 from gatework.cli.cautions import show_approved_with
 from gatework.cli.restore_hint import show_how_to_restore
 from gatework.cli.session import Session
-from gatework.text import split_front_matter
 from gatework.text.markdown import printable
 from gatework.types import Json, Phrase, Refused, Wait
 
@@ -90,7 +89,7 @@ def _show(session: Session, wait: Wait, position: str) -> None:
     console.print()
     console.rule(Text(printable(f"{position}  {wait.id}  {wait.title}")), align="left")
     if wait.title.endswith(".md"):
-        front, body = preview_parts(*split_front_matter(preview))
+        front, body = preview_parts(preview)
         if front:
             console.print(front, style="dim", end="\n\n")
         console.print(body)

@@ -12,6 +12,8 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from rich.markdown import Markdown
 
+from gatework.text import split_front_matter
+
 _BOOKKEEPING = re.compile(r'^(id: gw-\w+|(source_sha256|checksum): "[0-9a-f]+")\n', re.M)
 _QUOTED_VALUE = re.compile(r'^\w+: "(.*)"$', re.M)
 _CALLOUT = re.compile(r"\[!\w+\] (?=\S)")
@@ -23,8 +25,10 @@ class _Parser(MarkdownIt):
         return True
 
 
-def preview_parts(front: str, body: str) -> tuple[str, Markdown]:
+def preview_parts(text: str) -> tuple[str, Markdown]:
     """Return the front matter without its hashes, and the body."""
+    front, body = split_front_matter(text)
+    front = f"{front or ''}\n"
     markdown = Markdown("", hyperlinks=False)
     markdown.parsed = _Parser().enable(["strikethrough", "table"]).parse(body)
     shown = set(map(_destination, _QUOTED_VALUE.findall(front)))
@@ -32,7 +36,7 @@ def preview_parts(front: str, body: str) -> tuple[str, Markdown]:
         if block.children:
             block.children = list(_without_repeated_links(block.children, shown))
             _set_callout_title_apart(block.children)
-    return _BOOKKEEPING.sub("", front + "\n").strip("\n"), markdown
+    return _BOOKKEEPING.sub("", front).strip("\n"), markdown
 
 
 def _destination(address: str) -> str:

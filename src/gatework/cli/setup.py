@@ -114,7 +114,7 @@ def _ask(session: Session) -> dict[str, str]:
     from gatework.agents import PROVIDERS, found_keys
 
     out, now, keys = session.out, session.gatework.settings, found_keys(os.environ)
-    out.say(_MODELS, names=", ".join(PROVIDERS))
+    out.say(_MODELS, names=("、" if out.language == "zh" else ", ").join(PROVIDERS))
     for variable, model in keys:
         out.say(_FOUND, variable=variable, model=model)
     suggested = keys[0][1] if keys and now.model in ("", "offline") else now.model or "offline"

@@ -265,6 +265,10 @@ class Output:
             else:
                 self.say(_REVIEW if approvals else _NEXT, review=self.command("review"), all=all)
         self.briefs(run.waits)
+        if run.unknown and run.protocol and not run.failures:
+            # No step has failed and said why, if it is an undo that was cut off.
+            for one in run.protocol[-1].facts.get("unknown", ()):
+                self.say(one["reason"])
         for id in run.unknown:
             yes, no = (self.command(f"resolve {id} --{w}") for w in ("happened", "not-happened"))
             self.say(_RESOLVE, id=id, yes=yes, no=no)

@@ -18,6 +18,7 @@ from gatework.cli.session import Session
 from gatework.system.interruption import end_soon
 from gatework.types import Phrase, Refused
 
+_SWITCH_SECONDS = 0.001
 _OPEN = Phrase(
     "The console is open. Keep this link to yourself; Ctrl+C stops it.",
     "控制台已启动。请勿把链接交给别人；按 Ctrl+C 停止。",
@@ -39,6 +40,7 @@ def serve(
 ) -> None:
     """Review, start and follow work in your browser."""
     import asyncio
+    import gc
     import webbrowser
 
     from gatework.api import AsyncGatework
@@ -57,6 +59,10 @@ def serve(
                 end_soon(0)
 
     server = SoonStopped(create_app(gatework, token, allow or []))
+
+    # A request waits for the interpreter whenever a run's thread has it, and for each collection.
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    gc.freeze()
 
     async def run() -> None:
         async with gatework:

@@ -28,9 +28,10 @@ from gatework.types import Phrase, Refused
 
 if TYPE_CHECKING:
     from gatework.plugins.services import Services
+    from gatework.runtime.right_of_way import RightOfWay
 
 _T = TypeVar("_T")
-_OF_THE_RECORD = ("database_url", "temporal_address", "machine")
+OF_THE_RECORD = ("database_url", "temporal_address", "machine")
 _NO_DATABASE = Phrase(
     "temporal_address is set, but database_url is not, and a cluster needs both. "
     "`gatework move URL` moves this home to PostgreSQL once temporal_address is unset.",
@@ -81,6 +82,9 @@ class Home:
         self.environ = environ
         self.catalogue = Catalogue(settings.home)
         self.making = threading.RLock()
+        # Set by a face that answers requests while it drives runs.
+        self.right_of_way: RightOfWay | None = None
+        self._most_waits: dict[str, int] = {}
         self._earlier_services: list[Services] = []
         self._registry_for = lru_cache(maxsize=32)(self.catalogue.registry)
 
@@ -141,7 +145,7 @@ class Home:
     def follow(self, settings: Settings) -> None:
         """Use these settings for what starts from now on. Work under way keeps its services."""
         _check_tables(settings)
-        fixed = {name: getattr(self.settings, name) for name in _OF_THE_RECORD}
+        fixed = {name: getattr(self.settings, name) for name in OF_THE_RECORD}
         with self.making:
             self.settings = replace(settings, **fixed)
             if services := vars(self).pop("services", None):
@@ -171,6 +175,12 @@ class Home:
             words = _SEVERAL_RUNS if found else _NO_RUNS_YET if run == "last" else NO_RUN
             raise Refused(words.fill(run=run), code="unknown-run")
         return found[0]
+
+    def size_of(self, run: str) -> int:
+        """Return the most waits that a run was seen to have. Deciding them makes it no smaller."""
+        if size := max(self._most_waits.get(run, 0), self.waits.count(run)):
+            self._most_waits[run] = size
+        return size
 
     def folder_of(self, run: str) -> Path:
         return self.machines.folder(self.find_run(run))

@@ -22,6 +22,7 @@ from gatework.types import GateworkError, Json, Language, Phrase, Waiting, say, 
 OnProgress = Callable[[Progress], None]
 _T = TypeVar("_T")
 _MANY_WAITS = 30
+_WAITS_WORTH_A_PROCESS = 200
 _log = logging.getLogger(__name__)
 _LEFT_THERE = Phrase(
     "This is recorded. With no cluster, it takes effect with `gatework resume {run}` on {machine}.",
@@ -67,6 +68,8 @@ async def _drive(
             _warn(_LEFT_THERE, there)
             return False
         meter, run_step = metered(home, record)
+        if home.right_of_way:
+            run_step = home.right_of_way.giving_way(run_step)
         with closing(meter):
             return await LocalEngine(
                 home.db, run_step, home.runs, CalledJobs(home, record)
@@ -74,7 +77,7 @@ async def _drive(
                 run,
                 retry_failed=retry_failed,
                 on_progress=on_progress,
-                on_rest=lambda: offload_if_large(home, run, partial(publish, home, run)),
+                on_rest=lambda: publish_aside(home, run),
             )
 
 
@@ -120,7 +123,17 @@ def metered(home: Home, record: RunRecord) -> tuple[Meters, RunStep]:
 
 async def offload_if_large(home: Home, run: str, work: Callable[[], _T]) -> _T:
     """Do work that grows with the run. For a large one, others are served meanwhile."""
-    return await asyncio.to_thread(work) if home.waits.count(run) > _MANY_WAITS else work()
+    return await asyncio.to_thread(work) if home.size_of(run) > _MANY_WAITS else work()
+
+
+async def publish_aside(home: Home, run: str) -> None:
+    """Publish without holding up others."""
+    work: Callable[[], object] = partial(publish, home, run)
+    if home.right_of_way and home.size_of(run) > _WAITS_WORTH_A_PROCESS:
+        from gatework.runtime.side_process import in_side_process
+
+        work = partial(in_side_process, publish, home, run)
+    await offload_if_large(home, run, work)
 
 
 def publish(home: Home, run: str) -> None:

@@ -82,7 +82,8 @@ class Review:
 
     `categories` are the choices, with their labels. `text` is what an edit of the text starts
     from. `context` is the skill's own, and comes back to it with an edit. A `searchable` file is
-    found by `search` once it has landed, as are its sources.
+    found by `search` once it has landed, as are its sources. `warnings` are those of the draft's
+    remarks that should stand out.
     """
 
     title: str = ""
@@ -95,6 +96,7 @@ class Review:
     context: Json = None
     searchable: bool = False
     failed_redo: FailedRedo | None = None
+    warnings: Sequence[str] = ()
 
 
 @dataclass(frozen=True)

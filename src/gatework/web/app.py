@@ -13,6 +13,7 @@ from gatework.api import AsyncGatework
 from gatework.api.client import home_of
 from gatework.api.routines.service import keep_running
 from gatework.api.runs.run_list import interrupted
+from gatework.runtime.right_of_way import RightOfWay
 from gatework.web import api, errors, previews
 from gatework.web.guard import Guard
 from gatework.web.pages import (
@@ -30,6 +31,7 @@ from gatework.web.pages import (
     start,
 )
 from gatework.web.request_context import Shared
+from gatework.web.requests_first import RequestsFirst
 
 _PAGES = (
     *(review, start, runs, run, canvas, canvas_editor, board),
@@ -69,4 +71,6 @@ def create_app(gatework: AsyncGatework, token: str, folders: Sequence[Path] = ()
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
     errors.handle(app)
     app.add_middleware(Guard, token=token, gatework=gatework)
+    way = home_of(gatework).right_of_way = RightOfWay()
+    app.add_middleware(RequestsFirst, way=way)
     return app

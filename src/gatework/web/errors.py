@@ -1,6 +1,5 @@
 """Every failure as a status, a code and one line."""
 
-import json
 from http import HTTPStatus
 
 from fastapi import FastAPI, Request
@@ -8,6 +7,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, PlainTextResponse, Response
 from starlette.exceptions import HTTPException
 
+from gatework.api.runs.encoded import encoded
 from gatework.system.files import SYSTEM_ERROR
 from gatework.types import GateworkError, Json, Phrase, Refused, phrase_of
 from gatework.web.remedies import for_browser
@@ -28,7 +28,7 @@ class JsonReply(JSONResponse):
     """JSON that can also hold a file name which is not valid Unicode."""
 
     def render(self, content: Json) -> bytes:
-        return json.dumps(content, ensure_ascii=False).encode(errors="backslashreplace")
+        return encoded(content)
 
 
 def failure(request: Request, status: int, code: str, message: str | Phrase) -> Response:

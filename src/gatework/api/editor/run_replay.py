@@ -55,10 +55,10 @@ class Replay(Journal):
     def said(self, key: str, *kinds: str) -> list[Json]:
         return [self._load(text) for kind, text in self.events.get(key, ()) if kind in kinds]
 
-    def small_result(self, cell: Cell) -> Json:
-        """Return a step's result if it is so small that it needs no loading, else None."""
+    def small_result(self, cell: Cell, key: str) -> Json:
+        """Return a step's result if it needs no loading and has `key` at any depth, else None."""
         text = self._texts[cell.key]
-        return None if '"$blob"' in text else json.loads(text)
+        return json.loads(text) if f'"{key}"' in text and '"$blob"' not in text else None
 
     def label(self, cell: Cell) -> str:
         parts = []

@@ -99,7 +99,8 @@ class Standing:
 
     def unread(self, cell: Cell) -> list[Unread]:
         """Return the unsuccessful extractions that a step's result is, or lists as `skipped`."""
-        result = self._result(cell)
+        if not (result := self._result(cell)):
+            return []
         listed = result.get("skipped")
         return [
             Unread(_location(one), Phrase(**one["reason"]))
@@ -112,7 +113,7 @@ class Standing:
             return {}
         # Thousands of items may each hold a document, and one that was not read is small.
         in_list = any(fan.is_list for _, fan in cell.frame.items())
-        result = self.replay.small_result(cell) if in_list else self.replay.result(cell)
+        result = self.replay.small_result(cell, "document") if in_list else self.replay.result(cell)
         return result if isinstance(result, dict) else {}
 
     def _of_step(self, cell: Cell) -> str:

@@ -1,11 +1,13 @@
-"""What the canvas shows of a run. These block, since they replay its whole record."""
+"""What the canvas shows of a run. These block, since they may replay its whole record."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from time import time
 
 from gatework.agents.messages import Request
+from gatework.api.editor.kept_replays import replayed
 from gatework.api.editor.run_activity import Awaited, awaited
-from gatework.api.editor.run_replay import Replay
 from gatework.api.editor.run_states import Standing, StepStates, states_of
 from gatework.api.editor.run_step import OpenedStep, opened
 from gatework.api.editor.workflow_files import open_file
@@ -37,7 +39,8 @@ def workflow_of(home: Home, run: str) -> Workflow:
 
 
 def step_states(home: Home, run: str) -> StepStates:
-    return states_of(_standing(home, run))
+    with _standing(home, run) as standing:
+        return states_of(standing)
 
 
 def open_step(
@@ -48,8 +51,8 @@ def open_step(
     Without a key it is the current round: of `item`, else of an item with a fault, else of the
     item that holds the step `near`, else of the one that most needs attention.
     """
-    standing = _standing(home, run)
-    step = opened(standing, path, key, item, near)
+    with _standing(home, run) as standing:
+        step = opened(standing, path, key, item, near)
     talks = home.conversations.conversations(standing.replay.record.id, step.key)
     return replace(step, lineage=[span for _, span in conversation_trees(talks)])
 
@@ -77,7 +80,8 @@ def activity_of(home: Home, run: str) -> list[Awaited] | None:
     if record.status != "running" or is_interrupted(home, record):
         return None
     calls = home.conversations.unanswered(record.id)
-    return awaited(_replay(home, run), calls, home.runs.steps(record.id), time())
+    with replayed(home, record) as replay:
+        return awaited(replay, calls, home.runs.steps(record.id), time())
 
 
 def request_of(home: Home, run: str, conversation: str, turn: int, started: float = 0) -> Request:
@@ -94,13 +98,9 @@ def request_of(home: Home, run: str, conversation: str, turn: int, started: floa
     raise Refused(_NO_CALL, code="unknown-conversation")
 
 
-def _replay(home: Home, run: str) -> Replay:
+@contextmanager
+def _standing(home: Home, run: str) -> Iterator[Standing]:
     record = home.find_run(run)
-    return Replay(home.db, record, home.runs.workflow(record.id))
-
-
-def _standing(home: Home, run: str) -> Standing:
-    replay = _replay(home, run)
-    id = replay.record.id
-    calls, interrupted = home.conversations.unanswered(id), is_interrupted(home, replay.record)
-    return Standing(replay, home.proposals.of_run(id), calls, interrupted=interrupted)
+    calls, interrupted = home.conversations.unanswered(record.id), is_interrupted(home, record)
+    with replayed(home, record) as replay:
+        yield Standing(replay, home.proposals.of_run(record.id), calls, interrupted=interrupted)

@@ -102,7 +102,7 @@ class Examined:
 
     `text` is what an edit starts from, if `editable` is `text`. A skill's effect may give its
     `label`, and `sections` to show in place of its preview: each a heading, a note and a text.
-    `detail` is its wait's, even after the decision.
+    `detail` is its wait's, even after the decision. `warnings` are among its remarks.
     """
 
     wait: Wait | None
@@ -117,6 +117,7 @@ class Examined:
     label: Phrase | None = None
     sections: Sequence[tuple[Phrase, Phrase | str, str]] = ()
     detail: dict[str, Json] = field(default_factory=dict)
+    warnings: Sequence[str] = ()
 
 
 async def queue(
@@ -150,6 +151,12 @@ async def queue(
         briefs=briefs,
         labels=labels,
     )
+
+
+def count_waiting(home: Home) -> int:
+    """Return the `total` of the whole queue. This blocks."""
+    asked = {same_question(one) for one in home.waits.listed() if one.kind != "brief"}
+    return len(asked) + len(home.proposals.unknown())
 
 
 async def examine(
@@ -192,6 +199,7 @@ async def examine(
         label=getattr(effect, "label", None),
         sections=_sections(effect, proposal) if effect and proposal else (),
         detail=detail,
+        warnings=review.warnings,
     )
 
 

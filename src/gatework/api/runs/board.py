@@ -7,6 +7,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Literal, TypeAlias
 
+from gatework.api.editor.kept_replays import failures_of, replayed
 from gatework.api.routines.routine import Routine, routines
 from gatework.api.runs.labels import Label, labels_of
 from gatework.flow import RunRecord, WaitRecord
@@ -121,11 +122,12 @@ def _tasks(
     home: Home, record: RunRecord, whole: Task, waits: list[WaitRecord], troubled: bool
 ) -> Iterator[Task]:
     to_resume = replace(whole, command=f"resume {record.id}")
-    failed = list(_failed(home, to_resume)) if troubled else []
+    failed = list(_failed(home, record, to_resume)) if troubled else []
     yield from _waiting(whole, waits)
     yield from failed
     if record.status == "running" or (record.status == "waiting" and not waits):
-        step = next(iter(home.runs.journal(record.id).running()), "")
+        with replayed(home, record) as replay:
+            step = next(iter(replay.running()), "")
         yield _of_step(home, replace(to_resume, stage="working"), step)
     elif record.status == "failed" and not failed:
         yield replace(to_resume, stage="failed", waits_for=record.error)
@@ -152,8 +154,8 @@ def _waiting(whole: Task, waits: list[WaitRecord]) -> Iterator[Task]:
     yield from tasks.values()
 
 
-def _failed(home: Home, whole: Task) -> Iterator[Task]:
-    failures = home.runs.failures(whole.run)
+def _failed(home: Home, record: RunRecord, whole: Task) -> Iterator[Task]:
+    failures = failures_of(home, record)
     proposals = home.proposals.of_run(whole.run) if failures else []
     unknown = {one.step: one.id for one in proposals if one.state == "unknown"}
     for failure in failures:

@@ -1,6 +1,7 @@
 """Showing a run, and steering it: on, again, or to a stop."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -66,6 +67,12 @@ async def go_on(home: Home, runs: Sequence[str], wait: bool = True) -> Run:
     return await (existing(home, taken[runs[-1]]) if runs[-1] in taken else show(home, runs[-1]))
 
 
+async def take_on(home: Home, run: str) -> None:
+    """As `go_on`, when nobody waits for the run's description, which is costly for a large one."""
+    with suppress(Exists):
+        await drive(home, home.find_run(run))
+
+
 async def resume(
     home: Home,
     run: str,
@@ -97,7 +104,7 @@ async def cancel(home: Home, run: str) -> Run:
         home.runs.cancel(record.id)
         for proposal in home.proposals.of_run(record.id):
             home.proposals.move(proposal, "superseded")
-    runner.publish(home, record.id)
+    await runner.publish_aside(home, record.id)
     await telemetry.send(home, record.id)
     return await show(home, record.id)
 

@@ -1,5 +1,6 @@
 """A run's failures as a person tells them: by their cause and their item, not by a step's key."""
 
+from gatework.api.editor.kept_replays import failures_of, replayed
 from gatework.api.runs.titles import name_of
 from gatework.runtime.home import Home
 from gatework.types import Json
@@ -10,19 +11,20 @@ _NAMING = ("location", "source", "path", "title", "name")
 
 def cause_of(home: Home, run: str, error: str) -> str:
     """Return a run's `error` without the keys of the steps that lead to its cause."""
-    failures = home.runs.failures(run) if error and home.runs.ever_failed([run]) else []
+    failures = failures_of(home, home.find_run(run)) if error else []
     own = (one.message for one in failures if error.endswith(f"{one.key}: {one.message}"))
     return next(own, error)
 
 
 def failed_items(home: Home, run: str) -> dict[str, str]:
     """Return, by a failure's key, the name of its item. One outside any list has none."""
-    journal, names = home.runs.journal(run), {}
-    for cell in (one for top in journal.scheduler.top.cells.values() for one in top.failures()):
-        frames = reversed(cell.frame.items())
-        items = (_name(journal.item(frame)) for frame, fan in frames if fan.is_list)
-        if name := " / ".join(filter(None, items)):
-            names[cell.key] = name
+    names = {}
+    with replayed(home, home.find_run(run)) as replay:
+        for cell in (one for top in replay.scheduler.top.cells.values() for one in top.failures()):
+            frames = reversed(cell.frame.items())
+            items = (_name(replay.item(frame)) for frame, fan in frames if fan.is_list)
+            if name := " / ".join(filter(None, items)):
+                names[cell.key] = name
     return names
 
 

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from gatework.api.editor.kept_replays import failures_of
 from gatework.effects import Proposal
 from gatework.flow import RunRecord, Step, Workflow, slot_of
 from gatework.runtime.home import Home
@@ -42,7 +43,7 @@ def outcome_of(home: Home, record: RunRecord, workflow: Workflow) -> Outcome:
     id, status = record.id, record.status
     if status in ("running", "cancelled"):
         return Outcome(status)
-    failed = len(home.runs.failures(id)) if home.runs.ever_failed([id]) else 0
+    failed = len(failures_of(home, record))
     skipped = len(unread_sources(home, id, workflow))
     if status != "done":
         return Outcome(status, failed, skipped)

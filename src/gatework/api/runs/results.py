@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
 
+from gatework.api.editor.kept_replays import failures_of
 from gatework.api.runs.files import run_files
 from gatework.api.runs.outcome import standing, unread_sources
 from gatework.api.runs.titles import name_of
@@ -72,7 +73,7 @@ def results_of(home: Home, run: str) -> Results:
         files=files,
         changes=standing(home.proposals.of_run(record.id)),
         unread=unread_sources(home, record.id, workflow) if at_rest else [],
-        failures=home.runs.failures(record.id) if home.runs.ever_failed([record.id]) else [],
+        failures=failures_of(home, record),
         remarks=[*dict.fromkeys(one for said in remarks for one in said)],
         error=record.error,
         problem=problem,

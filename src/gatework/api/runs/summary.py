@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from gatework.agents import Card
+from gatework.api.editor.kept_replays import failures_of
 from gatework.api.runs.run import Run
 from gatework.flow import Failure, RunRecord
 from gatework.plugins.run_settings import RunSettings
@@ -19,7 +20,7 @@ from gatework.types import GateworkError, Json, Refused, say
 def describe(home: Home, record: RunRecord) -> Run:
     proposals = home.proposals.of_run(record.id)
     start = home.starts.get(record.id)
-    failures = home.runs.failures(record.id) if home.runs.ever_failed([record.id]) else []
+    failures = failures_of(home, record)
     remarks = StepRemarks(home.db).of_run(record.id)
     begun = start is None or start.dispatched
     last = pending("result")

@@ -3,21 +3,20 @@
 import asyncio
 import secrets
 from dataclasses import replace
-from pathlib import Path
 from typing import Annotated
 
-from fastapi import APIRouter, Header, Query
+from fastapi import APIRouter, Header, Query, Response
 
 from gatework.api import Run
-from gatework.api.runs.control import existing
+from gatework.api.runs.control import existing, take_on
 from gatework.api.runs.route import language_for
 from gatework.api.runs.route import route as route_request
-from gatework.api.runs.run_list import run_list
 from gatework.api.runs.start import named_by_client, start_once, startable_by_clients
 from gatework.router import Attachment
 from gatework.runtime.start.starter import Exists
-from gatework.types import GateworkError, Refused
+from gatework.types import Refused
 from gatework.web.api import request_bodies, response_bodies, routed_routines
+from gatework.web.api.listed_runs import listed_runs
 from gatework.web.earlier_model import ask_first
 from gatework.web.errors import JsonReply
 from gatework.web.request_context import Console, Visit
@@ -31,29 +30,24 @@ _PAUSE_SECONDS = 0.5
 
 async def going_on(console: Visit, run: Run, wait: bool) -> JsonReply:
     """Go on with the run, whether or not the client stays."""
-    task, approved_with = console.background(console.gatework.go_on(run.id)), run.approved_with
-    if wait:
+    if not wait:
+        console.background(take_on(console.home, run.id))
+        return JsonReply(run.as_json())
+    while True:
+        now = await asyncio.shield(console.background(console.gatework.go_on(run.id)))
         # Still running means that another request or process has the run.
-        while (run := await asyncio.shield(task)).status == "running":
-            await asyncio.sleep(_PAUSE_SECONDS)
-            task = console.background(console.gatework.go_on(run.id))
-    return JsonReply(replace(run, approved_with=approved_with).as_json())
+        if now.status != "running":
+            return JsonReply(replace(now, approved_with=run.approved_with).as_json())
+        await asyncio.sleep(_PAUSE_SECONDS)
 
 
 @router.get("/runs", response_model=list[response_bodies.Run])
 async def list_runs(
     console: Console, limit: request_bodies.Limit = 50, before: str | None = None
-) -> JsonReply:
+) -> Response:
     """Runs, newest first. For the next page, give the last run's id as `before`."""
-    runs = []
-    for row in run_list(console.home, limit=limit, before=before):
-        try:
-            runs.append(await console.gatework.show(row.id))
-        except GateworkError as error:
-            # One run whose outputs cannot be computed must not hide the others.
-            bare = Run(row.id, row.workflow, row.status, Path(), {}, [], row.usage, "", "", "", [])
-            runs.append(replace(bare, created=row.created, error=str(error)))
-    return JsonReply([run.as_json() for run in runs])
+    runs = await listed_runs(console, limit, before)
+    return Response(b"[%b]" % b",".join(runs), media_type="application/json")
 
 
 @router.post("/runs", response_model=response_bodies.Run)

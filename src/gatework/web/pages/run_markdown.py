@@ -1,7 +1,7 @@
 """A run's report as HTML. Of its own HTML only `<del>` and `<ins>` count, and the rest is text."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from markdown_it import MarkdownIt
@@ -13,6 +13,8 @@ from gatework.web.upload_folder import by_name
 _CHANGE = re.compile(r"<(del|ins)>((?:\\.|(?!</?(?:del|ins)>)[^\\])*+)</\1>", re.S)
 
 
+# An open page asks for it again whenever its run moves.
+@lru_cache(maxsize=8)
 def report_html(text: str, uploads: Path) -> Markup:
     tokens = _parser().parse(text)
     for token in tokens:

@@ -53,7 +53,7 @@ def view(
             return None
         file, output = results.pieces[0].file, results.pieces[0].output
     if file in results.files:
-        viewed = _file(run, file, results.files[file], previews)
+        viewed = _file(run, file, results.files[file], previews, whole=choice.whole)
         if viewed.kind == "markdown":
             viewed = replace(viewed, content=_with_remedies(viewed.content, results))
     elif output in results.outputs:
@@ -72,7 +72,7 @@ def lines_of(value: Json, language: Language) -> list[str]:
     return [_text(part[language] if _is_phrase(part) else part) for part in parts]
 
 
-def _file(run: str, name: str, path: Path, previews: Previews) -> Viewed:
+def _file(run: str, name: str, path: Path, previews: Previews, *, whole: bool) -> Viewed:
     suffix, address = path.suffix.lower(), f"/api/runs/{run}/files/{quote(name)}"
     viewed = Viewed("other", file=name, address=address, stamp=path.stat().st_mtime_ns)
     if suffix in PAGES:
@@ -84,7 +84,10 @@ def _file(run: str, name: str, path: Path, previews: Previews) -> Viewed:
         return replace(viewed, kind="picture")
     if suffix in TEXTS:
         kind = "markdown" if suffix == ".md" else "text"
-        return replace(viewed, kind=kind, content=decode_or_note(path.read_bytes(), "utf-8"))
+        data = path.read_bytes()
+        # No character takes more than four bytes, so this is longer than what will be shown.
+        end = -1 if whole else data.find(b"\n", 4 * MOST_CHARACTERS)
+        return replace(viewed, kind=kind, content=decode_or_note(data[: end + 1] or data, "utf-8"))
     return viewed
 
 

@@ -5,7 +5,7 @@ import asyncio
 from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
 
-from gatework.api.review.queue import queue
+from gatework.api.review.queue import count_waiting
 from gatework.api.runs.outcome import FAILED, INCOMPLETE
 from gatework.api.runs.run_list import search_runs
 from gatework.flow import RunFilter
@@ -75,7 +75,7 @@ async def runs(
 @router.get("/waiting")
 async def waiting(console: Console) -> dict[str, int]:
     """The number beside Review in the top bar."""
-    return {"waiting": (await queue(console.home, limit=1)).total}
+    return {"waiting": await asyncio.to_thread(count_waiting, console.home)}
 
 
 def duration(seconds: float) -> Phrase:

@@ -76,3 +76,26 @@ def test_an_edit_whose_check_failed_is_still_in_the_form(console, tab, save, jud
     press(tab, "a")
     expect(tab.locator("#toasts")).to_contain_text("Approved")
     assert TRUE in next(iter(landed(vault).values()))
+
+
+WARNS = """
+from gatework import Context, Draft, Review, plugin
+
+@plugin("desk.offer")
+async def offer(ctx: Context, folder: str) -> None:
+    change = {"folder": folder, "path": "a.md", "text": "A"}
+    review = Review(warnings=["It disagrees."])
+    remarks = ("It disagrees.", "Tags.")
+    await ctx.propose(Draft("file", "a.md", change, remarks=remarks, review=review))
+"""
+
+
+def test_a_remark_that_its_skill_calls_a_warning_stands_out(client, opened, install, vault):
+    install("plugins.py", WARNS)
+    step = f"offer: {{uses: desk.offer, proposes: [file], with: {{folder: '{vault}'}}}}"
+    install("workflows/job.yaml", f"name: job\nsteps:\n  {step}")
+    opened().run("job")
+
+    page = client.get("/").text
+    assert '<ul class="remarks notice warn"><li>It disagrees.</li></ul>' in page
+    assert '<ul class="remarks notice"><li>Tags.</li></ul>' in page

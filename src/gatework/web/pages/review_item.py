@@ -45,7 +45,7 @@ class ReviewItem:
 
     One that no longer waits has a `sequel` if it was sent back or answered, and else an `outcome`.
     `replaced` is its difference from the file that it overwrites. `cautions` are the remarks that
-    tell of something that went wrong.
+    tell of something that went wrong, or that the skill gave as warnings.
     """
 
     id: str
@@ -91,7 +91,11 @@ def item_of(
     points = [_shown(one, str(n), examined.sources) for n, one in enumerate(examined.points)]
     label = _SITE if page and kind == "change" else effect_label(effect, examined.label)
     offered = {point.option for point in examined.points}
-    troubles = {*detail.get("upstream", ()), proposal.reason if proposal else ""}
+    troubles = {
+        *detail.get("upstream", ()),
+        *examined.warnings,
+        proposal.reason if proposal else "",
+    }
     remarks = detail.get("remarks", ())
     return ReviewItem(
         id=named.id,

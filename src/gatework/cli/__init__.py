@@ -10,6 +10,7 @@ import typer
 
 from gatework.cli import (
     ask,
+    backup,
     board,
     briefs,
     chat,
@@ -34,10 +35,11 @@ from gatework.cli import (
     verify,
     workflows,
 )
-from gatework.cli.parser import Group, spreading
+from gatework.cli.parser import spreading
 from gatework.cli.session import add_commands
 from gatework.cli.streams import restart_if_names_cannot_be_chinese, set_up_streams
 from gatework.system.garbage import collect_seldom
+from gatework.system.interruption import own_this_process
 
 __all__ = ["build_app", "main"]
 
@@ -47,7 +49,6 @@ def build_app() -> typer.Typer:
     app = typer.Typer(
         name="gatework",
         help="AI jobs that you can check. Start with: gatework notes FOLDER",
-        cls=Group,
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
@@ -88,7 +89,14 @@ def build_app() -> typer.Typer:
             ],
             "Write workflows": [plan.plan, workflows.schema, workflows.graph],
             "Many machines": [cluster.worker, cluster.move],
-            "Set up": [demo.demo, setup.setup, setup.doctor, setup.check],
+            "Set up": [
+                demo.demo,
+                setup.setup,
+                setup.doctor,
+                setup.check,
+                backup.backup,
+                backup.recover,
+            ],
         },
         groups={
             "browser": (
@@ -112,6 +120,7 @@ def main() -> None:
     restart_if_names_cannot_be_chinese()
     collect_seldom()
     set_up_streams()
+    own_this_process()
     # A program that a step runs has its own session, so a closing terminal does not reach it.
     if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:
         signal.signal(signal.SIGHUP, signal.default_int_handler)

@@ -108,4 +108,5 @@ class Stage:
 
 
 def _open():
-    return AsyncGatework("home", vault=str(Path("vault").absolute()), entailment_model="off")
+    vault = str(Path("vault").absolute())
+    return AsyncGatework("home", vault=vault, entailment_model="off", embedding_model="stand-in")

@@ -43,6 +43,20 @@ def test_listing_runs_loads_no_reader_effect_tool_or_router():
     assert re.findall(rf"gatework\.({unused})", done.stdout.decode()) == []
 
 
+def test_a_run_of_plain_steps_loads_no_model_reader_or_tool(tmp_path):
+    file = tmp_path / "plain.yaml"
+    file.write_text("name: plain\nsteps: {only: {uses: core.value, with: {value: 1}}}", "utf-8")
+    program = (
+        "import gc, sys, gatework; run = gatework.Gatework().run(sys.argv[1]);"
+        "print(run.status, gc.isenabled(), *sys.modules)"
+    )
+    done = subprocess.run([sys.executable, "-c", program, file], capture_output=True, check=True)
+    unused = r"agents.backends|sources.reader|plugins.context|plugins.tools.toolbox|system.http"
+
+    assert done.stdout.decode().startswith("done True ")
+    assert re.findall(rf"gatework\.(?:{unused})|pydantic|jsonschema", done.stdout.decode()) == []
+
+
 def test_the_public_classes_have_their_methods_in_sight():
     assert AsyncGatework.__bases__ == Context.__bases__ == (object,)
 

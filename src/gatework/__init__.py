@@ -7,6 +7,8 @@ worker process or `gatework --help` does not pay for the rest.
 import importlib
 from typing import TYPE_CHECKING
 
+from gatework.system.garbage import not_collecting
+
 if TYPE_CHECKING:
     from gatework.agents import Reply, ToolRecord, ToolResult, Usage
     from gatework.api import (
@@ -186,8 +188,9 @@ if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
         if name in __all__:
-            for part in _PARTS:
-                module = importlib.import_module(f"gatework.{part}")
-                if name in module.__all__:
-                    return getattr(module, name)
+            with not_collecting():
+                for part in _PARTS:
+                    module = importlib.import_module(f"gatework.{part}")
+                    if name in module.__all__:
+                        return getattr(module, name)
         raise AttributeError(f"module 'gatework' has no attribute {name!r}")

@@ -1,7 +1,7 @@
 """Everything a person can ask of Gatework, as coroutines.
 
-Each method hands its work to a function that takes the opened home. Beyond starting, showing and
-deciding, those are imported when they are first called, so that a command pays for what it uses.
+Each method hands its work to a function that takes the opened home. Beyond starting and showing,
+those are imported when they are first called, so that a command pays for what it uses.
 """
 
 from __future__ import annotations
@@ -18,11 +18,9 @@ import gatework
 from gatework import flow
 from gatework.agents import Budget, OnText
 from gatework.api.former_methods import former_method
-from gatework.api.hosts.paste_texts import TEXT_TOKENS
+from gatework.api.hosts import TEXT_TOKENS
 from gatework.api.language import speaks_its_setting
-from gatework.api.review import decisions
 from gatework.api.review.amending import settled
-from gatework.api.review.answers import answer, answer_many
 from gatework.api.runs import control, start
 from gatework.api.runs.run import Run
 from gatework.api.runs.summary import describe
@@ -416,16 +414,22 @@ class AsyncGatework:
         Given a `Wait`, only the change that it showed is approved. `keep` adds options to a single
         proposal. Raises `NotLanded` if a target had changed or could not be written.
         """
+        from gatework.api.review import decisions
+
         return await decisions.approve(self._home, *shown, keep=keep, by=by, wait=wait)
 
     async def approve_all(self, run: str, *, by: Decider | None = None) -> Run:
         """Approve every proposal of `run` that waits now."""
+        from gatework.api.review import decisions
+
         return await decisions.approve_all(self._home, run, by=by)
 
     async def reject(
         self, *shown: str | Wait, why: str = "", by: Decider | None = None, wait: bool = True
     ) -> Run:
         """Drop proposals. With `why`, each is made again with that feedback."""
+        from gatework.api.review import decisions
+
         return await decisions.reject(self._home, *shown, why=why, by=by, wait=wait)
 
     async def edit(
@@ -443,6 +447,8 @@ class AsyncGatework:
         a post keeps your words. No writer is asked, and no round of feedback is used.
         If a note's or a post's check fails, the earlier version waits again, with a `failed_redo`.
         """
+        from gatework.api.review import decisions
+
         return await decisions.edit(self._home, shown, edit, by=by, wait=wait)
 
     async def undo(self, id: str, *, by: Decider | None = None) -> Run | None:
@@ -450,6 +456,8 @@ class AsyncGatework:
 
         The id of a note names its latest version.
         """
+        from gatework.api.review import decisions
+
         return await decisions.undo(self._home, id, by=by)
 
     async def restore(self, id: str, *, by: Decider | None = None) -> Run | None:
@@ -457,6 +465,8 @@ class AsyncGatework:
 
         The id of a note names its latest version. Returns its run, unless that has been pruned.
         """
+        from gatework.api.review import decisions
+
         return await decisions.restore(self._home, id, by=by)
 
     async def resolve(self, id: str, *, happened: bool, by: Decider | None = None) -> Run:
@@ -464,10 +474,14 @@ class AsyncGatework:
 
         One that did not is offered for approval again.
         """
+        from gatework.api.review import decisions
+
         return await decisions.resolve(self._home, id, happened=happened, by=by)
 
     async def answer(self, id: str, text: str, *, wait: bool = True) -> Run:
         """Answer a question or a brief, and go on. An answer never settles an approval."""
+        from gatework.api.review.answers import answer
+
         return await answer(self._home, id, text, wait=wait)
 
     async def go_on(self, run: str) -> Run:
@@ -484,6 +498,8 @@ class AsyncGatework:
 
     async def answer_many(self, answers: Mapping[str, str]) -> gatework.Answered:
         """Keep each valid answer, by its wait's id, and go on. Returns the run of the last one."""
+        from gatework.api.review.answers import answer_many
+
         return await answer_many(self._home, answers)
 
     async def answer_all(self, run: str) -> gatework.Answered:

@@ -14,7 +14,6 @@ from gatework.api.hosts.paste_replies import LAST_LINE
 from gatework.text import estimate_tokens
 from gatework.types import Language, Phrase, derive_id
 
-TEXT_TOKENS = 20_000
 # A reply has a limit too: about what ten sources' classes and notes take.
 _MOST_TASKS = 20
 _FIELD = re.compile(r"^[\w-]+:\n((`{3,})(?:text|json)\n.*?\n\2)$", re.S | re.M)

@@ -18,7 +18,6 @@ from gatework.runtime.run_outputs import new_folder, topic_of
 from gatework.runtime.senders import keep_if_relayed
 from gatework.runtime.settings import Settings
 from gatework.runtime.start import agent_cards, gate, input_values, stages
-from gatework.runtime.start.alert_sources import read_alerts
 from gatework.runtime.start.duplicate_keys import holds_target, key_of, target_of
 from gatework.runtime.start.gate_settings import Rules, rules_for
 from gatework.runtime.start.input_types import convert_given, typed_links
@@ -271,11 +270,18 @@ class Starter:
         unpriced = gate.unpriced_among(rules, models)
         capped = gate.capped(rules, limits, unpriced)
         checks = [
-            *gate.alert_checks(read_alerts(rules, self._settings.home)),
+            *gate.alert_checks(self._alerts(rules)),
             *gate.model_checks(rules, models),
             *gate.budget_checks(rules, capped, unpriced),
         ]
         return gate.decide(checks, rules.reviewer, request.override, request.by), capped
+
+    def _alerts(self, rules: Rules) -> list[gate.Alerts]:
+        if not (rules.alerts_file or rules.alerts_command or rules.alertmanager):
+            return []
+        from gatework.runtime.start.alert_sources import read_alerts
+
+        return read_alerts(rules, self._settings.home)
 
     def _keep(self, run: str, prepared: Prepared) -> None:
         start, waits = prepared.start, self._home.waits

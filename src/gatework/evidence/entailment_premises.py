@@ -6,8 +6,10 @@ from collections.abc import Container, Iterator
 from functools import lru_cache
 
 from gatework.evidence.folded_text import Span
+from gatework.evidence.passages import sentences_of
+from gatework.evidence.per_source import per_source
 from gatework.evidence.quantities import quantities
-from gatework.text import estimate_tokens, language_of, notation, parts, sentences
+from gatework.text import estimate_tokens, language_of, notation, parts
 from gatework.text.stopwords import content_words
 
 # The model's time grows with this. The multilingual one gains nothing from a longer premise.
@@ -46,6 +48,8 @@ def candidates(claim: str, text: str, quoted: Span) -> list[Span]:
     return [(spans[a][0], spans[b][1]) for a, b in widened if a >= 0 and b < len(spans)] + others
 
 
+# Several checks ask this of each claim in turn.
+@lru_cache(maxsize=1)
 def closest(claim: str, text: str) -> Span | None:
     """Return the sentence that shares most with the claim, with a neighbour that adds much."""
     spans, holders = _index(text)
@@ -114,11 +118,11 @@ def _stems(text: str) -> set[str]:
     return {word[:5] for word in content_words(text)}
 
 
-@lru_cache(maxsize=64)
+@per_source
 def _index(text: str) -> tuple[list[Span], dict[str, list[int]]]:
     spans = [
         (start + a, start + b)
-        for start, end in sentences(text)
+        for start, end in sentences_of(text)
         for a, b in parts(text[start:end], _SENTENCE_TOKENS)
     ]
     holders: dict[str, list[int]] = defaultdict(list)

@@ -4,14 +4,15 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import combinations, permutations
+from itertools import combinations, islice, permutations
 
 from gatework.evidence.claim_case import Case, Evidence, Objection
 from gatework.evidence.drift.clauses import read, weight
 from gatework.evidence.entailment_premises import share_held
-from gatework.evidence.figure_match import backs, figures, rivals, same_sort
+from gatework.evidence.figure_match import backs, rivals, same_sort
 from gatework.evidence.passages import sentences_around
 from gatework.evidence.quantities import Measure, Quantity, quantities
+from gatework.evidence.source_figures import figures
 from gatework.evidence.struck_text import STRUCK
 from gatework.text import notation
 from gatework.types import Phrase
@@ -44,7 +45,7 @@ def objections(case: Case, passage: Evidence | None) -> Iterator[Objection]:
         return
     text = passage.document.text if passage else ""
     start, end = sentences_around(passage) if passage else (0, 0)
-    stated = [each for each in figures(text) if start <= each.start < end]
+    stated = figures(text).within(start, end)
     unused = [each for each in stated if not any(backs(each, ours) for ours in claimed)]
     is_own = case.evidence is not None
     is_restated = share_held(claim, text[start:end]) >= _SAME_STATEMENT
@@ -62,19 +63,13 @@ def objections(case: Case, passage: Evidence | None) -> Iterator[Objection]:
                 yield Objection(reason, "strong" if is_own or is_restated else "firm")
             continue
         place = _place(claim, ours)
-        elsewhere = [
-            _fit(place, _place(source.text, each))
-            for source in case.documents
-            for each in [each for each in figures(source.text) if backs(each, ours)][
-                :_MAX_ELSEWHERE
-            ]
-        ]
+        elsewhere = any(figures(source.text).has(ours) for source in case.documents)
         fits = [(_fit(place, _place(text, e)), e) for e in unused if same_sort(e, ours)]
         fit, rival = max(fits, key=lambda pair: pair[0], default=(0, None))
         if rival and not _has_its_digits(text[rival.start : rival.end], words):
             reason = _DIFFERS.fill(ours=words, theirs=text[rival.start : rival.end])
             # A figure from elsewhere in the source may not take the place of the quoted one.
-            in_its_place = fit >= max([1, *elsewhere]) and (is_own or is_restated)
+            in_its_place = (is_own or is_restated) and _fits_best(fit, ours, place, case)
             if in_its_place or (is_own and not elsewhere and rivals(rival, ours)):
                 yield Objection(reason, "final" if is_own or not elsewhere else "firm")
                 continue
@@ -85,6 +80,15 @@ def objections(case: Case, passage: Evidence | None) -> Iterator[Objection]:
             is_excused = _may_be_counted(ours, text) or _has_its_digits(text, words)
             is_invented = is_own and not is_excused and ours.readings[0] != _HALF
             yield Objection(_LACKS.fill(ours=words), "strong" if is_invented else "firm")
+
+
+def _fits_best(fit: float, ours: Quantity, place: tuple[set[str], set[str]], case: Case) -> bool:
+    """Tell whether no figure in the sources that backs ours stands in a more similar place."""
+    return fit >= 1 and all(
+        fit >= _fit(place, _place(source.text, each))
+        for source in case.documents
+        for each in islice(figures(source.text).backing(ours), _MAX_ELSEWHERE)
+    )
 
 
 def _struck_out(ours: Quantity, case: Case) -> str | None:

@@ -1,23 +1,11 @@
 """Whether a source's quantities back the one that a claim states."""
 
 import math
-import re
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
-from itertools import pairwise
 
-from gatework.evidence.quantities import FRACTION_SLACK, Measure, Quantity, quantities
+from gatework.evidence.quantities import FRACTION_SLACK, Measure, Quantity
 
 _CHANGES = ("percent", "points", "ratio")
 _CONVERSION_SLACK = 0.02
-_FROM = re.compile(r"\bfrom\b|\bto\b|compared|versus|[从由到至]")
-
-
-@lru_cache(maxsize=16)
-def figures(text: str) -> tuple[Quantity, ...]:
-    """Return what a source states, and the ratios that follow from its "from 10 to 20"."""
-    stated = quantities(text)
-    return (*stated, *_ratios(stated, text))
 
 
 def backs(stated: Quantity, claimed: Quantity) -> bool:
@@ -29,8 +17,7 @@ def backs(stated: Quantity, claimed: Quantity) -> bool:
     if flattened or (_has_unit(claimed) and _has_unit(stated)):
         ours = tuple(reading for reading in ours if reading.kind != "count")
     return any(
-        mine.kind == other.kind
-        and _agrees(mine, other.value, claimed, _is_rounder(claimed, stated))
+        mine.kind == other.kind and _agrees(mine, other.value, claimed, stated)
         for mine in ours
         for other in theirs
     )
@@ -48,7 +35,7 @@ def same_sort(stated: Quantity, claimed: Quantity) -> bool:
     """Like `rivals`, but also for counts and dates, which a sentence may have of many things."""
     alike = claimed.readings[0].kind == stated.readings[0].kind
     return rivals(stated, claimed) or (
-        stated.firm and alike and _is_year(stated) == _is_year(claimed)
+        stated.firm and alike and is_year(stated) == is_year(claimed)
     )
 
 
@@ -56,11 +43,11 @@ def _has_unit(quantity: Quantity) -> bool:
     return quantity.readings[0].kind not in ("count", "day", "month", *_CHANGES)
 
 
-def _agrees(reading: Measure, actual: float, claimed: Quantity, is_rounder: bool) -> bool:
+def _agrees(reading: Measure, actual: float, claimed: Quantity, stated: Quantity) -> bool:
     value = reading.value
     if math.isclose(value, actual, rel_tol=1e-12):
         return True
-    if reading.kind in ("month", "day") or not value or _is_year(claimed):
+    if reading.kind in ("month", "day") or not value or is_year(claimed):
         return False
     share = actual / value
     if reading.kind == "ratio" and claimed.readings[0].kind == "percent":
@@ -68,13 +55,13 @@ def _agrees(reading: Measure, actual: float, claimed: Quantity, is_rounder: bool
         share = (actual - 1) / (value - 1) if value != 1 else 0
     if claimed.bound == "exact":
         return abs(share - 1) <= claimed.slack
-    if not is_rounder and abs(share - 1) > _CONVERSION_SLACK:
-        return False
     if claimed.bound == "over":
-        return 1 <= share < 1.5
-    if claimed.bound == "under":
-        return 0.67 < share <= 1
-    return abs(share - 1) <= 0.1
+        is_near = 1 <= share < 1.5
+    elif claimed.bound == "under":
+        is_near = 0.67 < share <= 1
+    else:
+        is_near = abs(share - 1) <= 0.1
+    return is_near and (abs(share - 1) <= _CONVERSION_SLACK or _is_rounder(claimed, stated))
 
 
 def _is_rounder(claimed: Quantity, stated: Quantity) -> bool:
@@ -91,19 +78,7 @@ def _precision(quantity: Quantity) -> float:
     return len(digits) - 0.5 * digits.endswith("5")
 
 
-def _is_year(quantity: Quantity) -> bool:
+def is_year(quantity: Quantity) -> bool:
     return any(
         kind == "count" and 1800 < value < 2100 and value % 100 for kind, value in quantity.readings
     )
-
-
-def _ratios(stated: Sequence[Quantity], text: str) -> Iterator[Quantity]:
-    amounts = [each for each in stated if each.firm and not _is_year(each)]
-    for first, second in pairwise(amounts):
-        one, other = first.readings[0], second.readings[0]
-        near = second.start - first.end < 40 and _FROM.search(text, first.end, second.start)
-        if near and one.kind == other.kind != "month" and one.value > 0 and other.value > 0:
-            if "from" in text[first.end : second.start] or near[0] in ("compared", "versus"):
-                one, other = other, one
-            ratio = other.value / one.value
-            yield Quantity(first.start, second.end, (Measure("ratio", ratio),), firm=False)

@@ -2,6 +2,7 @@
 
 import re
 from decimal import Decimal
+from functools import lru_cache
 
 _ONES = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
@@ -70,9 +71,12 @@ NUMERAL = (
     rf"(?<!百(?=分))(?:\d{{1,4}}[千万]|\d{{4}}(?![\d年]))?|(?:k|mn|bn|tn)\b)?|{_ENGLISH}"
     rf"|{_FORMAL}|{CHINESE})"
 )
+NUMBER_WORDS = [word for word in (*_SMALL, *_SCALES) if word.isascii()]
+NUMBER_CHARACTERS = "".join(char for char in (*_HAN_DIGITS, *_SCALES) if not char.isascii())
 _PIECE = re.compile(rf"{DIGITS}|[a-z]+|\S")
 
 
+@lru_cache(maxsize=4096)
 def value_of(numeral: str) -> float:
     """Return the value of flattened text that matches `NUMERAL`."""
     if (power := power_of(numeral)) is not None:

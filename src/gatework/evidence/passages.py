@@ -4,11 +4,11 @@ import math
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from gatework.evidence.claim_case import Case, Evidence
 from gatework.evidence.folded_text import Span
+from gatework.evidence.per_source import per_source
 from gatework.text import estimate_tokens, parts, sentences, words
 from gatework.types import Document
 
@@ -23,12 +23,12 @@ class Passage(NamedTuple):
     end: int
 
 
-_sentences = lru_cache(maxsize=16)(sentences)
+sentences_of = per_source(sentences)
 
 
 def sentences_around(evidence: Evidence) -> Span:
     """Return the span of the whole sentences that the quote touches."""
-    spans = _sentences(evidence.document.text)
+    spans = sentences_of(evidence.document.text)
     first = bisect_right(spans, evidence.start, key=lambda span: span[0]) - 1
     last = bisect_right(spans, evidence.end - 1, key=lambda span: span[0]) - 1
     return spans[first][0], spans[last][1]

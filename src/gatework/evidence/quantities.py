@@ -3,12 +3,22 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Literal, NamedTuple
 
 from gatework.evidence.folded_text import flatten
-from gatework.evidence.numerals import DIGITS, NUMERAL, ORDINALS, POWER, scale_of, value_of
+from gatework.evidence.numerals import (
+    DIGITS,
+    NUMBER_CHARACTERS,
+    NUMBER_WORDS,
+    NUMERAL,
+    ORDINALS,
+    POWER,
+    scale_of,
+    value_of,
+)
 from gatework.evidence.units import UNIT, UNITS
-from gatework.text.normal_form import INDEX, SCRIPT
+from gatework.text.normal_form import INDEX, SCRIPT, Rewritten
 
 Bound = Literal["exact", "about", "over", "under"]
 FRACTION_SLACK = 0.03
@@ -56,7 +66,8 @@ _RATIOS = {
 }
 _LOOSE = {"both": 2, "couple": 2, "pair": 2, "double": 2, "single": 1, "once": 1, "trio": 3}
 _LOOSE |= {"双": 2, "俩": 2, "首": 1, "a": 1, "an": 1, "per": 1, "每": 1, "半": 0}
-_TO = r" ?(?:-|~|—{1,2}|to|and|or|到|至) ?"
+_TO = re.compile(" ?(?:-|~|—{1,2}|to|and|or|到|至) ?")
+_DECIMAL = re.compile(r"\d+\.(\d{1,30})\D")
 _SUFFIX = (
     r"(?P<points>[- ]?(?:percent(?:age)?[- ]points?|pp\b|ppts?\b|个?百分点))"
     r"|(?P<basis>[- ]?(?:basis[- ]points?|bps?\b|个?基点))"
@@ -89,6 +100,14 @@ _FORMS = (
     rf"|(?P<loose>(?<![a-z])(?:{'|'.join(_LOOSE)})(?![a-z]))"
     rf"(?: ?(?P<each>{UNIT})(?![a-z]))?"
 )
+# Every form begins with one of these. To rule a place out by them is ten times as quick.
+_OPENING_WORDS = {word[:3] for word in (*NUMBER_WORDS, *_MONTHS, "twice", "half")} | {
+    rf"{word}(?![a-z])" for word in _LOOSE if word.isascii()
+}
+_OPENING = (
+    rf"[-.^\d$€£¥{NUMBER_CHARACTERS}翻加倍双减腰半过负俩首每]|minus |negative "
+    rf"|(?<![a-z])(?=[a-z])(?:{'|'.join([*sorted(_OPENING_WORDS), *_RATIOS])})"
+)
 _BOUNDS: dict[Bound, tuple[str, str]] = {
     "under": (
         r"under|below|(?<!no )(?<!not )(?:less|fewer) than|not? more than|up to|at most|within"
@@ -119,44 +138,64 @@ _IDIOM = (
 def quantities(text: str) -> list[Quantity]:
     """Return the quantities in `text`, in order. A range gives one for each end."""
     plain = flatten(text)
+    return [finished(one, plain) for one in unfinished_quantities(text, plain)]
+
+
+def unfinished_quantities(text: str, plain: Rewritten) -> list[Quantity]:
+    """The same, given the text flattened: with offsets into that, and no bound from their words."""
     found: list[Quantity] = []
     previous = None
-    for whole in re.finditer(_FORMS, plain.text):
+    for whole in _forms().finditer(plain.text):
         match = whole
         # 16G and 5 M are neither grams nor metres.
-        if whole["unit"] in ("g", "m") and text[plain.starts[whole.start("unit")]].isupper():
+        if whole["unit"] in ("g", "m") and text[plain.start_of(whole.start("unit"))].isupper():
             match = whole.re.match(plain.text, whole.start(), whole.end("numeral")) or whole
-        capital = text[plain.starts[match.start()]].isupper()
-        if match["numeral"] and previous and re.fullmatch(_TO, _between(previous, match)):
+        if not match["numeral"]:
+            found += _read(match, text[plain.start_of(match.start())].isupper())
+            previous = None
+            continue
+        if previous and _TO.fullmatch(plain.text, previous.end(), match.start()):
             found[-1] = _range_start(found[-1], previous, match)
-        found += [_hedged(quantity, plain.text) for quantity in _read(match, capital)]
-        previous = match if match["numeral"] else None
-    return [
-        replace(each, start=plain.starts[each.start], end=plain.ends[each.end - 1])
-        for each in found
-    ]
+        readings = tuple(_readings(match, _value(match)))
+        found.append(Quantity(*match.span(), readings, _is_firm(match), slack=_slack(match)))
+        previous = match
+    return found
+
+
+def finished(quantity: Quantity, plain: Rewritten) -> Quantity:
+    start, end = plain.span(quantity.start, quantity.end)
+    return replace(quantity, start=start, end=end, bound=_bound(quantity, plain.text))
+
+
+@cache
+def _forms() -> re.Pattern[str]:
+    return re.compile(f"(?={_OPENING})(?:{_FORMS})")
+
+
+_compiled = cache(re.compile)
 
 
 def _between(first: re.Match[str], second: re.Match[str]) -> str:
     return first.string[first.end() : second.start()]
 
 
+def _from_start(match: re.Match[str], chars: int) -> str:
+    return match.string[match.start() : match.start() + chars]
+
+
 def _before(match: re.Match[str], pattern: str) -> bool:
-    return bool(re.search(pattern, match.string[max(0, match.start() - 24) : match.start()]))
+    return bool(_compiled(pattern).search(match.string[max(0, match.start() - 24) : match.start()]))
 
 
 def _after(match: re.Match[str], pattern: str) -> bool:
-    return bool(re.match(pattern, match.string[match.end() : match.end() + 24]))
+    return bool(_compiled(pattern).match(match.string[match.end() : match.end() + 24]))
 
 
 def _read(match: re.Match[str], capital: bool) -> Iterator[Quantity]:
     def stated(*readings: Measure, firm: bool = True, slack: float = 0) -> Quantity:
         return Quantity(*match.span(), readings, firm, slack=slack)
 
-    if match["numeral"]:
-        value = _value(match)
-        yield stated(*_readings(match, value), firm=_is_firm(match), slack=_slack(match))
-    elif match["power"]:
+    if match["power"]:
         # The exponent of a letter counts nothing.
         yield from [stated(Measure(match[0], 1))] if match["base"] else []
     elif match["date"]:
@@ -167,9 +206,7 @@ def _read(match: re.Match[str], capital: bool) -> Iterator[Quantity]:
             Measure("count", int(match["units"]) + int(match["over"]) / int(match["under"]))
         )
     elif match["ratio"]:
-        ratio = next(
-            n for form, n in _RATIOS.items() if re.match(form, match.string[match.start() :][:40])
-        )
+        ratio = next(n for form, n in _RATIOS.items() if re.match(form, _from_start(match, 40)))
         yield stated(
             Measure("ratio", ratio),
             firm=not _after(match, " (?:down|as|back)\\b|努力"),
@@ -275,15 +312,15 @@ def _changes(match: re.Match[str], percent: float) -> list[Measure]:
 
 def _slack(match: re.Match[str]) -> float:
     """A figure such as 1.2 million is rounded even with no "about" before it."""
-    digits = re.match(r"\d+\.(\d{1,30})\D", match["numeral"])
+    digits = _DECIMAL.match(match["numeral"])
     return 0.5 / 10 ** len(digits[1]) / (float(digits[0][:-1]) or 1) if digits else 0
 
 
 def _is_firm(match: re.Match[str]) -> bool:
     numeral = match["numeral"]
     if numeral[0].isdecimal() or numeral[0] == ".":
-        marker = _before(match, r"(?:^|[\[:;。\n])\s*$") and _after(match, r"[\])、]|\. ")
-        marker = marker and len(match[0]) <= 2
+        marker = len(match[0]) <= 2 and _after(match, r"[\])、]|\. ")
+        marker = marker and _before(match, r"(?:^|[\[:;。\n])\s*$")
         # 4K is a kind of screen, and a decade no count.
         if numeral in ("2k", "4k", "8k") or _after(match, r"'?s\b"):
             return False
@@ -309,7 +346,7 @@ def _is_firm(match: re.Match[str]) -> bool:
     if (
         (numeral in "一百千万零" and not match[0].endswith("半"))
         or _before(match, "[数几上周期]$")
-        or re.match(_IDIOM, match.string[match.start() :][:6])
+        or re.match(_IDIOM, _from_start(match, 6))
     ):
         return False
     # 三四个 is a guess, and 五一 a holiday.
@@ -334,16 +371,16 @@ def _range_start(quantity: Quantity, first: re.Match[str], last: re.Match[str]) 
     return replace(quantity, readings=(*shared, *(quantity.readings if loose else ())))
 
 
-def _hedged(quantity: Quantity, text: str) -> Quantity:
+def _bound(quantity: Quantity, text: str) -> Bound:
     before = text[max(0, quantity.start - 20) : quantity.start]
     words, after = text[quantity.start : quantity.end], text[quantity.end : quantity.end + 8]
     if re.search("[多余]|^than ", words):
-        return replace(quantity, bound="over")
+        return "over"
     if words.startswith(("nearly ", "almost ")):
-        return replace(quantity, bound="about")
+        return "about"
     for bound, (leading, trailing) in _BOUNDS.items():
         if re.search(f"(?<![a-z])(?:{leading}) ?$", before) or re.match(
             f"(?:{_MEASURE})?(?:{trailing})", after
         ):
-            return replace(quantity, bound=bound)
-    return quantity
+            return bound
+    return quantity.bound

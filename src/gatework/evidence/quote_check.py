@@ -5,9 +5,9 @@ from dataclasses import replace
 from gatework.evidence.claim_case import Case, Evidence, Objection, find_evidence
 from gatework.evidence.entailment import Entailment
 from gatework.evidence.entailment_premises import candidates, closest, share_held
-from gatework.evidence.figure_match import backs, figures
 from gatework.evidence.passages import own_sentences, sentences_around
 from gatework.evidence.quantities import quantities
+from gatework.evidence.source_figures import figures
 from gatework.text import language_of
 from gatework.text.body_sentences import length_in_words
 from gatework.text.normal_form import plain
@@ -112,8 +112,8 @@ def _by_figures(claim: str, quote: Evidence) -> Evidence | None:
     holders = [
         {
             sentences_around(Evidence(document, ((each.start, each.end),)))
-            for each in figures(document.text)
-            if each.firm and backs(each, ours)
+            for each in figures(document.text).backing(ours)
+            if each.firm
         }
         for ours in claimed
     ]

@@ -5,7 +5,8 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from functools import lru_cache
 
-from gatework.evidence.folded_text import Folded, Span, fold
+from gatework.evidence.folded_text import Folded, Span, fold, fold_source
+from gatework.evidence.per_source import per_source
 from gatework.text import notation
 from gatework.text.normal_form import INDEX, standing
 
@@ -21,8 +22,6 @@ _CLOSING = re.compile(r"""(?:[.!?。！？”")）」』》\]]|['’](?![a-zA-Z]
 _PAUSES = tuple(",;:，；：、")
 _PAIRS = dict(zip('“‘"(（「『《[', '”’")）」』》]', strict=True))
 
-_fold_source = lru_cache(maxsize=16)(fold)
-
 
 def locate(quote: str, text: str) -> Span | None:
     """Return the offsets of the whole quote in `text`, with its closing punctuation.
@@ -37,18 +36,26 @@ def locate(quote: str, text: str) -> Span | None:
 
 def locate_pieces(quote: str, text: str) -> list[Span]:
     """Like `locate`, but return a span for each stretch between the quote's ellipses."""
-    source = _fold_source(text)
-    pieces = [piece for piece in map(fold, _ELLIPSIS.split(standing(quote).text)) if piece.text]
+    whole, pieces = _folded_quote(quote)
     if not pieces:
         return []
+    source = fold_source(text)
     # The ellipsis may be the source's own.
-    found = _chain([fold(quote)], source) or (_chain(pieces, source) if pieces[1:] else [])
-    spans = [source.plain.span(source.places[a], source.places[b - 1] + 1) for a, b in found]
+    found = _chain([whole], source) or (_chain(pieces, source) if pieces[1:] else [])
+    spans = [source.span(*span) for span in found]
     if spans:
         start, end = _with_punctuation(quote, text, spans[0][0], spans[-1][1])
         spans[0] = (start, spans[0][1])
         spans[-1] = (spans[-1][0], end)
     return spans
+
+
+# A quote is looked for in one source after another.
+@lru_cache(maxsize=4)
+def _folded_quote(quote: str) -> tuple[Folded, list[Folded]]:
+    """Return all of it, and the stretches between its ellipses."""
+    pieces = map(fold, _ELLIPSIS.split(standing(quote).text))
+    return fold(quote), [piece for piece in pieces if piece.text]
 
 
 def _chain(pieces: list[Folded], source: Folded) -> list[Span]:
@@ -79,14 +86,10 @@ def _occurrences(piece: Folded, source: Folded) -> Iterator[Span]:
             yield start, end
 
 
-def _gap(folded: Folded, at: int) -> str:
-    return folded.plain.text[folded.places[at - 1] + 1 : folded.places[at]]
-
-
 def _may_cut(source: Folded, at: int) -> bool:
     if at in (0, len(source.text)):
         return True
-    pair, gap = source.text[at - 1 : at + 1], _gap(source, at)
+    pair, [gap] = source.text[at - 1 : at + 1], source.gaps(at - 1, at + 1)
     if _BEFORE_SCRIPT.fullmatch(gap):
         return False
     if _NUMERAL.fullmatch(pair):
@@ -98,8 +101,9 @@ def _may_cut(source: Folded, at: int) -> bool:
 
 def _same_words(piece: Folded, source: Folded, start: int) -> bool:
     """Tell "not able" from "notable", and a+b from a-b. A hyphen may stand for a space or none."""
-    for at in range(1, len(piece.text)):
-        ours, theirs = _gap(piece, at), _gap(source, start + at)
+    size = len(piece.text)
+    gaps = zip(piece.gaps(0, size), source.gaps(start, start + size), strict=True)
+    for at, (ours, theirs) in enumerate(gaps, 1):
         if ours != theirs and _other_operator(ours, theirs):
             return False
         pair = piece.text[at - 1 : at + 1]
@@ -122,7 +126,7 @@ def _same_marks(piece: Folded, source: Folded, start: int) -> bool:
     return all(ours <= source.doubtful.get(start + at, ours) for at, ours in piece.doubtful.items())
 
 
-@lru_cache(maxsize=16)
+@per_source
 def _marks(text: str) -> dict[int, int]:
     return dict(notation.marks(text))
 

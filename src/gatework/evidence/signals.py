@@ -1,16 +1,17 @@
 """What can be measured of a claim without a judge: its wording, its drift and its entailment."""
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 from gatework.evidence.claim_case import Case, Evidence
 from gatework.evidence.drift import Drift, drifts
 from gatework.evidence.entailment import Entailment
 from gatework.evidence.entailment_premises import closest, coverage, premise
+from gatework.evidence.folded_text import normal_source
 from gatework.evidence.passages import own_sentences
+from gatework.evidence.per_source import SourceText, per_source
 from gatework.evidence.word_overlap import overlap
 from gatework.text import estimate_tokens, language_of
-from gatework.text.normal_form import plain
+from gatework.text.normal_form import plain, plain_of
 from gatework.types import Document
 
 # The model's log-odds.
@@ -18,8 +19,6 @@ _DENIED = -2.0
 _SHORT_CLAIM_TOKENS = 35
 # The model overlooks these, so where the passage is sure, even a slight one counts.
 _OVERSTATED = ("hedge", "attribution", "causation", "condition")
-
-_plain_source = lru_cache(maxsize=8)(plain)
 
 
 @dataclass(frozen=True)
@@ -86,6 +85,11 @@ def measure(case: Case, entailment: Entailment | None, *, figure_doubted: bool =
     scale = f"{'entailment' if inferred else 'rules'}-{language}"
     values |= inferred or {}
     return Signals(scale, values, found, case.copied is not None, bool(quoted), located)
+
+
+@per_source
+def _plain_source(text: str) -> SourceText:
+    return SourceText(plain_of(normal_source(text)))
 
 
 def _document(case: Case) -> Document:

@@ -29,7 +29,10 @@ def revived(claim: str, written: Sequence[Document], read: Sequence[Document]) -
 
     `written` are the sources with their struck words, and `read` the same without.
     """
-    edited = [sentence for document in written for sentence in _edited(document.text)]
+    # Without struck words, the two texts are as long.
+    both = zip(written, read, strict=False)
+    texts = (whole.text for whole, kept in both if len(whole.text) != len(kept.text))
+    edited = [sentence for text in texts for sentence in _edited(text)]
     if not edited:
         return ""
     said = _terms(claim)
@@ -51,8 +54,8 @@ def revived(claim: str, written: Sequence[Document], read: Sequence[Document]) -
 def _edited(text: str) -> list[tuple[set[_Term], set[_Term], str]]:
     """Return for each sentence with struck words: its terms, those now gone, and the words."""
     found = []
-    for start, end in sentences(text) if "~~" in text else ():
-        sentence = text[start:end]
+    lines = (line for line in text.split("\n") if "~~" in line)
+    for sentence in (line[slice(*span)] for line in lines for span in sentences(line)):
         if spans := notation.struck(sentence):
             every = _terms(sentence.replace("~~", ""))
             words = " … ".join(sentence[a + 2 : b - 2] for a, b in spans)

@@ -13,6 +13,7 @@ from functools import lru_cache
 from gatework.evidence.claim_case import Case, Evidence, LayerResult, Objection, find_evidence
 from gatework.evidence.entailment import Entailment
 from gatework.evidence.judge import Answers, Judge, Judgement, JudgeRound, consult
+from gatework.evidence.per_source import SourceText
 from gatework.evidence.probability import probability
 from gatework.evidence.quote_check import with_right_quote
 from gatework.evidence.without_judge import Examination, examine
@@ -64,7 +65,7 @@ async def verify(
     though a verdict quotes its passage with them.
     """
     claims = _numbered(claims)
-    read = [replace(document, text=_standing(document.text).text) for document in documents]
+    read = [replace(document, text=_to_read(document.text)) for document in documents]
 
     def case_of(claim: Claim) -> Case:
         said = replace(claim, claim=standing(claim.claim).text)
@@ -94,6 +95,12 @@ async def verify(
         )
         for claim, one in zip(claims, examined, strict=True)
     ]
+
+
+# A source is often checked again soon, as for a note's next part.
+@lru_cache(maxsize=16)
+def _to_read(text: str) -> SourceText:
+    return SourceText(_standing(text).text)
 
 
 def _numbered(claims: Sequence[Claim]) -> list[Claim]:

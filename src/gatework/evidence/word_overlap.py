@@ -5,17 +5,18 @@ nothing about a claim written in another language than its source: do not ask th
 """
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property
 from itertools import pairwise
 
 from rapidfuzz.distance import LCSseq
 
 from gatework.evidence.opposites import flips_prefix, stem, takes_other_side
+from gatework.evidence.per_source import per_source
 from gatework.text import language_of, sentences
+from gatework.text.compatibility_forms import normalized
 from gatework.text.language import HAN
 from gatework.text.stopwords import STOP_WORDS
 
@@ -46,7 +47,6 @@ class _Wording:
     tokens: tuple[str, ...]
     content: tuple[str, ...]
     known: frozenset[str]
-    pairs: frozenset[tuple[str, str]]
 
 
 def overlap(claim: str, passage: str, source: str) -> dict[str, float]:
@@ -55,7 +55,7 @@ def overlap(claim: str, passage: str, source: str) -> dict[str, float]:
     return dict.fromkeys(SIGNALS, 0.0) | measure(claim, passage, _read_source(source))
 
 
-def _english(claim: str, passage: str, source: _Wording) -> dict[str, float]:
+def _english(claim: str, passage: str, source: "_Source") -> dict[str, float]:
     said, near = _read(claim), _read(passage)
     absent = set(said.content) - source.known
     present = set(said.content) & source.known
@@ -78,11 +78,11 @@ def _english(claim: str, passage: str, source: _Wording) -> dict[str, float]:
     }
 
 
-def _chinese(claim: str, passage: str, source: _Wording) -> dict[str, float]:
+def _chinese(claim: str, passage: str, source: "_Source") -> dict[str, float]:
     said, near = _read(claim), _read(passage)
     return {
         "zh_absent_characters": _share(token not in source.known for token in set(said.content)),
-        "zh_absent_pairs": _share(pair not in source.pairs for pair in pairwise(said.tokens)),
+        "zh_absent_pairs": _share(not source.has_pair(*pair) for pair in pairwise(said.tokens)),
         "zh_out_of_order": 1 - LCSseq.similarity(said.tokens, near.tokens) / len(said.tokens),
         "zh_neighbours_apart": _apart(said.content, near.content, _NEAR_CHARACTERS),
     }
@@ -105,7 +105,7 @@ def _share(flags: Iterable[bool]) -> float:
 
 
 def _split(text: str) -> list[str]:
-    return _TOKEN.findall(unicodedata.normalize("NFKC", text))
+    return _TOKEN.findall(normalized(text))
 
 
 def _read(text: str) -> _Wording:
@@ -116,9 +116,25 @@ def _read(text: str) -> _Wording:
         for word, token in zip(folded, tokens, strict=True)
         if word not in STOP_WORDS and (len(word) > 1 or word.isdigit() or not word.isascii())
     )
-    return _Wording(tokens, content, frozenset(tokens), frozenset(pairwise(tokens)))
+    return _Wording(tokens, content, frozenset(tokens))
 
 
-@lru_cache(maxsize=8)
-def _read_source(source: str) -> _Wording:
-    return _read(source)
+class _Source:
+    """The stems and characters of a whole source. Only a Chinese claim asks for its pairs."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        # A token has no white space in it, and few pieces between spaces are new.
+        pieces = " ".join(set(normalized(text).split()))
+        self._stems = {word: stem(word.casefold()) for word in set(_TOKEN.findall(pieces))}
+        self.known = frozenset(self._stems.values())
+
+    def has_pair(self, first: str, second: str) -> bool:
+        return {first, second} <= self.known and f" {first} {second} " in self._in_order
+
+    @cached_property
+    def _in_order(self) -> str:
+        return f" {' '.join(map(self._stems.__getitem__, _split(self._text)))} "
+
+
+_read_source = per_source(_Source)

@@ -139,8 +139,7 @@ class Word:
 def plain(request: str) -> Rewritten:
     """Return it in lower case, narrow and simplified characters, and with numbers in digits."""
     narrow = "".join(map(_narrow, request))
-    size = len(request)
-    whole = Rewritten(narrow.translate(_SIMPLIFIED), range(size), range(1, size + 1))
+    whole = Rewritten(narrow.translate(_SIMPLIFIED))
     whole = whole.then((*gap.span(), " ") for gap in re.finditer(r"\s+", whole.text))
     numbers = re.finditer(f"{_CHINESE_DAYS}|({_SPELLED})", whole.text)
     return whole.then((*one.span(), _digits(one[1])) for one in numbers if one[1])

@@ -2,9 +2,10 @@
 
 import re
 import unicodedata
-from array import array
-from collections.abc import Iterable, Iterator, Sequence
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from gatework.text import notation, tex
 from gatework.text.lazy_pattern import lazy_pattern
@@ -16,44 +17,62 @@ INDEX = "⌄"
 SCRIPT = r"(?:\([^()]{1,60}\)|-?\d+(?:\.\d+)?|[^\W\d_])"
 
 _SIGN = lazy_pattern(rf"[\[［【$^{RAISED}{LOWERED}]")
+# These two begin with a set of characters, which `re` finds far sooner than an alternative.
 _SCRIPT = lazy_pattern(
-    rf"[{RAISED}]+|[{LOWERED}]+|[\^_]\{{[^{{}}\n]{{1,60}}\}}|\^\([-−+]?\d{{1,4}}\)|\^\+\d{{1,4}}"
+    rf"[{RAISED}{LOWERED}^_](?:(?<=[{RAISED}])[{RAISED}]*|(?<=[{LOWERED}])[{LOWERED}]*"
+    r"|(?<=[\^_])\{[^{}\n]{1,60}\}|(?<=\^)(?:\([-−+]?\d{1,4}\)|\+\d{1,4}))"
 )
+_AFTER_LETTER = lazy_pattern(rf"[\^{INDEX}](?<=[^\W\d].)(?:\(([^()]{{1,60}})\))?")
 _SIMPLE = lazy_pattern(r"-?\d+(?:\.\d+)?|[^\W\d_]")
-_AFTER_LETTER = lazy_pattern(rf"(?<=[^\W\d])[\^{INDEX}](?:\(([^()]{{1,60}})\))?")
+
+
+class _Edits(NamedTuple):
+    """Where each edit's words start and end, and the span that they stand for."""
+
+    starts: list[int]
+    ends: list[int]
+    replaced: list[Span]
 
 
 @dataclass(frozen=True)
 class Rewritten:
-    """Each character of `text` stands for the original from its `starts` to its `ends`."""
+    """A text, with the rounds of edits that made it from the original, the latest first."""
 
     text: str
-    starts: Sequence[int]
-    ends: Sequence[int]
+    rounds: tuple[_Edits, ...] = ()
 
     def span(self, start: int, end: int) -> Span:
         """Return where `text[start:end]` is in the original."""
-        return self.starts[start], self.ends[end - 1]
+        return self.start_of(start), self._back(end - 1, last=True) + 1
+
+    def start_of(self, at: int) -> int:
+        """Return where the character at this offset begins in the original."""
+        return self._back(at, last=False)
 
     def then(self, edits: Iterable[tuple[int, int, str]]) -> "Rewritten":
         """Put new words in place of spans of `text`, which are in order."""
-        pieces, starts, ends, at = [], array("i"), array("i"), 0
+        pieces, made, at, length = [], _Edits([], [], []), 0, 0
         for start, end, words in edits:
             pieces += [self.text[at:start], words]
-            starts.extend([*self.starts[at:start], *[self.starts[start]] * len(words)])
-            ends.extend([*self.ends[at:start], *[self.ends[end - 1]] * len(words)])
-            at = end
+            made.starts.append(length + len(pieces[-2]))
+            length, at = made.starts[-1] + len(words), end
+            made.ends.append(length)
+            made.replaced.append((start, end))
         if not pieces:
             return self
-        starts.extend(self.starts[at:])
-        ends.extend(self.ends[at:])
-        return Rewritten("".join([*pieces, self.text[at:]]), starts, ends)
+        return Rewritten("".join([*pieces, self.text[at:]]), (made, *self.rounds))
+
+    def _back(self, at: int, *, last: bool) -> int:
+        for starts, ends, replaced in self.rounds:
+            if (edit := bisect_right(starts, at) - 1) >= 0:
+                start, end = replaced[edit]
+                at = end + at - ends[edit] if at >= ends[edit] else end - 1 if last else start
+        return at
 
 
 def standing(text: str) -> Rewritten:
     """Return `text` without what is struck."""
-    whole = Rewritten(text, range(len(text)), range(1, len(text) + 1))
-    return whole.then(_cuts(text, notation.struck(text), ""))
+    return Rewritten(text).then(_cuts(text, notation.struck(text), ""))
 
 
 def normal(text: str) -> Rewritten:
@@ -68,23 +87,12 @@ def normal(text: str) -> Rewritten:
 
 def plain(text: str) -> str:
     """Return the normal form for those who read words: there, H₂O is H2O and m² is m2."""
-    if not _may_have_notation(text):
-        return text
-    # As `normal`, without the cost of the way back.
-    text = _edited(text, _cuts(text, notation.struck(text), ""))
-    text = _edited(text, _cuts(text, notation.marks(text), " "))
-    text = _SCRIPT.sub(lambda one: _script(one[0]), _edited(text, _formulas(text)))
-    if "^" not in text and INDEX not in text:
-        return text
-    return _AFTER_LETTER.sub(r"\1", text).replace(INDEX, " ")
+    return plain_of(normal(text)) if _may_have_notation(text) else text
 
 
-def _edited(text: str, edits: Iterable[tuple[int, int, str]]) -> str:
-    pieces, at = [], 0
-    for start, end, words in edits:
-        pieces += [text[at:start], words]
-        at = end
-    return "".join([*pieces, text[at:]])
+def plain_of(said: Rewritten) -> str:
+    """The same, for what `normal` has returned."""
+    return _AFTER_LETTER.sub(r"\1", said.text).replace(INDEX, " ")
 
 
 def _may_have_notation(text: str) -> bool:

@@ -10,8 +10,10 @@ from gatework.evidence.drift.clauses import Clause, Stretch, Word, weight
 from gatework.evidence.drift.kinds import Drift, found
 from gatework.evidence.drift.lexicon import SURNAMES
 from gatework.evidence.figure_match import backs
-from gatework.evidence.folded_text import flatten
+from gatework.evidence.folded_text import evened, flatten
+from gatework.evidence.per_source import per_source
 from gatework.evidence.quantities import Quantity, quantities
+from gatework.text.normal_form import Rewritten
 
 _NAMED = frozenset(("capital", "place", "weekday"))
 
@@ -86,12 +88,12 @@ def _absent(name: str, source: str) -> bool:
     return flatten(name).text[:5] not in _flat(source)
 
 
-@lru_cache(maxsize=8)
+@per_source
 def _flat(source: str) -> str:
-    return flatten(source).text
+    return evened(Rewritten(source)).text
 
 
-@lru_cache(maxsize=8)
+@per_source
 def _small_words(source: str) -> frozenset[str]:
     return frozenset(re.findall(r"\b[a-z]+", source))
 
@@ -127,7 +129,6 @@ def misplaced(
             yield found("number", home.text, same[0][1].text, firm=True)
 
 
-# A cache of its own, so that short texts do not push a book's figures out of the shared one.
 @lru_cache(maxsize=16)
 def _figures(text: str) -> tuple[Quantity, ...]:
     return tuple(quantities(text))

@@ -15,7 +15,7 @@ _FIRM_OR_NOTHING = ("quantifier", "plan", "number", "exclusive")
 def drifts(claim: str, passage: str, source: str) -> list[Drift]:
     """Return how `claim` departs from `passage`, a part of `source`: at most one drift of a kind.
 
-    The rules compare words, so they find nothing when the two are in different languages.
+    All are `plain` text. The rules compare words, so they find nothing across languages.
     """
     if language_of(claim) != language_of(passage):
         return []

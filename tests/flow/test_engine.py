@@ -132,3 +132,19 @@ async def test_a_kept_journal_is_not_used_once_another_executor_has_gone_on(db):
     await job.execute(retry_failed=True)
     assert job.runs.failures("r") == []
     assert job.runs.results("r")["a"] == 1
+
+
+async def test_a_follower_hears_of_a_finished_step_while_the_next_one_runs(db):
+    job = Job(db, "\n  a: {uses: value}\n  b: {uses: value, needs: [a]}")
+    step, seen = job.step, []
+
+    async def watching(call):
+        seen.append(job.runs.latest_move())
+        while call.key == "b" and job.runs.latest_move() == seen[0]:
+            await asyncio.sleep(0.01)
+        return await step(call)
+
+    job.step = watching
+
+    assert await job.execute() == "done"
+    assert job.calls == ["a", "b"]

@@ -2,7 +2,8 @@
 
 A scene is a module. `prepare` makes what is there at the start, and `live` is what a user does
 from wherever the last process left off. `look` notes what is on disk after each process, and
-`audit` holds the log against the promises. Each victim is a fork, which spares it the imports.
+`audit` holds the log against the promises. A scene may also `conclude`, where no kill can come.
+Each victim is a fork, which spares it the imports.
 """
 
 import asyncio
@@ -47,6 +48,7 @@ class Stage:
             shutil.copytree(self._folder, self._start)
             asyncio.run(self._live(life := Life()))
             scene.look()
+            asyncio.run(self._conclude())
             self.points, self.ticks, self.faults = sorted(life.points), life.ticks, self._audit()
 
     def trial(self, plan):
@@ -64,6 +66,7 @@ class Stage:
                     break
                 log.note("killed", "")
                 kills.append(kill)
+            asyncio.run(self._conclude())
             return kills, self._audit()
 
     def _fork(self, kill):
@@ -97,7 +100,10 @@ class Stage:
             finally:
                 Life.now = None
             log.note("over", "")
-            if conclude := getattr(self._scene, "conclude", None):
+
+    async def _conclude(self):
+        if conclude := getattr(self._scene, "conclude", None):
+            async with _open() as gatework:
                 await conclude(gatework)
 
     def _audit(self):

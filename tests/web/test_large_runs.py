@@ -138,3 +138,14 @@ async def test_a_long_run_gives_way_to_a_request_but_not_for_ever(monkeypatch):
     monkeypatch.setattr(right_of_way, "LONGEST_SECONDS", 0.01)
     with way.claimed():
         assert await run_step("third") == "third"
+
+
+def test_a_copy_of_a_built_in_workflow_is_offered_as_soon_as_it_is_saved(client, install):
+    def description():
+        listed = client.get("/api/workflows").json()
+        return next(one["description"] for one in listed if one["name"] == "notes")
+
+    assert description() == description() != "Mine."
+    steps = "steps: {one: {uses: core.value, with: {value: 1}}}"
+    install("workflows/notes.yaml", f"name: notes\ndescription: Mine.\n{steps}")
+    assert description() == "Mine."

@@ -7,12 +7,13 @@ write was dropped, and it keeps no ending for a step that a halt or a cancellati
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from gatework.agents.conversations import UnansweredCall
 from gatework.api.editor.run_replay import Replay
 from gatework.effects import Proposal
 from gatework.flow import path_of
-from gatework.flow.state import Cell, Frame
+from gatework.flow.state import Cell, Fan, Frame
 from gatework.types import Json, Phrase
 
 # What most needs a person's attention comes first. `stopped` is by a halt or an interruption.
@@ -77,6 +78,7 @@ class Standing:
             self.proposals[proposal.step].append(proposal)
         self._halted = self._halted_steps()
         self._states: dict[Cell, str] = {}
+        self._is_in_list = cache(lambda frame: any(fan.is_list for _, fan in frame.items()))
 
     def state(self, cell: Cell) -> str:
         if cell not in self._states:
@@ -112,7 +114,7 @@ class Standing:
         if cell.fan or cell.state != "done":
             return {}
         # Thousands of items may each hold a document, and one that was not read is small.
-        in_list = any(fan.is_list for _, fan in cell.frame.items())
+        in_list = self._is_in_list(cell.frame)
         result = self.replay.small_result(cell, "document") if in_list else self.replay.result(cell)
         return result if isinstance(result, dict) else {}
 
@@ -131,8 +133,10 @@ class Standing:
     def _of_done(self, cell: Cell) -> str:
         if self.unread(cell) and not self._result(cell).get("sources"):
             return "unread"
-        states = [_NOT_LANDED.get(one.state, "done") for one in self.proposals.get(cell.key, ())]
-        return "done" if "done" in states and "failed" not in states else worst(states or ["done"])
+        if not (proposals := self.proposals.get(cell.key)):
+            return "done"
+        states = [_NOT_LANDED.get(one.state, "done") for one in proposals]
+        return "done" if "done" in states and "failed" not in states else worst(states)
 
     def _of_group(self, cell: Cell) -> str:
         assert cell.fan is not None
@@ -162,11 +166,15 @@ def states_of(standing: Standing) -> StepStates:
     items: dict[str, Counter[str]] = {}
     unread: Counter[str] = Counter()
     groups = {}
+    paths: dict[tuple[Fan | None, str], str] = {}
     for cell in standing_cells(standing.replay.scheduler.top):
-        path, state = path_of(cell.slot), standing.state(cell)
+        # All the items of a list share their steps' paths.
+        if (place := (cell.frame.fan, cell.node.step.name)) not in paths:
+            paths[place] = path_of(cell.slot)
+        path, state = paths[place], standing.state(cell)
         counts[path][state] += 1
         groups[path] = cell.node.inner
-        if state != "unread":
+        if cell.state == "done" and state != "unread":
             unread[path] += len(standing.unread(cell))
         if cell.fan and not cell.node.step.called:
             items.setdefault(path, Counter()).update(map(standing.of_item, cell.fan.frames))

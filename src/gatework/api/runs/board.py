@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field, replace
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from pathlib import Path
 from typing import Literal, TypeAlias
 
@@ -143,14 +144,14 @@ def _waiting(whole: Task, waits: list[WaitRecord]) -> Iterator[Task]:
     tasks: dict[object, Task] = {}
     for one in questions.values():
         wait = one.wait
-        task = replace(whole, step=one.key, waits_for=wait.title)
+        task_of = partial(replace, whole, step=one.key, waits_for=wait.title)
         if wait.kind == "brief":
-            task = replace(task, stage="agent", owner=wait.detail["agent"], role="agent")
+            task = task_of(stage="agent", owner=wait.detail["agent"], role="agent")
             tasks.setdefault((one.key, task.owner), replace(task, command=f"briefs {wait.run}"))
         elif wait.kind == "question":
-            tasks[wait.id] = replace(task, stage="answer", command=f"answer {wait.id} ANSWER")
+            tasks[wait.id] = task_of(stage="answer", command=f"answer {wait.id} ANSWER")
         else:
-            tasks[wait.id] = replace(task, stage="approval", command=f"review {wait.run}")
+            tasks[wait.id] = task_of(stage="approval", command=f"review {wait.run}")
     yield from tasks.values()
 
 

@@ -6,11 +6,13 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 from gatework.agents import Budget
 from gatework.api.runs.control import drive, existing, show
 from gatework.api.runs.run import Run
 from gatework.flow import Workflow
+from gatework.plugins.registry.skills import BUILT_IN
 from gatework.plugins.registry.workflows import workflow_files
 from gatework.runtime.home import Home
 from gatework.runtime.runner import OnProgress
@@ -30,6 +32,7 @@ _KEY_REUSED = Phrase(
     "The key {key!r} has started a run with other inputs. Use a new key.",
     "key {key!r} 已用其他输入启动过运行。请使用新的 key。",
 )
+_checked = WeakKeyDictionary[Home, dict[str, Workflow]]()
 
 
 @dataclass(frozen=True)
@@ -132,10 +135,19 @@ def started_with(home: Home, run: str) -> Started | None:
 
 def startable(home: Home) -> dict[str, Workflow]:
     """Return the installed workflows that pass their checks, by the name that starts them."""
+    skills = home.catalogue.skills()
+    built_in = [skill for skill in skills if skill.folder.parent == BUILT_IN]
+    own = [skill for skill in skills if skill not in built_in]
+    fixed, theirs = workflow_files(built_in), workflow_files(own)
+    names = {skill.name for skill in built_in}
+    is_replaced = fixed.keys() & theirs.keys() or any(skill.name in names for skill in own)
+    # The built-in ones cannot change, unless something of the user's stands in for a part of them.
+    checked = {} if is_replaced else _checked.setdefault(home, {})
     found = {}
-    for name in sorted(workflow_files(home.catalogue.skills())):
+    for name in sorted(fixed | theirs):
         with suppress(Refused):
-            found[name] = home.catalogue.workflow(name)[0]
+            found[name] = checked.get(name) or home.catalogue.workflow(name)[0]
+    checked.update((name, one) for name, one in found.items() if name in fixed)
     return found
 
 

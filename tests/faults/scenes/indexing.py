@@ -39,7 +39,8 @@ async def prepare(open_home):
         _write(path, f"{article(number)}\nIt is filed as {word}.\n")
     _write("saved/buses.md", CHINESE)
     async with open_home() as gatework:
-        await gatework.approve_all((await gatework.notes("saved")).id, by=ME)
+        [wait] = (await gatework.notes("saved")).waits
+        await gatework.approve(wait, by=ME)
     shutil.rmtree("home/library", ignore_errors=True)
 
 

@@ -4,7 +4,6 @@ import functools
 import hashlib
 import json
 import sys
-from dataclasses import asdict
 from pathlib import Path
 
 from gatework.sources import recognition
@@ -46,8 +45,14 @@ def keep(db: Database, sha256: str, hint: str, document: Document) -> None:
         "INSERT INTO extractions (sha256, hint, reader_version, document) VALUES (?, ?, ?, ?) "
         "ON CONFLICT (sha256, hint) DO UPDATE "
         "SET reader_version = excluded.reader_version, document = excluded.document",
-        (sha256, hint, reader_version(), json.dumps(asdict(document), ensure_ascii=False)),
+        (sha256, hint, reader_version(), json.dumps(to_json(document), ensure_ascii=False)),
     )
+
+
+def to_json(document: Document) -> Json:
+    """As `asdict`, which copies each value and is slow for a document with many marks."""
+    nested = ("marks", "gaps", "blocks", "highlights")
+    return vars(document) | {name: list(map(vars, getattr(document, name))) for name in nested}
 
 
 def from_json(fields: Json) -> Document:

@@ -1,13 +1,13 @@
 """The net under the readers: text that a file holds and its reader did not give becomes a gap."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 
+from gatework.text.compatibility_forms import normalized
 from gatework.types import Phrase
 
-_NOT_LETTER = re.compile(r"[\W_]+")
+_NOT_LETTER = re.compile(r"\W")
 _ASCII_SIGNS = bytes(code for code in range(128) if not chr(code).isalnum())
 _LOST = Phrase(
     "Some text was not read, such as “{sample}”. Look at the original there, or save it in "
@@ -38,6 +38,8 @@ def shortfall(pieces: Iterable[str], text: str) -> tuple[Phrase, ...]:
     if letters("".join(pieces)) == read:
         return ()
     expected = [(piece, folded) for piece in pieces if (folded := letters(piece))]
+    if _are_in_order((folded for _, folded in expected), read):
+        return ()
     lacking = Counter("".join(folded for _, folded in expected)) - Counter(read)
     at = far_searches = 0
     suspect = ""
@@ -52,6 +54,15 @@ def shortfall(pieces: Iterable[str], text: str) -> tuple[Phrase, ...]:
         if found == at or (found >= 0 and len(folded) >= _MIN_DISTINCT_CHARS):
             at = found + len(folded)
     return lost(suspect or "".join(lacking)) if lacking else ()
+
+
+def _are_in_order(pieces: Iterable[str], text: str) -> bool:
+    at = 0
+    for piece in pieces:
+        if (found := text.find(piece, at, at + len(piece) + _NEAR_CHARS)) < 0:
+            return False
+        at = found + len(piece)
+    return True
 
 
 def lost(sample: str) -> tuple[Phrase, ...]:
@@ -69,4 +80,6 @@ def letters(text: str) -> str:
     if text.isascii():
         return text.encode().translate(None, _ASCII_SIGNS).decode().lower()
     # Decomposed, since an accent may stand in a run of its own.
-    return _NOT_LETTER.sub("", unicodedata.normalize("NFKD", text).casefold())
+    folded = normalized(text, "NFKD").casefold().encode("utf-8", "ignore")
+    rest = folded.translate(None, _ASCII_SIGNS).decode()
+    return rest if rest.isalnum() else _NOT_LETTER.sub("", rest)

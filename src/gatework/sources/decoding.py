@@ -7,8 +7,8 @@ from gatework.text import charset
 from gatework.text.markdown import without_colours
 from gatework.types import Refused
 
-_CONTROL = re.compile("[\x00-\x08\x0e-\x19]")
-_LINE_ENDS = "\r\u2028\u2029\x85"
+_CONTROLS = [chr(code) for code in (*range(9), *range(14, 26))]
+_LINE_ENDS = "\u2028\u2029\x85"
 
 
 def decode(data: bytes, declared: str = "") -> str:
@@ -20,8 +20,13 @@ def decode(data: bytes, declared: str = "") -> str:
 
 
 def _tidy(text: str) -> str:
-    text = _CONTROL.sub("", without_colours(text).lstrip("\ufeff"))
-    # Most files have none of these, and looking is far quicker than the pattern.
-    if any(end in text for end in _LINE_ENDS):
-        return re.sub(f"\r+\n|[{_LINE_ENDS}]", "\n", text)
+    text = without_colours(text).lstrip("\ufeff")
+    # Most files have none of these, and looking for each is far quicker than a pattern.
+    for control in _CONTROLS:
+        if control in text:
+            text = text.replace(control, "")
+    if "\r" in text:
+        text = re.sub("\r(?:\r*\n)?", "\n", text)
+    for end in _LINE_ENDS:
+        text = text.replace(end, "\n")
     return text

@@ -8,6 +8,7 @@ import sys
 from dataclasses import asdict, replace
 
 from gatework.sources import failures, formats, progress
+from gatework.sources.cache import to_json
 from gatework.sources.failures import NotRead
 from gatework.sources.worker_pool import PROGRESS, REPLY_FOLLOWS
 from gatework.system.garbage import collect_seldom
@@ -45,7 +46,7 @@ def main() -> None:
 
 def _answer(data: bytes, request: Json) -> Json:
     try:
-        return {"document": asdict(_parse(data, request))}
+        return {"document": to_json(_parse(data, request))}
     except NotRead as error:
         failure = error
     except Exception as error:

@@ -12,7 +12,7 @@ from gatework.text.words import length_in_words as length_in_words
 from gatework.types import Document
 
 _HAN = re.compile(f"[{HAN}]")
-_BLOCK = re.compile(r"[^\n]+(?:\n[^\n]+)*")
+_BLANK_LINES = re.compile(r"(\n\n\n*)")
 _FENCED = re.compile(r"^(```|~~~).*?(?:^\1|\Z)", re.MULTILINE | re.DOTALL)
 _BULLET = re.compile(
     r"(?:[-*+>] +(?:\[[ x]\] )?|[•·●▪◆■] *|__+(?![!-~])|\d{1,3}(?:[.)] +|[.、．）](?!\d) *)"
@@ -131,11 +131,18 @@ def _without_footnotes(text: str) -> str:
 
 def _unwrap(text: str) -> str:
     """Turn the line breaks of hard-wrapped paragraphs into spaces, which keeps every offset."""
-    return _BLOCK.sub(lambda block: "".join(_rejoined(block[0].split("\n"))), text)
+    return "".join(map(_unwrapped, _BLANK_LINES.split(text)))
+
+
+def _unwrapped(piece: str) -> str:
+    block = piece.strip("\n")
+    if "\n" not in block:
+        return piece
+    return piece.replace(block, "".join(_rejoined(block.split("\n"))), 1)
 
 
 def _rejoined(lines: list[str]) -> Iterator[str]:
-    if len(lines) == 1 or max(map(len, lines)) > _WIDEST_WRAP:
+    if max(map(len, lines)) > _WIDEST_WRAP:
         yield "\n".join(lines)
         return
     widths = [len(line) + len(_HAN.findall(line)) for line in lines]

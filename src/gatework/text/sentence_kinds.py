@@ -144,13 +144,13 @@ FINDING = Wordings(
     ),
 )
 QUANTITY = re.compile(
-    r"\d ?(?:%|％|per ?cent|million|billion|times|hours|minutes|days|weeks|people)|[$€£¥]\d"
-    r"|\d ?(?:[万亿倍元人名家次吨天]|个|小时|分钟)|百分之|\d,\d{3}|\bfrom \d.{0,16} to \d",
+    r"(?=[\d$€£¥百f])"  # Fails at once where no alternative can begin.
+    r"(?:\d ?(?:%|％|per ?cent|million|billion|times|hours|minutes|days|weeks|people)|[$€£¥]\d"
+    r"|\d ?(?:[万亿倍元人名家次吨天]|个|小时|分钟)|百分之|\d,\d{3}|\bfrom \d.{0,16} to \d)",
     re.IGNORECASE | re.ASCII,
 )
 # In a paper, a sentence that cites is about the work of others.
 CITATION = Wordings(words=(r"et al\.",), signs=(r"\[\d+, ?\d+",))
 CHATTER = re.compile(
-    r"(?-i:\bI\b)|\b(?:my|me|you)\b|我(?![们国省市校院司])|你|大家|小编|[啊吧呢啦哦嘛]|[!！…]",
-    re.IGNORECASE | re.ASCII,
+    r"\b(?:I|(?i:my|me|you))\b|我(?![们国省市校院司])|大家|小编|[你啊吧呢啦哦嘛!！…]", re.ASCII
 )

@@ -11,9 +11,9 @@ from gatework.text.lazy_pattern import lazy_pattern
 PAIRS = {"“": "”", "「": "」", "『": "』", "（": ")", "(": ")", "《": "》", "【": "】", "[": "]"}
 # Past this length an opening mark is more likely a slip, or a speech worth splitting.
 _LONGEST_ASIDE = 320
-_LINE = lazy_pattern(r"[^\n\r\u2028\u2029]+")
+# `re` skips to a character of a set, but not to a repeat of one: so [x][x]*, and not [x]+.
+_LINE = lazy_pattern(r"[^\n\r\u2028\u2029][^\n\r\u2028\u2029]*")
 _PAIR_MARK = lazy_pattern(r"""[“”「」『』（）()《》【】\[\]"]""")
-# `re` skips to a character of a set, but not to a repeat of one.
 _STOP = lazy_pattern(r"""(?P<marks>[。｡！？.!?…][。｡！？.!?…]*)(?P<closers>[”’」』）》】"')\]]*)""")
 _NEXT = lazy_pattern(r"\s*(.{0,24})")
 _HAN = lazy_pattern(f"[{HAN}]")

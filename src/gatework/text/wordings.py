@@ -8,11 +8,13 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
+_LETTER = re.compile("[a-z]")
+
 
 class Wordings:
     r"""Patterns that ignore the case of ASCII letters. They are compiled on first use.
 
-    An `opening` one counts at the start of the text only. `words` begin where an ASCII word does.
+    An `opening` one counts at the start of the text only. `words` begin with a word's first letter.
     `signs` count anywhere; `re` skips to them only if each alternative begins with one fixed
     character, so `\d%` is written `%(?<=\d%)`. Write `words` and `signs` in lower case.
     """
@@ -30,19 +32,25 @@ class Wordings:
         )
 
     def found_in(self, text: str) -> bool:
-        opening, others = self._compiled
+        opening, words, signs = self._compiled
         if opening and opening.match(text):
             return True
-        lowered = " " + _in_lower_case(text)
-        return any(pattern.search(lowered) for pattern in others)
+        lowered = _in_lower_case(text)
+        if signs and signs.search(lowered):
+            return True
+        # A Chinese character is no word here, so each would be tried as what stands before one.
+        letter = _LETTER.search(lowered)
+        return bool(words and letter and words.search(" " + lowered, letter.start()))
 
     @cached_property
-    def _compiled(self) -> tuple[re.Pattern[str] | None, list[re.Pattern[str]]]:
+    def _compiled(self) -> tuple[re.Pattern[str] | None, ...]:
+        opening, words, signs = map("|".join, (self._opening, self._words, self._signs))
         # ASCII, so that \b also falls between a Latin word and a Chinese character.
-        opening = re.compile("|".join(self._opening), re.ASCII | re.IGNORECASE)
-        words = self._words and rf"\W(?:{'|'.join(self._words)})"
-        others = [re.compile(str(one), re.ASCII) for one in (words, "|".join(self._signs)) if one]
-        return opening if self._opening else None, others
+        return (
+            re.compile(opening, re.ASCII | re.IGNORECASE) if opening else None,
+            re.compile(rf"\W(?:{words})", re.ASCII) if words else None,
+            re.compile(signs, re.ASCII) if signs else None,
+        )
 
 
 def _in_lower_case(text: str) -> str:

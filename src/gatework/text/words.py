@@ -1,19 +1,21 @@
 """The words that carry a text's meaning."""
 
-import unicodedata
 from operator import add
 
+from gatework.text.compatibility_forms import normalized
 from gatework.text.language import HAN
 from gatework.text.lazy_pattern import lazy_pattern
 from gatework.text.normal_form import plain
 
 _RUN = lazy_pattern(f"([{HAN}]+)|([^\\W{HAN}]+)")
+_HAN_RUN = lazy_pattern(f"[{HAN}][{HAN}]*")
+_WORD = lazy_pattern(r"\w\w*")
 _SIGNS_AS_SPACES = bytes(c if bytes([c]).isalnum() or c == ord("_") else 32 for c in range(256))
 
 
 def words(text: str) -> list[str]:
     """Return folded words for comparing texts. Chinese gives overlapping pairs of characters."""
-    folded = unicodedata.normalize("NFKC", plain(text)).casefold()
+    folded = normalized(plain(text)).casefold()
     if folded.isascii():
         return _ascii_words(folded)
     found: list[str] = []
@@ -29,9 +31,8 @@ def length_in_words(text: str) -> float:
     """Measure both languages on one scale: a word is about 1.7 Chinese characters."""
     if text.isascii():
         return len(_ascii_words(text))
-    runs = _RUN.findall(text)
-    chinese = [han for han, _ in runs if han]
-    return len(runs) - len(chinese) + sum(map(len, chinese)) / 1.7
+    rest, runs = _HAN_RUN.subn(" ", text)
+    return len(_WORD.findall(rest)) + (len(text) - len(rest) + runs) / 1.7
 
 
 def _ascii_words(text: str) -> list[str]:

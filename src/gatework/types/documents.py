@@ -1,6 +1,9 @@
 """What the user saved, and its text."""
 
+import re
+from bisect import bisect_right
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal, TypeAlias
 
 from gatework.types.phrases import Language, Phrase
@@ -129,7 +132,8 @@ class Document:
             if labels.get(kind) not in (None, "", self.title)
         ]
         if labels.keys() <= {"heading"}:
-            parts.append(_PARAGRAPH.say(language, label=self.text.count("\n\n", 0, offset) + 1))
+            before = bisect_right(_paragraph_starts(self.text, id(self.text)), offset)
+            parts.append(_PARAGRAPH.say(language, label=before + 1))
         around = (block for block in self.blocks if block.start <= offset < block.end)
         parts[:0] = [_PARTS[block.kind].say(language) for block in around if block.kind in _PARTS]
         return Phrase(", ", "，").say(language).join(parts)
@@ -140,6 +144,12 @@ class Document:
             if block.kind in _OTHERS and block.start < end and start < block.end:
                 return _OTHERS[block.kind].fill(speaker=block.speaker or _SOMEONE)
         return None
+
+
+@lru_cache(maxsize=1)
+def _paragraph_starts(text: str, _identity: int) -> list[int]:
+    """With its identity in the key, a long text is never compared with a copy of itself."""
+    return [gap.end() for gap in re.finditer("\n\n", text)]
 
 
 @dataclass(frozen=True)

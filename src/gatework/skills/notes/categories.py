@@ -19,7 +19,9 @@ CATEGORIES: dict[str, Phrase] = {
 class _Signal:
     category: str
     name: Phrase
-    patterns: tuple[str, ...]
+    # In lower case. `words` are whole words, and `signs` count anywhere.
+    words: str
+    signs: str
     # Wording with which a title announces this kind of text. It is enough alone.
     in_title: str
 
@@ -30,88 +32,70 @@ _SIGNALS = (
         Phrase("explanations", "概念解释"),
         in_title=r"\b(?:what (?:is|are)|definition|explained|introduction to|understanding)\b"
         r"|什么是|原理|详解|解析|浅谈|为何|赏析",
-        patterns=(
-            r"\b(?:refers to|defined as|known as|is called|in other words|for example|consists of"
-            r"|the difference between|principles?|concepts?|theory|mechanisms?|explained)\b",
-            r"是指|指的是|称为|叫做|换句话说|也就是说|原理|概念|本质|区别|理论|详解|解析|什么是|为什么|意味着|原因在于|效应|涵义|赏析",
-        ),
+        words=r"refers to|defined as|known as|is called|in other words|for example|consists of"
+        r"|the difference between|principles?|concepts?|theory|mechanisms?|explained",
+        signs=r"是指|指的是|称为|叫做|换句话说|也就是说|原理|概念|本质|区别|理论|详解|解析|什么是|为什么|意味着|原因在于|效应|涵义|赏析",
     ),
     _Signal(
         "learn",
         Phrase("research", "研究论述"),
         in_title=r"\b(?:an? (?:study|analysis|survey) of|meta-analysis)\b|综述|实证",
-        patterns=(
-            r"\b(?:abstract|experiments?|researchers|hypothesis|the study|we propose|et al"
-            r"|participants|findings|evidence|scientists|evaluation|this paper|related work)\b",
-            r"研究表明|研究发现|研究人员|实验(?![室区小中学])|对照组|样本|论文|假设|参考文献",
-        ),
+        words=r"abstract|experiments?|researchers|hypothesis|the study|we propose|et al"
+        r"|participants|findings|evidence|scientists|evaluation|this paper|related work",
+        signs=r"研究表明|研究发现|研究人员|实验(?![室区小中学])|对照组|样本|论文|假设|参考文献",
     ),
     _Signal(
         "borrow",
         Phrase("steps to follow", "操作步骤"),
         in_title=r"\b(?:how to|tutorial|step.by.step|getting started)\b|教程|步骤|手把手|入门",
-        patterns=(
-            r"\b(?:step \d|how to|tutorial|make sure|you can|you should|you need to|install"
-            r"|configure|ingredients|set up|try to|be sure|for loop|syntax|command line)\b",
-            r"第[一二三四五\d]步|步骤|教程|安装|配置|设置|命令|用法|代码|函数|运行|点击|输入",
-        ),
+        words=r"step \d|how to|tutorial|make sure|you can|you should|you need to|install"
+        r"|configure|ingredients|set up|try to|be sure|for loop|syntax|command line",
+        signs=r"第[一二三四五\d]步|步骤|教程|安装|配置|设置|命令|用法|代码|函数|运行|点击|输入",
     ),
     _Signal(
         "borrow",
         Phrase("practical advice", "经验做法"),
         in_title=r"\b(?:tips|checklist|ways to|guide to|recipe)\b|技巧|指南|攻略|实战|复盘",
-        patterns=(
-            r"\b(?:checklist|template|tips|best practices?|lessons learned|recipe|playbook"
-            r"|rule of thumb|we recommend)\b",
-            r"清单|模板|技巧|最佳实践|实战|复盘|做法|踩坑|攻略|指南|解决办法|解决方法|心得",
-        ),
+        words=r"checklist|template|tips|best practices?|lessons learned|recipe|playbook"
+        r"|rule of thumb|we recommend",
+        signs=r"清单|模板|技巧|最佳实践|实战|复盘|做法|踩坑|攻略|指南|解决办法|解决方法|心得",
     ),
     _Signal(
         "supplement",
         Phrase("reporting", "新闻报道"),
         in_title=r"\b(?:breaking|announces)\b|快讯|发布会",
-        patterns=(
-            r"\b(?:said|announced|according to|reported|told|says|spokes\w+|statement|survey)\b",
-            r"记者|报道|宣布|表示，|据悉|新华社|告诉|采访|举行|据了解|近日|日前|发布|消息|介绍，|指出|调查",
-        ),
+        words=r"said|announced|according to|reported|told|says|spokes\w+|statement|survey",
+        signs=r"记者|报道|宣布|表示，|据悉|新华社|告诉|采访|举行|据了解|近日|日前|发布|消息|介绍，|指出|调查",
     ),
     _Signal(
         "supplement",
         Phrase("statistics", "统计数据"),
         in_title=r"\b(?:statistics|annual report)\b|同比|年报",
-        patterns=(
-            r"\b(?:per ?cent|million|billion|year on year|quarterly)\b",
-            r"同比|环比|亿元|万元|百分点|季度",
-        ),
+        words=r"per ?cent|million|billion|year on year|quarterly",
+        signs=r"同比|环比|亿元|万元|百分点|季度",
     ),
     _Signal(
         "supplement",
         Phrase("terms to look up", "条款规定"),
         in_title=r"\b(?:terms of (?:use|service)|privacy (?:notice|policy))\b|条款|隐私",
-        patterns=(
-            r"\b(?:these terms|privacy (?:notice|policy)|liability|you agree|pursuant to)\b",
-            r"条款|隐私(?:声明|政策)|您同意|本办法|本协议",
-        ),
+        words=r"these terms|privacy (?:notice|policy)|liability|you agree|pursuant to",
+        signs=r"条款|隐私(?:声明|政策)|您同意|本办法|本协议",
     ),
     _Signal(
         "archive",
         Phrase("a passing notice", "时效性通知"),
         in_title=r"\b(?:reminder|closure notice|invitation)\b|(?:闭馆|放假|停水|停电|会议)通知",
-        patterns=(
-            r"\b(?:will be closed|will reopen|reminder|rsvp|register by|any inconvenience"
-            r"|scheduled maintenance|tickets|livestream|live stream)\b",
-            r"通知|特此|敬请谅解|暂停|报名|截止|放假|请相互转告|闭馆",
-        ),
+        words=r"will be closed|will reopen|reminder|rsvp|register by|any inconvenience"
+        r"|scheduled maintenance|tickets|livestream|live stream",
+        signs=r"通知|特此|敬请谅解|暂停|报名|截止|放假|请相互转告|闭馆",
     ),
     _Signal(
         "archive",
         Phrase("promotion", "促销信息"),
         in_title=r"\b(?:best deals|on sale|coupons?|giveaway)\b|半价|促销|秒杀|大礼包",
-        patterns=(
-            r"% off\b|\b(?:coupon|promo code|discounts?|on sale|buy now|free shipping|giveaway"
-            r"|limited time|black friday|best deals)\b",
-            r"优惠|促销|限时|抢购|秒杀|包邮|抽奖|折扣|半价|到手价",
-        ),
+        words=r"coupon|promo code|discounts?|on sale|buy now|free shipping|giveaway"
+        r"|limited time|black friday|best deals",
+        signs=r"% off\b|优惠|促销|限时|抢购|秒杀|包邮|抽奖|折扣|半价|到手价",
     ),
 )
 _SAMPLE_CHARS = 60_000
@@ -140,7 +124,8 @@ def classify_by_rules(document: Document) -> tuple[str, Phrase]:
     if not listings and not has_key_sentence(document):
         return "archive", _NO_PROSE
     text = document.text[:_SAMPLE_CHARS]
-    seen = {signal: _points(signal, document.title, text) for signal in _SIGNALS}
+    lowered = f" {text.lower()}"
+    seen = {signal: _points(signal, document.title, lowered) for signal in _SIGNALS}
     scores = dict.fromkeys(CATEGORIES, 0)
     scores["borrow"] = _POINTS_PER_LISTING * min(listings, _MOST_PER_WORD)
     for signal, points in seen.items():
@@ -162,11 +147,13 @@ def classify_by_rules(document: Document) -> tuple[str, Phrase]:
     return "supplement", _UNCLEAR
 
 
-def _points(signal: _Signal, title: str, text: str) -> dict[str, int]:
-    pattern = re.compile("|".join(signal.patterns), re.IGNORECASE)
+def _points(signal: _Signal, title: str, lowered: str) -> dict[str, int]:
+    # In two patterns that need not ignore case, `re` finds them several times as fast.
+    patterns = rf"\W({signal.words})\b", f"({signal.signs})"
+    matches = (match for pattern in patterns for match in re.finditer(pattern, lowered))
     points: dict[str, int] = {}
-    for found in pattern.findall(text):
-        points[found.lower()] = min(_MOST_PER_WORD, points.get(found.lower(), 0) + 1)
+    for found in sorted(matches, key=lambda match: match.start(1)):
+        points[found[1]] = min(_MOST_PER_WORD, points.get(found[1], 0) + 1)
     if announced := re.search(signal.in_title, title, re.IGNORECASE):
         points[announced[0].lower()] = _TITLE_POINTS
     return points

@@ -47,7 +47,7 @@ def items_of(document: Document) -> list[_Span]:
             words = length_in_words(text[starts[0] : items[-1][1]])
             if len(starts) in counted and words <= _MOST_WORDS * len(starts):
                 return items
-            if length_in_words(text) / 2 <= words <= _USUAL_WORDS * len(starts):
+            if words <= _USUAL_WORDS * len(starts) and length_in_words(text) / 2 <= words:
                 return items
     return []
 

@@ -3,7 +3,7 @@
 import math
 import re
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import Literal, TypeAlias
 
 from gatework import Document, Mark
@@ -103,7 +103,8 @@ def _rank(mark: Mark) -> float:
 
 def _joined(document: Document, sections: list[Section], most: int) -> list[Section]:
     """Join neighbours, where there are far more sections than points to give."""
-    if sum(bool(_worth(document, one)) for one in sections) <= most * 1.5:
+    worthy = (one for one in sections if _worth(document, one))
+    if next(islice(worthy, int(most * 1.5), None), None) is None:
         return sections
     least = len(document.text) / most
     groups: list[list[Section]] = []

@@ -5,14 +5,15 @@ import io
 import json
 import os
 import re
-import unicodedata
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from gatework import Refused
 from gatework.text import split_front_matter
 from gatework.text.charset import decode
+from gatework.text.compatibility_forms import normalized
 from gatework.text.front_matter import NOTE_ID
 
 from .quotes import QUOTE, probe
@@ -50,9 +51,11 @@ class SavedNote:
     probes: tuple[str, ...] = ()
 
 
+# Three steps ask for it, and for a long text it takes a while.
+@lru_cache(maxsize=2)
 def text_id(text: str) -> str:
     """The same text has the same id, wherever it was saved and however it is wrapped."""
-    text = "".join(unicodedata.normalize("NFKC", text).split())
+    text = "".join(normalized(text).split())
     return "gw-" + hashlib.sha256(text.encode(errors="replace")).hexdigest()[:12]
 
 

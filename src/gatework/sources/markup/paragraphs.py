@@ -26,6 +26,7 @@ _MAX_SPAN = 100
 # A tag that was never closed may raise all the rest of a page.
 _MAX_SCRIPT_CHARS = 200
 _EDGES = re.compile(f"(?:{EDGE}[ \t]*(?=[{EDGE}\n]))*{EDGE}?\n{EDGE}*|{EDGE}+")
+_LINE_END = re.compile(f"[\n{BREAK}{EDGE}]")
 _ROMAN = (("x", 10), ("ix", 9), ("v", 5), ("iv", 4), ("i", 1))
 _FORMULAS = Phrase(
     "Some formulas ({count}) are only drawn, so they were not read, and � stands in their place. "
@@ -155,9 +156,10 @@ class _Walk:
 
     def _line(self, element: HtmlElement) -> str:
         look = self._look
-        self._look = look_of(element).within(look)
+        own = look_of(element)
+        self._look = look if own == PLAIN else own.within(look)
         text, self._look = self._flattened(element), look
-        return line_wraps.join(re.split(f"[\n{BREAK}{EDGE}]", text))
+        return line_wraps.join(_LINE_END.split(text))
 
     def _block(self, element: HtmlElement) -> None:
         tag = element.tag
@@ -201,6 +203,9 @@ class _Walk:
             for cell in row.iterchildren("td", "th"):
                 while covered.get(len(cells), 0) > number:
                     cells.append("")
+                if not cell.keys():
+                    cells.append(self._line(cell))
+                    continue
                 wide, high = (min(_number(cell, n) or 1, _MAX_SPAN) for n in ("colspan", "rowspan"))
                 covered |= dict.fromkeys(range(len(cells), len(cells) + wide), number + high)
                 cells += [self._line(cell), *[""] * (wide - 1)]
@@ -222,7 +227,7 @@ def _is_quoted_mail(element: HtmlElement) -> bool:
 
 def _number(element: HtmlElement, attribute: str) -> int | None:
     value = element.get(attribute, "").strip()
-    return int(value) if re.fullmatch(r"-?[0-9]{1,9}", value) else None
+    return int(value) if value and re.fullmatch(r"-?[0-9]{1,9}", value) else None
 
 
 def _markers(items: HtmlElement, start: int | None = None) -> Iterator[str]:

@@ -23,6 +23,14 @@ class Run(NamedTuple):
 
 
 def written(runs: list[Run]) -> str:
+    if any(run.struck or run.script or run.underlined for run in runs):
+        line = _with_looks(runs)
+    else:
+        line = "".join([run.text for run in runs])
+    return _JOINED.sub(" ", line).replace(APART, "") if APART in line else line
+
+
+def _with_looks(runs: list[Run]) -> str:
     parts = []
     for is_struck, alike in groupby(_with_signs(runs), lambda run: run.struck):
         pieces: list[str] = []
@@ -37,8 +45,7 @@ def written(runs: list[Run]) -> str:
             else:
                 pieces.append(inline_notation.lowered(text) if script == "sub" else text)
         parts.append(_struck("".join(pieces)) if is_struck else "".join(pieces))
-    line = "".join(parts)
-    return _JOINED.sub(" ", line).replace(APART, "") if APART in line else line
+    return "".join(parts)
 
 
 def _with_signs(runs: list[Run]) -> Iterator[Run]:

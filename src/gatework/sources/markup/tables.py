@@ -11,7 +11,8 @@ _CLASSES = {"ltx_tabular": "table", "ltx_tr": "tr", "ltx_td": "td"}
 
 
 def rewrite(root: HtmlElement, markup: str) -> None:
-    if not any(word in markup for word in ('cell"', "cell'", "=cell", "ltx_td")):
+    has_cells = "cell" in markup and any(word in markup for word in ('cell"', "cell'", "=cell"))
+    if not (has_cells or "ltx_td" in markup):
         return
     for element in root.iter("div", "span"):
         named = next(iter(element.get("class", "").split()), "")

@@ -11,8 +11,11 @@ from lxml.html import Element, HtmlElement
 from gatework.sources.markup.elements import BLOCKS, FORMULA, HEADINGS, NOTE
 from gatework.sources.markup.tables import holds_data
 
-_WIDE = re.compile("[\u2e80-\u9fff\uac00-\ud7af]")
-_SENTENCE = re.compile(r"[。！？；]|\w[.!?…][\"'”’»“)\]]*(?:\[\w+\])?(?: |$)")
+_WIDE = re.compile("[\u2e80-\u9fff\uac00-\ud7af][\u2e80-\u9fff\uac00-\ud7af]*")
+# Both begin with a plain set of characters, to which `re` can skip.
+_SENTENCE = re.compile(
+    r"[。！？；.!?…](?:(?<=[。！？；])|(?<=\w.)[\"'”’»“)\]]*(?:\[\w+\])?(?: |$))"
+)
 _HOST = re.compile(r"(?:https?:)?//([\w.-]+)")
 _MIN_PROSE_SIZE = 50
 _LONG_SIZE = 160
@@ -58,7 +61,7 @@ class Block:
             return False
         return own >= _LONG_SIZE or self.is_sentence
 
-    @property
+    @cached_property
     def is_paragraph(self) -> bool:
         """Whether the page calls it a paragraph and it reads as one, however short."""
         is_said = self.is_prose or (self.is_sentence and not self.linked and self.size > 10)
@@ -107,7 +110,7 @@ def site_of(address: str) -> str:
 
 def size_of(text: str) -> int:
     size = len("".join(text.split()))
-    return size if text.isascii() else size + len(_WIDE.findall(text)) * 3 // 2
+    return size if text.isascii() else size + sum(map(len, _WIDE.findall(text))) * 3 // 2
 
 
 def _leaves(holder: HtmlElement, holders: set[HtmlElement]) -> Iterator[HtmlElement]:

@@ -192,5 +192,5 @@ if not TYPE_CHECKING:
                 for part in _PARTS:
                     module = importlib.import_module(f"gatework.{part}")
                     if name in module.__all__:
-                        return getattr(module, name)
+                        return globals().setdefault(name, getattr(module, name))
         raise AttributeError(f"module 'gatework' has no attribute {name!r}")

@@ -24,4 +24,8 @@ def not_collecting() -> Iterator[None]:
         yield
     finally:
         if was_collecting:
+            # This makes old objects of all that is new. Else each is soon looked at, twice.
+            if not gc.get_freeze_count():
+                gc.freeze()
+                gc.unfreeze()
             gc.enable()

@@ -3,7 +3,7 @@
 import importlib
 import sys
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from importlib.machinery import ModuleSpec
 from importlib.util import module_from_spec
 from pathlib import Path
@@ -75,8 +75,16 @@ class Skill:
 
 def installed_skills(home: Path) -> list[Skill]:
     """Return the user's skills, in `skills/` of the home, and then the built-in ones."""
-    roots = (home / "skills", BUILT_IN)
-    folders = (path for root in roots for path in sorted(root.glob("[!._]*")))
+    return [*_skills_in(home / "skills"), *_built_in_skills()]
+
+
+@cache
+def _built_in_skills() -> list[Skill]:
+    return _skills_in(BUILT_IN)
+
+
+def _skills_in(root: Path) -> list[Skill]:
+    folders = sorted(root.glob("[!._]*"))
     return [Skill(one) for one in folders if one.is_dir() and not (one / RECEIPT).exists()]
 
 

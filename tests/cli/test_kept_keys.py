@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from gatework import Settings
+
 from support.chat_server import Reply
 from support.notes import agents
 
@@ -88,6 +90,21 @@ def test_without_a_store_nothing_is_written(server, backend, cli, tmp_path, name
     done = cli("setup", "--model", "deepseek", "--keep-key", status=2, env=env)
     assert "no credential store" in done.stderr and "DEEPSEEK_API_KEY" in done.stderr
     assert not kept(tmp_path) and not (tmp_path / "home" / "gatework.toml").exists()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+def test_a_model_with_no_key_does_not_cost_the_other_answers(tmp_path):
+    pexpect = pytest.importorskip("pexpect")
+    words = ["-m", "gatework", "setup"]
+    terminal = pexpect.spawn(sys.executable, words, env=os.environ | {"LC_ALL": "C.UTF-8"})
+    for prompt, typed in ("Model [", "deepseek"), ("Language", "zh"), ("Folder", tmp_path / "v"):
+        terminal.expect_exact(prompt)
+        terminal.sendline(str(typed))
+    terminal.expect_exact("DEEPSEEK_API_KEY")
+    terminal.expect(pexpect.EOF)
+
+    saved = Settings.load({}, os.environ)
+    assert (saved.model, saved.lang, saved.vault) == ("", "zh", str(tmp_path / "v"))
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")

@@ -1,6 +1,8 @@
 """Commands that get Gatework ready: `setup`, `doctor` and `check`."""
 
 import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, nullcontext
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -9,7 +11,7 @@ import typer
 
 from gatework.cli.session import Session
 from gatework.cli.setup_keys import forget_all, keys_to_keep
-from gatework.types import Phrase
+from gatework.types import GateworkError, Phrase
 
 _OFFER = Phrase(
     "{variable} is set. Send your sources to {model}, for written and verified notes?",
@@ -30,6 +32,10 @@ _BRIEFED = Phrase(
     "使用 {model} 时，每次调用都会写成任务单等待回答，无需密钥。",
 )
 _SAVED = Phrase("Saved in {file}. Next: {command}", "已保存到 {file}。下一步：{command}")
+_OTHERS_SAVED = Phrase(
+    "The language and the folder are saved. The model stays as it was:",
+    "语言和文件夹已保存，模型保持不变：",
+)
 _KEPT = Phrase("The key for {name} is now in the credential store.", "{name} 的密钥已存入凭据库。")
 _KEPT_OWN = Phrase(
     "The key that the variable {name} holds is now in the credential store too.",
@@ -88,12 +94,13 @@ def setup(
                 out.json({"forgotten": forgotten})
             return
     offer = session.interactive and bool({"model", *judge} & {*changes})
-    if session.interactive and not (changes or keep_key):
+    if is_asked := session.interactive and not (changes or keep_key):
         changes, offer = _ask(session), True
     settings = session.gatework.settings
-    keys = keys_to_keep(session, changes, asked=keep_key) if keep_key or offer else {}
-    if changes or keys:
-        settings = session.gatework.set_up(keys=keys, **changes)
+    with _keeping_other_answers(session, changes) if is_asked else nullcontext():
+        keys = keys_to_keep(session, changes, asked=keep_key) if keep_key or offer else {}
+        if changes or keys:
+            settings = session.gatework.set_up(keys=keys, **changes)
     saved = {name: getattr(settings, name) for name in given}
     if out.as_json:
         out.json({"file": str(settings.file), **saved})
@@ -108,6 +115,21 @@ def setup(
         out.say(_SAVED, file=settings.file, command=out.command("notes FOLDER"))
     else:
         out.say(_UNCHANGED, command=out.command("setup --model MODEL"))
+
+
+@contextmanager
+def _keeping_other_answers(session: Session, answers: Mapping[str, str]) -> Iterator[None]:
+    """A model that fails must not cost the language and the vault that were typed after it."""
+    from gatework.api.admin.setup import changed
+
+    settings = session.gatework.settings
+    _, others = changed(settings, {name: answers[name] for name in ("lang", "vault")})
+    try:
+        yield
+    except GateworkError:
+        settings.save(**others)
+        session.out.say(_OTHERS_SAVED)
+        raise
 
 
 def _ask(session: Session) -> dict[str, str]:

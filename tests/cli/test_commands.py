@@ -20,6 +20,7 @@ def test_the_main_job_from_start_to_undo(cli, save, tmp_path):
 
     assert cli("approve", "--all", run["run"], "--json")["status"] == "done"
     assert len(landed(tmp_path / "notes")) == 1
+    assert f"landed: 1\n  {wait['id']}  " in cli("show", run["run"]).stdout
     cli("undo", wait["id"])
     assert landed(tmp_path / "notes") == {}
     assert [one["run"] for one in cli("--json", "runs")] == [run["run"]]

@@ -25,6 +25,7 @@ _PRUNED = Phrase(
     "{verb}运行 {runs} 个，缓存的回答 {cached_answers} 条，提取结果 {extractions} 份，"
     "存储值 {blobs} 个，上传 {uploads} 批",
 )
+_LANDED = Phrase("Approved and landed: {count}", "已批准并生效：{count} 项")
 _FREED = Phrase("Freed", "已清理：")
 _WOULD_FREE = Phrase("Would free", "将清理：")
 _LEFT = Phrase("{path} could not be removed. Delete it by hand.", "无法删除 {path}，请手动删除。")
@@ -74,6 +75,8 @@ def show(
     out, found = session.out, session.gatework.show(run)
     if not report:
         out.run(found, protocol=True)
+        if not out.as_json:
+            _show_landed(session, found.id)
         return
     content = session.gatework.report(found.id)
     if out.as_json:
@@ -84,6 +87,15 @@ def show(
     else:
         sys.stdout.buffer.write(content)
         sys.stdout.buffer.flush()
+
+
+def _show_landed(session: Session, run: str) -> None:
+    landed = [one for one in session.gatework.proposals(run) if one.state == "applied"]
+    if landed:
+        session.out.say()
+        session.out.say(_LANDED, count=len(landed))
+    for one in landed:
+        session.out.say(f"  {one.id}  {one.draft.title}")
 
 
 def resume(session: Session, run: RunId, budget: Budget = None, override: Override = "") -> None:

@@ -51,9 +51,9 @@ _SOME = Phrase(
 _FAILED = Phrase("Searched by meaning: {share:.0%}. {cause}", "语义搜索覆盖：{share:.0%}。{cause}")
 _WORDS_ONLY = Phrase(
     "Searched by meaning: 0%, so words do not find the other language. "
-    "That needs the `verify` extra (see `gatework doctor`), with `embedding_model` not off.",
+    "That search is turned off, or the verify extra is not installed.",
     "语义搜索覆盖：0%，因此无法用一种语言找到另一种语言的内容。"
-    "这需要安装 `verify` 扩展（见 `gatework doctor`），且 `embedding_model` 没有设为 off。",
+    "语义搜索已关闭，或尚未安装 verify 扩展。",
 )
 
 

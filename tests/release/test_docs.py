@@ -170,5 +170,5 @@ def test_links_lead_somewhere():
 
 @pytest.mark.parametrize("name", ["README.md", "README.zh-CN.md"])
 def test_each_readme_leads_to_every_page(name):
-    linked = set(re.findall(r"\(docs/([\w-]+\.md)", (ROOT / name).read_text(encoding="utf-8")))
+    linked = set(re.findall(r"\(docs/([\w.-]+\.md)", (ROOT / name).read_text(encoding="utf-8")))
     assert {page.name for page in ROOT.glob("docs/*.md")} - linked == set()

@@ -12,6 +12,7 @@ from gatework.text import extractive_summary, key_sentences
 from gatework.text.body_sentences import without_blocks
 from gatework.text.compatibility_forms import normalized
 from gatework.text.extractive_summary import has_key_sentence
+from gatework.text.pieces import in_pieces
 from gatework.text.wordings import Wordings
 from gatework.text.words import length_in_words
 from gatework.types import Document
@@ -82,6 +83,17 @@ def test_a_compatibility_form_is_unicodes_own(text, form):
 def test_words_and_chinese_characters_are_counted_on_one_scale():
     assert length_in_words("snake_case isn't 3.5") == length_in_words("snake_case isn’t 3.5") == 5
     assert length_in_words("用Python写，好") == pytest.approx(1 + 3 / 1.7)
+
+
+def test_a_long_text_is_cut_into_pieces_at_line_ends_only():
+    text = "城市 bees\n" * 30_000 + "x" * 200_000
+
+    *pieces, last = in_pieces(text)
+
+    assert len(pieces) > 1
+    assert all(piece.endswith("\n") for piece in pieces)
+    assert "".join([*pieces, last]) == text
+    assert length_in_words(text) == 30_001 + 60_000 / 1.7
 
 
 def test_blocks_are_blanked_in_any_order_and_inside_one_another():

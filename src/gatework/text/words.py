@@ -6,6 +6,7 @@ from gatework.text.compatibility_forms import normalized
 from gatework.text.language import HAN
 from gatework.text.lazy_pattern import lazy_pattern
 from gatework.text.normal_form import plain
+from gatework.text.pieces import in_pieces
 
 _RUN = lazy_pattern(f"([{HAN}]+)|([^\\W{HAN}]+)")
 _HAN_RUN = lazy_pattern(f"[{HAN}][{HAN}]*")
@@ -29,10 +30,15 @@ def words(text: str) -> list[str]:
 
 def length_in_words(text: str) -> float:
     """Measure both languages on one scale: a word is about 1.7 Chinese characters."""
-    if text.isascii():
-        return len(_ascii_words(text))
-    rest, runs = _HAN_RUN.subn(" ", text)
-    return len(_WORD.findall(rest)) + (len(text) - len(rest) + runs) / 1.7
+    others = chinese = 0
+    for piece in in_pieces(text):
+        if piece.isascii():
+            others += len(_ascii_words(piece))
+        else:
+            rest, runs = _HAN_RUN.subn(" ", piece)
+            others += len(_WORD.findall(rest))
+            chinese += len(piece) - len(rest) + runs
+    return others + chinese / 1.7
 
 
 def _ascii_words(text: str) -> list[str]:

@@ -15,6 +15,7 @@ from gatework.text import split_front_matter
 from gatework.text.charset import decode
 from gatework.text.compatibility_forms import normalized
 from gatework.text.front_matter import NOTE_ID
+from gatework.text.pieces import in_pieces
 
 from .quotes import QUOTE, probe
 
@@ -55,8 +56,10 @@ class SavedNote:
 @lru_cache(maxsize=2)
 def text_id(text: str) -> str:
     """The same text has the same id, wherever it was saved and however it is wrapped."""
-    text = "".join(normalized(text).split())
-    return "gw-" + hashlib.sha256(text.encode(errors="replace")).hexdigest()[:12]
+    digest = hashlib.sha256()
+    for piece in in_pieces(text):
+        digest.update("".join(normalized(piece).split()).encode(errors="replace"))
+    return "gw-" + digest.hexdigest()[:12]
 
 
 def identify(path: Path, root: Path | None = None, head: str = "") -> tuple[str, SavedNote] | None:

@@ -8,6 +8,7 @@ from gatework import Document
 from gatework.text import key_sentences, sentences
 from gatework.text.body_sentences import each_statement, length_in_words
 from gatework.text.extractive_summary import stands_alone
+from gatework.text.pieces import in_pieces
 from gatework.text.wordings import Wordings
 
 from .distilled import Span
@@ -45,7 +46,8 @@ def stressed(document: Document) -> list[Span]:
         if m.offset and CONCLUDES.search(m.label)
     ]
     found = [span for part in closing[-1:] for span in _best_of(document, *part, _MOST_STRESSED)]
-    cued = each_statement(document, only=_is_stressed) if _STRESSED.found_in(text) else ()
+    has_cue = any(map(_STRESSED.found_in, in_pieces(text)))
+    cued = each_statement(document, only=_is_stressed) if has_cue else ()
     found += islice((span for span in cued if span not in found), _MOST_STRESSED - len(found))
     answers = [block for block in document.blocks if block.kind == "answer"][:_MOST_ANSWERS]
     gists = (span for one in answers for span in _best_of(document, one.start, one.end, 1))

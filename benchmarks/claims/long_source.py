@@ -62,7 +62,7 @@ def measure(folder: Path, source: str, environ: dict[str, str]) -> tuple[float, 
         command = [sys.executable, "-m", "gatework", "verify", folder / "claims.txt"]
         command += ["--against", folder / source, "--home", home, "--model", "offline", "--json"]
         seconds, printed = cpu_seconds(command, environ | {"GATEWORK_ENTAILMENT_MODEL": "off"})
-    return seconds, len(json.loads(printed)["verdicts"])
+    return seconds, len(json.loads(printed))
 
 
 def main() -> None:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from gatework.text.compatibility_forms import normalized
 from gatework.types import Phrase
 
-_NOT_LETTER = re.compile(r"\W")
+_SIGN_BEYOND_ASCII = re.compile(r"[^\0-\x7f](?<!\w)")
 _ASCII_SIGNS = bytes(code for code in range(128) if not chr(code).isalnum())
 _LOST = Phrase(
     "Some text was not read, such as “{sample}”. Look at the original there, or save it in "
@@ -82,4 +82,4 @@ def letters(text: str) -> str:
     # Decomposed, since an accent may stand in a run of its own.
     folded = normalized(text, "NFKD").casefold().encode("utf-8", "ignore")
     rest = folded.translate(None, _ASCII_SIGNS).decode()
-    return rest if rest.isalnum() else _NOT_LETTER.sub("", rest)
+    return _SIGN_BEYOND_ASCII.sub("", rest)

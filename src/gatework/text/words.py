@@ -1,5 +1,6 @@
 """The words that carry a text's meaning."""
 
+import string
 from operator import add
 
 from gatework.text.compatibility_forms import normalized
@@ -10,15 +11,16 @@ from gatework.text.pieces import in_pieces
 
 _RUN = lazy_pattern(f"([{HAN}]+)|([^\\W{HAN}]+)")
 _HAN_RUN = lazy_pattern(f"[{HAN}][{HAN}]*")
-_WORD = lazy_pattern(r"\w\w*")
-_SIGNS_AS_SPACES = bytes(c if bytes([c]).isalnum() or c == ord("_") else 32 for c in range(256))
+_SIGN_BEYOND_ASCII = lazy_pattern(r"[^\0-\x7f](?<!\w)")
+_ASCII_SIGNS = string.punctuation.replace("_", "").encode() + bytes([*range(32), 127])
+_SIGNS_AS_SPACES = bytes.maketrans(_ASCII_SIGNS, b" " * len(_ASCII_SIGNS))
 
 
 def words(text: str) -> list[str]:
     """Return folded words for comparing texts. Chinese gives overlapping pairs of characters."""
     folded = normalized(plain(text)).casefold()
-    if folded.isascii():
-        return _ascii_words(folded)
+    if folded.isascii() or not _HAN_RUN.search(folded):
+        return _runs_of_letters(folded)
     found: list[str] = []
     for han, other in _RUN.findall(folded):
         if len(han) > 1:
@@ -32,14 +34,14 @@ def length_in_words(text: str) -> float:
     """Measure both languages on one scale: a word is about 1.7 Chinese characters."""
     others = chinese = 0
     for piece in in_pieces(text):
-        if piece.isascii():
-            others += len(_ascii_words(piece))
-        else:
-            rest, runs = _HAN_RUN.subn(" ", piece)
-            others += len(_WORD.findall(rest))
-            chinese += len(piece) - len(rest) + runs
+        rest, runs = (piece, 0) if piece.isascii() else _HAN_RUN.subn(" ", piece)
+        others += len(_runs_of_letters(rest))
+        chinese += len(piece) - len(rest) + runs
     return others + chinese / 1.7
 
 
-def _ascii_words(text: str) -> list[str]:
+def _runs_of_letters(text: str) -> list[str]:
+    r"""Return what `\w+` finds, several times as fast."""
+    if not text.isascii():
+        text = _SIGN_BEYOND_ASCII.sub(" ", text)
     return text.encode().translate(_SIGNS_AS_SPACES).decode().split()

@@ -2,6 +2,8 @@
 
 import pytest
 
+from gatework.skills.column import formats
+from gatework.skills.column.team_settings import Repository
 from gatework.skills.notes.saved_note import identify, is_ours
 from gatework.skills.site.design.answers import Instruction, orders
 from gatework.skills.verify.claims import split_note
@@ -48,3 +50,13 @@ def test_readwises_export_is_read_after_a_spreadsheet_has_saved_it(tmp_path, tex
 
 def test_a_pasted_answer_reads_as_a_typed_one():
     assert orders("hide\xa0Ine\u0302s\rok") == [Instruction("wish", "hide Inês"), Instruction("ok")]
+
+
+def test_python_that_is_nested_too_deeply_is_one_unreadable_file(tmp_path):
+    (tmp_path / "deep.py").write_text(f"COLUMNS = {'-' * 16_000}1")
+    (tmp_path / "video.py").write_text('COLUMNS = {"likes": int}')
+
+    declared = formats.read(Repository(tmp_path, "python", "*.py"), tmp_path)
+
+    assert [table.name for table in declared.tables] == ["video"]
+    assert list(declared.unreadable) == ["deep.py"]

@@ -12,10 +12,10 @@ from typing import Any
 from fuzz import mutations, seeds
 from fuzz.targets import TARGETS, Target
 
-_REPEAT_CHARS = 16_000
+_REPEAT_CHARS = (1000, 4000, 16_000)
 # Four times the input may take this many times as long. A square would take sixteen.
 _GROWTH = 9
-_SLOW_SECONDS, _HANG_SECONDS = 0.4, 3
+_SLOW_SECONDS, _HANG_SECONDS = 0.2, 3
 
 
 class Overdue(BaseException):
@@ -65,14 +65,19 @@ def repeats(campaign: Campaign) -> None:
         # The first call pays for imports.
         campaign.attempt(frame.encode(), 60)
         for sign in mutations.SIGNS:
-            count = _REPEAT_CHARS // len(sign)
-            long, short = (frame.replace("…", sign * n).encode() for n in (count, count // 4))
-            _, fault = campaign.attempt(long, _SLOW_SECONDS)
-            if isinstance(fault, Overdue):
-                allowed = _GROWTH * campaign.attempt(short, _SLOW_SECONDS)[0]
-                fault = campaign.attempt(long, min(allowed, _HANG_SECONDS))[1]
-            if fault:
-                campaign.keep(long, fault, f"{sign!r} in {frame[-40:]!r} ")
+            allowed = float(_HANG_SECONDS)
+            for size in _REPEAT_CHARS:
+                data = frame.replace("…", sign * (size // len(sign))).encode()
+                seconds, fault = campaign.attempt(data, allowed)
+                if isinstance(fault, Overdue):
+                    # One slow call may have compiled a pattern, or collected garbage.
+                    seconds, fault = campaign.attempt(data, allowed)
+                if fault:
+                    campaign.keep(data, fault, f"{size} of {sign!r} in {frame[-40:]!r} ")
+                # What is slow but in proportion has shown that by now.
+                if fault or (seconds > _SLOW_SECONDS / 4 and size > _REPEAT_CHARS[0]):
+                    break
+                allowed = max(_SLOW_SECONDS, _GROWTH * seconds)
     campaign.end("repeats")
 
 
@@ -130,6 +135,8 @@ def _interrupt(*_: Any) -> None:
 if __name__ == "__main__":
     name, way, seconds, out = sys.argv[1:]
     Path(out).mkdir(parents=True, exist_ok=True)
+    # As without the media extra: one page of OCR takes as long as a thousand other inputs.
+    sys.modules["rapidocr"] = None
     signal.signal(signal.SIGPROF, _interrupt)
     if way == "repeats":
         repeats(Campaign(name, Path(out)))

@@ -128,7 +128,7 @@ def figures(data: bytes) -> None:
     _inside(text, ((one.start, one.end) for one in quantities(text)))
     # A claim is a sentence, and its source may be of any length.
     claim, _, source = text.partition("\n")
-    claim, source = claim[:400], source or text
+    claim, source = claim[:200], source or text
     asyncio.run(verify([Claim(claim), Claim(claim, source[:400])], [_document(source)]))
     differences(claim, source[:2000])
 
@@ -167,10 +167,11 @@ def _router() -> Any:
 
 def request(data: bytes) -> None:
     from gatework.api.routines import times
+    from gatework.api.runs.route import LONGEST
     from gatework.router import Disk
     from gatework.types import Refused
 
-    text = _text(data)
+    text = _text(data)[:LONGEST]
     schedule = _router().route(text, Disk(), None, _NOW).schedule
     if schedule and schedule.cron:
         times.in_words(times.checked_cron(schedule.cron))

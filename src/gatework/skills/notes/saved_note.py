@@ -132,7 +132,7 @@ def is_bare_extract(note: str, tags: int) -> bool:
 
 
 def _unquoted(value: str) -> str:
-    value = re.sub(r"\s*\n\s+", " ", value).strip()
+    value = " ".join(line.strip() for line in value.split("\n")).strip()
     if value.startswith("'"):
         return value[1:-1].replace("''", "'")
     if not value.startswith('"'):

@@ -16,6 +16,9 @@ def parse(text: str) -> ast.Module:
             return ast.parse(text)
     except (SyntaxError, ValueError) as error:
         raise Unreadable(str(error).replace("<unknown>, ", "")) from error
+    except MemoryError as error:
+        # This is how Python's parser says that an expression is nested too deeply.
+        raise Unreadable(str(error) or type(error).__name__) from error
 
 
 def assignments(body: Iterable[ast.stmt]) -> Iterator[tuple[str, ast.expr]]:

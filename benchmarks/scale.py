@@ -40,7 +40,7 @@ def measure(count: int) -> float:
         with result.open("wb") as output, subprocess.Popen(command, stdout=output) as process:
             while process.poll() is None:
                 peak = max(peak, memory(process.pid))
-                time.sleep(0.1)
+                time.sleep(0.5)
         seconds = time.perf_counter() - start
         used = children_seconds() - before
         peer, _ = cpu_seconds([sys.executable, "-W", "ignore", "-c", PEER, folder])

@@ -52,11 +52,19 @@ def test_a_pasted_answer_reads_as_a_typed_one():
     assert orders("hide\xa0Ine\u0302s\rok") == [Instruction("wish", "hide Inês"), Instruction("ok")]
 
 
-def test_python_that_is_nested_too_deeply_is_one_unreadable_file(tmp_path):
-    (tmp_path / "deep.py").write_text(f"COLUMNS = {'-' * 16_000}1")
-    (tmp_path / "video.py").write_text('COLUMNS = {"likes": int}')
+@pytest.mark.parametrize(
+    ("format", "bad", "good"),
+    [
+        ("python", f"COLUMNS = {'-' * 16_000}1", 'COLUMNS = {"likes": int}'),
+        ("sql", "a: &a {: {type: string}}", "create table video (likes int)"),
+    ],
+    ids=["python", "sql"],
+)
+def test_a_file_that_trips_its_parser_is_named_and_the_rest_are_read(tmp_path, format, bad, good):
+    (tmp_path / "bad.txt").write_text(bad)
+    (tmp_path / "video.txt").write_text(good)
 
-    declared = formats.read(Repository(tmp_path, "python", "*.py"), tmp_path)
+    declared = formats.read(Repository(tmp_path, format, "*.txt"), tmp_path)
 
     assert [table.name for table in declared.tables] == ["video"]
-    assert list(declared.unreadable) == ["deep.py"]
+    assert list(declared.unreadable) == ["bad.txt"]

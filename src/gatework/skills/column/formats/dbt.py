@@ -18,7 +18,7 @@ def read(repository: Repository, top: Path) -> Declared:
     described, computed = Declared(), Declared()
     try:
         project = mapping(file_text(top / repository.inside(PROJECT)))
-    except (Unreadable, OSError, GateworkError) as error:
+    except (Unreadable, OSError, GateworkError, RecursionError) as error:
         cause = getattr(error, "strerror", None) or str(error)
         return Declared(unreadable={repository.inside(PROJECT): cause})
     for folder in folders(project, "model"):

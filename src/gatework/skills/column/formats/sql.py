@@ -43,12 +43,12 @@ def read(path: str, text: str) -> list[Table]:
 @cache
 def data_type(written: str) -> "exp.DataType | None":
     """Return a type as sqlglot knows it, so that INT and integer are one."""
-    from sqlglot import errors, exp
+    from sqlglot import exp
 
     for dialect in _DIALECTS:
         try:
             found = exp.DataType.build(written, dialect=dialect, udt=False)
-        except (errors.SqlglotError, ValueError):
+        except Exception:  # Not all of the parser's failures are its own errors.
             continue
         if found.this != exp.DataType.Type.USERDEFINED:
             return found
@@ -69,7 +69,7 @@ def _parsed(text: str) -> tuple[str, list["exp.Expr"]]:
         except errors.ParseError as error:
             first = error.errors[0] if error.errors else {}
             causes.append(f"{first.get('line', '')}: {first.get('description', error)}")
-        except errors.SqlglotError as error:
+        except Exception as error:  # Some text that is no SQL trips the parser itself.
             causes.append(str(error))
         else:
             passed_over = (one.sql() for one in statements if isinstance(one, exp.Command))

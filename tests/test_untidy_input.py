@@ -1,6 +1,8 @@
 """Input as editors and spreadsheets leave it, and input on which `scripts/fuzz` found a fault."""
 
 import pytest
+from fuzz import seeds
+from fuzz.targets import TARGETS
 
 from gatework.skills.column import formats
 from gatework.skills.column.team_settings import Repository
@@ -68,3 +70,13 @@ def test_a_file_that_trips_its_parser_is_named_and_the_rest_are_read(tmp_path, f
 
     assert [table.name for table in declared.tables] == ["video"]
     assert list(declared.unreadable) == ["bad.txt"]
+
+
+@pytest.mark.parametrize("name", [name for name, one in TARGETS.items() if one.frames])
+def test_a_target_of_the_fuzzer_still_fits_its_parser(name):
+    target = TARGETS[name]
+
+    for frame in target.frames:
+        target.run(frame.encode())
+
+    assert [files for files in target.seed_files if not any(seeds.ROOT.glob(files))] == []

@@ -95,8 +95,8 @@ def _having(pattern: bytes) -> Callable[[bytes], bytes]:
 
 
 @cache
-def _scratch() -> Path:
-    return Path(tempfile.mkdtemp(prefix="gatework-fuzz-"))
+def _scratch() -> tempfile.TemporaryDirectory[str]:
+    return tempfile.TemporaryDirectory(prefix="gatework-fuzz-")
 
 
 def notation(data: bytes) -> None:
@@ -107,8 +107,7 @@ def notation(data: bytes) -> None:
     for find in (notation.struck, notation.formulas, notation.marks, sentences):
         _inside(text, find(text))
     normal = normal_form.normal(text)
-    assert len(normal.text) == len(normal.starts) == len(normal.ends)
-    _inside(text, zip(normal.starts, normal.ends, strict=True))
+    _inside(text, (normal.span(at, at + 1) for at in range(len(normal.text))))
     words = markdown.printable(" ".join(text.split())).split()
     assert markdown.unescape_prose(markdown.escape(text)).split() == words, "escaping lost words"
     assert "\n" not in markdown.escape_prose(text)
@@ -162,7 +161,7 @@ def saved_note(data: bytes) -> None:
 def _router() -> Any:
     from gatework.api.runs.route import installed_router
 
-    return installed_router(_scratch())
+    return installed_router(Path(_scratch().name))
 
 
 def request(data: bytes) -> None:
@@ -237,7 +236,7 @@ def column_project(data: bytes) -> None:
     from gatework.skills.column import formats, team_settings, type_names
     from gatework.types import Refused
 
-    text, top = _text(data), _scratch()
+    text, top = _text(data), Path(_scratch().name)
     with suppress(Refused):
         team_settings.parse(text, top / "pipeline.toml")
     type_names.same_in_sql(text[:200], "int")

@@ -144,10 +144,10 @@ def test_nothing_in_a_formula_acts_in_a_renderer_that_knows_no_formulas(tex):
 @given(LINES)
 def test_the_normal_form_points_back_into_the_text_in_order(text):
     said = normal(text)
+    spans = [said.span(at, at + 1) for at in range(len(said.text))]
 
-    assert len(said.starts) == len(said.ends) == len(said.text)
-    assert list(said.starts) == sorted(said.starts)
-    assert all(a < b <= len(text) for a, b in zip(said.starts, said.ends, strict=True))
+    assert spans == sorted(spans)
+    assert all(0 <= start < end <= len(text) for start, end in spans)
 
 
 @pytest.mark.parametrize("piece", ["$a", "$$a ", "~~a ", "[1]", "a³ ", "^{", "\\$", "x. [1] "])

@@ -150,7 +150,7 @@ QUANTITY = re.compile(
     re.IGNORECASE | re.ASCII,
 )
 # In a paper, a sentence that cites is about the work of others.
-CITATION = Wordings(words=(r"et al\.",), signs=(r"\[\d+, ?\d+",))
+CITATION = Wordings(words=(r"et al[.]",), signs=(r"\[\d+, ?\d+",))
 CHATTER = re.compile(
     r"\b(?:I|(?i:my|me|you))\b|我(?![们国省市校院司])|大家|小编|[你啊吧呢啦哦嘛!！…]", re.ASCII
 )

@@ -1,5 +1,6 @@
 """The library's pages: searching, asking, and reading a note beside its source."""
 
+import asyncio
 import re
 import threading
 from html import unescape
@@ -269,3 +270,24 @@ def test_a_file_as_long_as_a_book_is_folded(client, vault):
 def test_a_quote_is_found_however_it_is_laid_out(quote, at, span):
     text = "It rained all day. We stayed in.\n\nIt rained all day."
     assert locate(text, quote, at) == span
+
+
+def test_a_large_library_answers_at_once_and_then_follows_its_files(client, vault, monkeypatch):
+    def page():
+        return client.get("/library?q=tortoise").text
+
+    monkeypatch.setattr(library_searches, "MANY_FILES", 0)
+    monkeypatch.setattr(library_searches, "PATIENCE_SECONDS", 60)
+    write(vault, "depot.md", DEPOT)
+    assert "data-pending" not in page()
+    write(vault, "yard.md", "The yard has a tortoise too.")
+
+    monkeypatch.setattr(library_searches, "FRESH_SECONDS", 0)
+    early = page()
+    assert ("data-pending" in early, "depot.md" in early, "yard.md" in early) == (True, True, False)
+
+    searches = library_searches._searches[client.app.state.shared]
+    client.portal.call(asyncio.wait, [searches.task])
+    monkeypatch.setattr(library_searches, "FRESH_SECONDS", 60)
+    later = page()
+    assert ("data-pending" in later, "yard.md" in later) == (False, True)

@@ -23,6 +23,11 @@ async def search(
     return await _library(home, within).find_words(text, max(0, min(limit, _MOST_HITS)))
 
 
+async def search_indexed(home: Home, text: str, *, limit: int) -> list[Hit]:
+    """Give the exact hits of the library as it was last indexed."""
+    return await _library(home, ()).find_indexed(text, limit)
+
+
 async def index(home: Home, within: Places = ()) -> Coverage:
     return await _library(home, within).update(wait=True)
 

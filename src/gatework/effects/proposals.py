@@ -11,6 +11,7 @@ from gatework.effects.types import TRANSITIONS, Decider, Decision, Proposal, Sta
 from gatework.store import Database, Row, Values, now
 from gatework.types import Draft, Json, Phrase, Refused, derive_id
 
+_MANY = 50
 _NO_OPTION = Phrase(
     "{id} has no {option!r} to keep. It offers: {choices}.",
     "{id} 中没有可保留的 {option!r}。可选项：{choices}。",
@@ -28,6 +29,7 @@ class Proposals:
         self._db = db
         self._values = Values(db)
         self.reviews = Reviews(db)
+        self._of_large_run: dict[tuple[object, ...], Proposal] = {}
 
     @staticmethod
     def id_of(run: str, step: str, name: str) -> str:
@@ -41,7 +43,14 @@ class Proposals:
         return self._select("id >= ? AND id < ?", prefix, prefix + "z")
 
     def of_run(self, run: str) -> list[Proposal]:
-        return self._select("run = ?", run)
+        """A large run is looked at again and again, so only the rows that changed are loaded."""
+        rows = self._db.query("SELECT * FROM proposals WHERE run = ? ORDER BY created, id", (run,))
+        if len(rows) < _MANY:
+            return [self._proposal(row) for row in rows]
+        known, keyed = self._of_large_run, {tuple(row.values()): row for row in rows}
+        loaded = {key: known.get(key) or self._proposal(row) for key, row in keyed.items()}
+        self._of_large_run = loaded
+        return list(loaded.values())
 
     def unknown(self) -> list[Proposal]:
         return self._select("state = ?", "unknown")
@@ -51,7 +60,8 @@ class Proposals:
 
     def landed(self, subject: str) -> list[Proposal]:
         """Return the applied proposals about `subject`, from every run, oldest first."""
-        return self._select("subject = ? AND state = 'applied'", subject)
+        # Asked for the state too, SQLite would take that index, and read all that ever landed.
+        return [one for one in self.offered(subject) if one.state == "applied"]
 
     def offered(self, subject: str) -> list[Proposal]:
         """Return the proposals about `subject`, whatever became of them, oldest first."""

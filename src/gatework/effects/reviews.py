@@ -77,6 +77,7 @@ class Reviews:
     def __init__(self, db: Database) -> None:
         self._db = db
         self._values = Values(db)
+        self._pending: dict[str, Heading] = {}
 
     def put(self, proposal: str, draft: Draft) -> None:
         """Call this in the transaction that records the proposal."""
@@ -129,7 +130,10 @@ class Reviews:
             "SELECT proposal, heading FROM reviews"
             " WHERE proposal IN (SELECT id FROM proposals WHERE state = 'pending')"
         )
-        return {row["proposal"]: self._heading(row["heading"]) for row in rows}
+        # The queue is asked for whenever a run moves, and nearly all of it is as it was.
+        known, texts = self._pending, (row["heading"] for row in rows)
+        self._pending = loaded = {text: known.get(text) or self._heading(text) for text in texts}
+        return {row["proposal"]: loaded[row["heading"]] for row in rows}
 
     def keep_edit(self, proposal: str, edit: Edit) -> None:
         with self._db.transaction():

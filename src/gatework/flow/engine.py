@@ -9,6 +9,7 @@ that have merely ended only then, since telling them would more than double the 
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable
+from functools import partial
 from time import time
 
 from gatework.flow.jobs import Jobs
@@ -21,6 +22,7 @@ from gatework.store import Database
 from gatework.types import Halt, say
 
 _WATCH_SECONDS = 0.1
+_LONG_JOURNAL = 500
 
 
 class LocalEngine:
@@ -50,7 +52,12 @@ class LocalEngine:
             with self._db.lock(f"run-{run_id}") as held:
                 if not held:
                     return executed
-                execution = _Execution(self._db, run_id, self._run_step, self._jobs, on_progress)
+                begin = partial(
+                    _Execution, self._db, run_id, self._run_step, self._jobs, on_progress
+                )
+                # Each approval replays the journal, and others are served meanwhile.
+                is_long = runs.length(run_id) > _LONG_JOURNAL
+                execution = await asyncio.to_thread(begin) if is_long else begin()
                 await execution.run(retry_failed=retry_failed and not executed)
                 runs.keep(execution.journal)
                 executed, status = True, runs.status(run_id)

@@ -1,7 +1,7 @@
 """Runs: what each was started with, and how far it has come."""
 
 import builtins
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
@@ -174,6 +174,11 @@ class Runs:
     def journal(self, id: str) -> Journal:
         return Journal(self._db, id, self.workflow(id), self.inputs(id))
 
+    def length(self, id: str) -> int:
+        """Return how many events the run's journal has."""
+        query = "SELECT count(*) AS n FROM run_events WHERE run = ?"
+        return int(self._db.query(query, (id,))[0]["n"])
+
     def keep(self, journal: Journal) -> None:
         """Take a journal that is committed and no longer written to, to spare a replay."""
         self._kept = journal
@@ -192,6 +197,11 @@ class Runs:
     def steps(self, id: str) -> builtins.list[StepRecord]:
         """Return each time that a step ran, in the order in which they ended."""
         return step_records(self._db, id)
+
+    def ended_at(self, id: str, events: Iterable[int]) -> dict[int, float]:
+        """Return when these events of the journal ended, of those that are a step's ending."""
+        query = "SELECT ended FROM run_events WHERE run = ? AND number = ? AND ended IS NOT NULL"
+        return {n: row["ended"] for n in set(events) for row in self._db.query(query, (id, n))}
 
     def cancel(self, id: str) -> bool:
         """Stop the run for good, whoever is executing it. Returns False if it was already over."""

@@ -41,8 +41,17 @@ class Waits:
         )
         return [WaitRecord(self._wait(row), row["step_key"], "open", None) for row in rows]
 
+    def open_steps(self) -> list[WaitRecord]:
+        """Return those of all runs cheaply: an approval comes without its detail."""
+        rows = self._db.query(
+            "SELECT id, run, step_key, kind, title,"
+            " CASE WHEN kind = 'approval' THEN '{}' ELSE detail END AS detail"
+            " FROM waits WHERE state = 'open' ORDER BY created, ordinal, step_key"
+        )
+        return [WaitRecord(self._wait(row), row["step_key"], "open", None) for row in rows]
+
     def listed(self, run: str | None = None) -> list[Wait]:
-        """Return the same cheaply: only questions come with their detail."""
+        """Return what `open` does, cheaply: only questions come with their detail."""
         only, parameters = ("", ()) if run is None else ("AND run = ?", (run,))
         rows = self._db.query(
             "SELECT id, run, kind, title,"

@@ -149,13 +149,18 @@ class Library:
     async def find_words(self, text: str, limit: int) -> tuple[list[Hit], Coverage]:
         """Update, and do what `gatework search` does. Only a search that fails loads the model."""
         coverage, language = await self._update_words(), spoken_language()
-        if hits := await self._read(lambda index: WordSearch(index, text, language).exact(limit)):
+        if hits := await self.find_indexed(text, limit):
             return hits, coverage
         coverage, meaning = await self._with_vectors(coverage, wait=False), self._meaning
         near = await self._read(
             lambda index: WordSearch(index, text, language).near(meaning, limit)
         )
         return near, coverage
+
+    async def find_indexed(self, text: str, limit: int) -> list[Hit]:
+        """Find the texts that have every word, without looking for files that have changed."""
+        language = spoken_language()
+        return await self._read(lambda index: WordSearch(index, text, language).exact(limit))
 
     async def around(self, passage: Passage, *, limit: int = 5) -> list[Passage]:
         """Return the passage before this one in its source, and those that follow it."""

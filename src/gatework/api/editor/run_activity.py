@@ -1,13 +1,12 @@
 """What a run under way is waiting for, and since when."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from math import ceil
 
 from gatework.agents.conversations import UnansweredCall
 from gatework.api.editor.run_replay import Replay
-from gatework.flow import StepRecord
 from gatework.flow.state import Cell
 from gatework.types import Phrase
 
@@ -32,12 +31,14 @@ class Awaited:
 
 
 def awaited(
-    replay: Replay, calls: Sequence[UnansweredCall], ran: Sequence[StepRecord], now: float
+    replay: Replay, calls: Sequence[UnansweredCall], ended: Mapping[int, float], now: float
 ) -> list[Awaited]:
-    """List the slow steps: first those that wait for a model or a retry, the oldest first."""
+    """List the slow steps: first those that wait for a model or a retry, the oldest first.
+
+    `ended` has the times of the events that started them.
+    """
     # Of a step's calls, the latest: an agent that it has asked in turn is what holds it up.
     open_calls = {call.step: call for call in calls if not call.ended}
-    ended = {one.number: one.ended for one in ran}
     resumed = datetime.fromisoformat(replay.record.updated).timestamp()
 
     def started(key: str) -> float:

@@ -81,7 +81,8 @@ def activity_of(home: Home, run: str) -> list[Awaited] | None:
         return None
     calls = home.conversations.unanswered(record.id)
     with replayed(home, record) as replay:
-        return awaited(replay, calls, home.runs.steps(record.id), time())
+        events = (replay.started_by.get(key, -1) for key in replay.scheduler.running())
+        return awaited(replay, calls, home.runs.ended_at(record.id, events), time())
 
 
 def request_of(home: Home, run: str, conversation: str, turn: int, started: float = 0) -> Request:

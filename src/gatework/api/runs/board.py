@@ -81,7 +81,7 @@ def board(home: Home, everything: bool) -> Board:
     # A run that moves on between two of these queries is seen twice.
     latest = {record.id: record for record in records}
     waits: defaultdict[str, list[WaitRecord]] = defaultdict(list)
-    for one in home.waits.open_records():
+    for one in home.waits.open_steps():
         waits[one.wait.run].append(one)
     troubled = runs.ever_failed(list(latest))
     cancelled = runs.with_status("cancelled", since=since, limit=None if everything else _MOST_DONE)

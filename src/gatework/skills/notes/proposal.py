@@ -127,6 +127,7 @@ async def propose(
         sole=True,
         review=Review(
             title=note.title,
+            warnings=[one.say(language) for one in disagreements],
             points=note.points,
             sources=[document],
             category=note.category,

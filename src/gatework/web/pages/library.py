@@ -49,13 +49,15 @@ async def _found(console: Visit, words: str) -> dict[str, Any]:
         return {}
     searches = searches_of(console)
     try:
-        found = await searches.found(console, words)
+        early = await searches.at_once(console, words)
+        found, is_stale = early or (await searches.found(console, words), False)
     except GateworkError as error:
         return {"error": str(error)}
     if found is None:
         return {"is_pending": True, "delay": searches.delay}
     return {
         "hits": found[0],
+        "is_stale": is_stale,
         "unread": found[1].unread,
         "most": MOST_HITS,
         "pieces": _pieces,

@@ -7,8 +7,8 @@ import os
 import pytest
 
 from gatework.api.client import home_of
-from gatework.api.editor.kept_replays import replayed
 from gatework.api.runs.encoded import as_listed, encoded
+from gatework.api.runs.kept_replays import replayed
 from gatework.runtime import right_of_way, runner
 from gatework.runtime.side_process import in_side_process
 from gatework.types import Refused

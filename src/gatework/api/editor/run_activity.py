@@ -6,7 +6,7 @@ from datetime import datetime
 from math import ceil
 
 from gatework.agents.conversations import UnansweredCall
-from gatework.api.editor.run_replay import Replay
+from gatework.api.runs.replay import Replay
 from gatework.flow.state import Cell
 from gatework.types import Phrase
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from gatework.agents.conversations import UnansweredCall
-from gatework.api.editor.run_replay import Replay
+from gatework.api.runs.replay import Replay
 from gatework.effects import Proposal
 from gatework.flow import path_of
 from gatework.flow.state import Cell, Fan, Frame

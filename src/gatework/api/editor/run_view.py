@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from time import time
 
 from gatework.agents.messages import Request
-from gatework.api.editor.kept_replays import replayed
 from gatework.api.editor.run_activity import Awaited, awaited
 from gatework.api.editor.run_states import Standing, StepStates, states_of
 from gatework.api.editor.run_step import OpenedStep, opened
 from gatework.api.editor.workflow_files import open_file
+from gatework.api.runs.kept_replays import replayed
 from gatework.api.trace.spans import conversation_trees
 from gatework.flow import Workflow, parse_workflow
 from gatework.flow.workflow import line_of

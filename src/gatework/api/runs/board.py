@@ -8,8 +8,8 @@ from functools import partial
 from pathlib import Path
 from typing import Literal, TypeAlias
 
-from gatework.api.editor.kept_replays import failures_of, replayed
 from gatework.api.routines.routine import Routine, routines
+from gatework.api.runs.kept_replays import failures_of, replayed
 from gatework.api.runs.labels import Label, labels_of
 from gatework.flow import RunRecord, WaitRecord
 from gatework.runtime.home import Home

@@ -1,6 +1,6 @@
 """A run's failures as a person tells them: by their cause and their item, not by a step's key."""
 
-from gatework.api.editor.kept_replays import failures_of, replayed
+from gatework.api.runs.kept_replays import failures_of, replayed
 from gatework.api.runs.titles import name_of
 from gatework.runtime.home import Home
 from gatework.types import Json

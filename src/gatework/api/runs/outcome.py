@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from gatework.api.editor.kept_replays import failures_of
+from gatework.api.runs.kept_replays import failures_of
 from gatework.effects import Proposal
 from gatework.flow import RunRecord, Step, Workflow, slot_of
 from gatework.runtime.home import Home

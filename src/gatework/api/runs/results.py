@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
 
-from gatework.api.editor.kept_replays import failures_of
 from gatework.api.runs.files import run_files
+from gatework.api.runs.kept_replays import failures_of
 from gatework.api.runs.outcome import standing, unread_sources
 from gatework.api.runs.titles import name_of
 from gatework.effects import Proposal

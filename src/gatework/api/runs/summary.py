@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from gatework.agents import Card
-from gatework.api.editor.kept_replays import failures_of
+from gatework.api.runs.kept_replays import failures_of
 from gatework.api.runs.run import Run
 from gatework.flow import Failure, RunRecord
 from gatework.plugins.run_settings import RunSettings

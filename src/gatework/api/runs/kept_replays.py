@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from weakref import WeakKeyDictionary
 
-from gatework.api.editor.run_replay import Replay
+from gatework.api.runs.replay import Replay
 from gatework.flow import Failure, RunRecord
 from gatework.runtime.home import Home
 

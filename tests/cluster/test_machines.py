@@ -123,8 +123,10 @@ def test_the_doctor_names_the_workers_or_says_that_this_machine_has_none(cluster
     def finding(machine):
         return next(one for one in cluster.open(machine).doctor() if one.name == "cluster")
 
-    assert (finding("owner").ok, "other, owner" in finding("owner").detail) == (True, True)
-    assert (finding("bare").ok, "bare has no worker" in finding("bare").detail) == (False, True)
+    owner, bare = finding("owner"), finding("bare")
+
+    assert (owner.ok, "other, owner" in owner.detail) == (True, True)
+    assert (bare.ok, "bare has no worker" in bare.detail) == (False, True)
 
 
 def test_two_machines_start_a_routine_once_and_either_may(cluster, save, aside):

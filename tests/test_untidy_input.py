@@ -8,8 +8,10 @@ from gatework.skills.column import formats
 from gatework.skills.column.team_settings import Repository
 from gatework.skills.notes.saved_note import identify, is_ours
 from gatework.skills.site.design.answers import Instruction, orders
+from gatework.skills.site.facts.wishes import read_wishes
 from gatework.skills.verify.claims import split_note
 from gatework.sources import collect
+from gatework.text.markdown import escape, unescape_prose
 from gatework.types import Claim, Highlight
 
 NOTE = (
@@ -48,6 +50,20 @@ def test_readwises_export_is_read_after_a_spreadsheet_has_saved_it(tmp_path, tex
     [book] = collect([str(path)], join_highlights=True).sources
 
     assert (book.title, book.highlights) == ("Naps", (Highlight("one, two", "why"),))
+
+
+def test_a_long_number_in_a_wish_does_not_hang():
+    wishes = read_wishes(f"hide F3, 4 and my email, {'9' * 80}x")
+
+    assert [(one.verb, one.target) for one in wishes] == [
+        ("hide", "F3, 4 and my email"),
+        ("other", ""),
+    ]
+
+
+def test_an_escaped_display_formula_stays_text_and_is_read_back():
+    assert escape("$$x$$") == r"\$\$x\$\$"
+    assert unescape_prose(escape("$$x$$")) == "$$x$$"
 
 
 def test_a_pasted_answer_reads_as_a_typed_one():

@@ -319,7 +319,7 @@ TARGETS = {
     "wishes": Target(
         wishes,
         ("tests/skills/site/test_[wd]i*.py", "tests/skills/content/test_own_words.py"),
-        ("remove a…b", "把…改成蓝色"),
+        ("remove a…b", "把…改成蓝色", "hide F1, …b"),
     ),
     "resume": Target(
         resume,

@@ -11,7 +11,7 @@ _HAS_RAISED_FORM = re.compile(r"[0-9+\-−–=()ni]+")
 _HAS_LOWERED_FORM = re.compile(r"[0-9+\-−–=()]+")
 _WORD_ENDING = re.compile("st|nd|rd|th|e|er|re|ère|ème|nde?|o|a|º|ª")
 _CITED = re.compile(r"\d{1,3}(?: ?[,，–-] ?\d{1,3})+|[*∗†‡§¶]+")
-_BRACKETED = re.compile(r"(?:[\[［【].*[\]］】][,，]? ?)+")
+_BRACKETED = re.compile(r"[\[［【].*[\]］】][,，]? ?")
 _SCALE = re.compile(r"\s?[CF](?![A-Za-z])")
 _VARIABLE = re.compile(r"[A-Za-zα-ω]$")
 UNDERLINED = {"<": "≤", ">": "≥", "+": "±", "＜": "≤", "＞": "≥", "＋": "±"}

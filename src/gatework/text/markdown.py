@@ -53,8 +53,10 @@ def without_colours(text: str) -> str:
 
 def escape(text: str) -> str:
     """Return `text` as one line of Markdown that renders as those very words."""
-    line = _escaped(printable(" ".join(text.split())), _ACTIVE)
-    return _LIST_NUMBER.sub(r"\1\\\2", line)
+    line = printable(" ".join(text.split()))
+    # Of two dollars, the one that stayed bare would open a formula.
+    active = _ACTIVE_OR_DOLLAR if "$$" in line else _ACTIVE
+    return _LIST_NUMBER.sub(r"\1\\\2", _escaped(line, active))
 
 
 def escape_prose(text: str) -> str:

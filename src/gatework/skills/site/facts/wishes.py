@@ -25,8 +25,9 @@ _BREAK = re.compile(
     r"| [-–—] (?=also|please|hide)| (?:and|but|then) | (?=ok\W*$))",
     re.IGNORECASE,
 )
-_ITEM = rf"(?:(?:my |the |我的)?(?:{ANY_CONTACT})|[FC]?\d{{1,4}}(?: ?[-–~到] ?F?\d{{1,4}})?)"
-_ITEMS = re.compile(rf"(?i)(?:{_ITEM}|[\s,，、和.。]|\band\b|\bor\b)+")
+_ITEM = rf"(?:(?:my |the |我的)?(?:{ANY_CONTACT})|[FC]?\d+(?: ?[-–~到] ?F?\d+)?)"
+# Possessive, or a long number would be tried in every way that it can be cut into several.
+_ITEMS = re.compile(rf"(?i)(?:{_ITEM}|[\s,，、和.。]|\band\b|\bor\b)++")
 _ABOUT_FACTS = re.compile(
     rf"(?i)(?<![a-z])(?:{ANY_CONTACT}|[FCQ]\d+|headline|summary|name|title|education|skills"
     rf"|awards)(?![a-z])|头衔|简介|名字|姓名|职位|教育|技能|获奖"

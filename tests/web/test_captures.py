@@ -1,11 +1,13 @@
 """POST /api/captures: one note for a page, however often and with whatever it is sent."""
 
+import asyncio
 import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from gatework.api import AsyncGatework, captures
 from gatework.api.admin.tokens import session_of
 from gatework.text.revisits import adds_little
 
@@ -160,6 +162,23 @@ def test_a_rejected_note_is_not_made_again_and_a_cancelled_one_is(send, gatework
     reply = send()
     assert reply["code"] == "rejected" and wait.id in reply["message"]
     assert waiting(gatework) == []
+
+
+def test_a_highlight_that_a_stopped_console_had_taken_gets_its_note(app, gatework, vault, request):
+    async def take(highlights):
+        async with AsyncGatework(vault=str(vault)) as stopped:
+            sent = await captures.capture(stopped._home, URL, "Night buses", page(), highlights)
+            await stopped.go_on(sent.run)
+
+    asyncio.run(take([]))
+    gatework.reject(waiting(gatework)[0].id)
+    asyncio.run(take([LEVY]))
+    assert waiting(gatework) == []
+
+    request.getfixturevalue("client")
+    at_rest(app)
+
+    assert LEVY in approved_note(gatework, vault).partition("Your highlights")[2]
 
 
 def test_prune_frees_a_capture_only_when_nothing_needs_it(send, gatework):

@@ -11,8 +11,8 @@ from fastapi.staticfiles import StaticFiles
 
 from gatework.api import AsyncGatework
 from gatework.api.client import home_of
+from gatework.api.left_over import left_over
 from gatework.api.routines.service import keep_running
-from gatework.api.runs.run_list import interrupted
 from gatework.runtime.right_of_way import RightOfWay
 from gatework.web import api, errors, previews
 from gatework.web.guard import Guard
@@ -45,8 +45,8 @@ def create_app(gatework: AsyncGatework, token: str, folders: Sequence[Path] = ()
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        for id in interrupted(home_of(gatework)):
-            shared.background(gatework.go_on(id))
+        for work in left_over(home_of(gatework)):
+            shared.background(work)
         shared.background(shared.follow_settings())
         shared.background(keep_running(home_of(gatework)))
         yield

@@ -63,7 +63,8 @@ def test_a_long_number_in_a_wish_does_not_hang():
 
 def test_an_escaped_display_formula_stays_text_and_is_read_back():
     assert escape("$$x$$") == r"\$\$x\$\$"
-    assert unescape_prose(escape("$$x$$")) == "$$x$$"
+    for text in ("$$x$$", r"$\,\pi$2"):
+        assert unescape_prose(escape(text)) == text
 
 
 def test_a_pasted_answer_reads_as_a_typed_one():

@@ -54,9 +54,11 @@ def without_colours(text: str) -> str:
 def escape(text: str) -> str:
     """Return `text` as one line of Markdown that renders as those very words."""
     line = printable(" ".join(text.split()))
-    # Of two dollars, the one that stayed bare would open a formula.
-    active = _ACTIVE_OR_DOLLAR if "$$" in line else _ACTIVE
-    return _LIST_NUMBER.sub(r"\1\\\2", _escaped(line, active))
+    escaped = _escaped(line, _ACTIVE)
+    # The dollars that stayed bare may still make a formula, as in $\$x$$.
+    if notation.formulas(escaped):
+        escaped = _escaped(line, _ACTIVE_OR_DOLLAR)
+    return _LIST_NUMBER.sub(r"\1\\\2", escaped)
 
 
 def escape_prose(text: str) -> str:

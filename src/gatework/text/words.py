@@ -12,6 +12,7 @@ from gatework.text.pieces import in_pieces
 _RUN = lazy_pattern(f"([{HAN}]+)|([^\\W{HAN}]+)")
 _HAN_RUN = lazy_pattern(f"[{HAN}][{HAN}]*")
 _SIGN_BEYOND_ASCII = lazy_pattern(r"[^\0-\x7f](?<!\w)")
+_AMPLE_CHARS_PER_WORD = 10
 _ASCII_SIGNS = string.punctuation.replace("_", "").encode() + bytes([*range(32), 127])
 _SIGNS_AS_SPACES = bytes.maketrans(_ASCII_SIGNS, b" " * len(_ASCII_SIGNS))
 
@@ -38,6 +39,12 @@ def length_in_words(text: str) -> float:
         others += len(_runs_of_letters(rest))
         chinese += len(piece) - len(rest) + runs
     return others + chinese / 1.7
+
+
+def is_longer_than(text: str, most_words: float) -> bool:
+    """Say whether `length_in_words` is above `most_words`. Mostly, its opening shows that."""
+    opening = text[: int(most_words + 1) * _AMPLE_CHARS_PER_WORD]
+    return length_in_words(opening) > most_words or length_in_words(text) > most_words
 
 
 def _runs_of_letters(text: str) -> list[str]:

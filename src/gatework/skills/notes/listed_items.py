@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from gatework import Document
 from gatework.text.body_sentences import length_in_words, without_blocks
+from gatework.text.words import is_longer_than
 
 _FEWEST, _MOST = 6, 60
 # Longer items are the chapters of a paper, unless the title has counted them.
@@ -44,8 +45,11 @@ def items_of(document: Document) -> list[_Span]:
     for starts in (numbered, *announced):
         if _FEWEST <= len(starts) <= _MOST:
             items = _spans(text, starts)
-            words = length_in_words(text[starts[0] : items[-1][1]])
-            if len(starts) in counted and words <= _MOST_WORDS * len(starts):
+            listed = text[starts[0] : items[-1][1]]
+            if is_longer_than(listed, _MOST_WORDS * len(starts)):
+                continue
+            words = length_in_words(listed)
+            if len(starts) in counted:
                 return items
             if words <= _USUAL_WORDS * len(starts) and length_in_words(text) / 2 <= words:
                 return items

@@ -1,5 +1,6 @@
 """Release 0.1.0 as a peer: its source from this clone's history, on the installed libraries."""
 
+import compileall
 import io
 import os
 import subprocess
@@ -17,4 +18,7 @@ def environment(scratch: Path) -> dict[str, str]:
         archive = subprocess.check_output(["git", "archive", COMMIT, "src"], cwd=ROOT)
         with tarfile.open(fileobj=io.BytesIO(archive)) as files:
             files.extractall(folder, filter="data")
+        # Or a run might pay for compiling either tree, where Python is told to keep no bytecode.
+        for tree in folder, ROOT:
+            compileall.compile_dir(tree / "src", quiet=1)
     return os.environ | {"PYTHONPATH": str(folder / "src")}

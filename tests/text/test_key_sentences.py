@@ -54,8 +54,14 @@ def test_a_point_made_twice_is_picked_once():
     assert sum("30%" in s for s in picked(" ".join([*FACTS, again, FACTS[0]]))) == 1
 
 
-def test_a_sentence_that_leans_on_another_is_left_out():
-    leaning = "However, they found that honey from those hives sold for 20% less."
+@pytest.mark.parametrize(
+    "leaning",
+    [
+        "However, they found that honey from those hives sold for 20% less.",
+        "Two honey sellers in the city did not, and found that prices fell by 20%.",
+    ],
+)
+def test_a_sentence_that_leans_on_another_is_left_out(leaning):
     assert picked(" ".join([*FACTS, leaning])) == FACTS
 
 

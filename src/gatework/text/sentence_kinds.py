@@ -109,6 +109,8 @@ DANGLING = Wordings(
         r"(?:for (?:example|instance)|in (?:addition|contrast|other words|fact|turn)"
         r"|as a result)\b",
         r"(?:\w+ ){1,2}(?:this|these|those|he|she|they)\b(?! (?:paper|study|article|work|year))",
+        # The verb is in the sentence before: "Few have tried. One bakery did, with 240 loaves."
+        r"(?:(?!(?:as|than|what|that|if|when) )[\w'’-]+ ){1,12}(?:did|does)(?:n['’]t| not)?[,.;]",
         r"[“\"]?(?:但|而|其中|其次|其他|其余|此|因此|所以|于是|然而|然后|不过|可是|另|同时|与此|同样|并且|否则|这|那)",
         r"[“\"]?(?:他|她|它|该|上述|以上|对此|为此|由此|除此|例如|比如|也|还|又|再|即|随后|接着|最后|总之|当然|[前后两二]者)",
     ),

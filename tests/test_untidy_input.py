@@ -11,8 +11,11 @@ from gatework.skills.site.design.answers import Instruction, orders
 from gatework.skills.site.facts.wishes import read_wishes
 from gatework.skills.verify.claims import split_note
 from gatework.sources import collect
+from gatework.sources.formats import parse
 from gatework.text.markdown import escape, unescape_prose
 from gatework.types import Claim, Highlight
+
+from support.office_files import docx_of
 
 NOTE = (
     '---\nid: gw-0123456789ab\nsource: "/资料/夜班公交试点.html"\n---\n\n# 夜班公交试点\n\n'
@@ -50,6 +53,12 @@ def test_readwises_export_is_read_after_a_spreadsheet_has_saved_it(tmp_path, tex
     [book] = collect([str(path)], join_highlights=True).sources
 
     assert (book.title, book.highlights) == ("Naps", (Highlight("one, two", "why"),))
+
+
+def test_an_office_part_of_zero_bytes_costs_only_that_part():
+    body = "<w:p><w:r><w:t>Naps help.</w:t></w:r></w:p>"
+
+    assert parse(docx_of(body, styles="\0" * 20), "docx").text == "Naps help."
 
 
 def test_a_long_number_in_a_wish_does_not_hang():

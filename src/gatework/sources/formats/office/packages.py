@@ -6,7 +6,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -51,7 +51,7 @@ class Package:
             raise failures.UNPACKS_TOO_LARGE(limit=f"{megabytes} MB")
         if any(entry.flag_bits & 1 for entry in entries):
             raise failures.ENCRYPTED()
-        self.names = set(self.zip.namelist())
+        self.names = set(self.zip.namelist()) - {""}
         self.changed: dict[str, bytes] = {}
         self.damaged: set[str] = set()
 
@@ -116,7 +116,10 @@ class Package:
         parser = etree.XMLParser(
             resolve_entities=False, recover=True, remove_comments=True, remove_pis=True
         )
-        root: etree._Element | None = etree.fromstring(content or b"<none/>", parser)
+        root: etree._Element | None = None
+        # It recovers from anything but a part that begins with a zero byte.
+        with suppress(etree.XMLSyntaxError):
+            root = etree.fromstring(content or b"<none/>", parser)
         errors = [error.message for error in parser.error_log.filter_from_fatals()]
         return etree.Element("none") if root is None else root, errors
 
@@ -132,7 +135,8 @@ def opened(data: bytes, label: str) -> Iterator[Package]:
         if error.limit == "max_xml_depth":
             raise TOO_DEEP(limit=_MAX_DEPTH) from error
         raise failures.UNPACKS_TOO_LARGE(limit=error.limit) from error
-    except (anydoc.ConvertError, zipfile.BadZipFile, zlib.error, EOFError) as error:
+    # lxml reads a damaged name or namespace, but raises the last when asked to write one.
+    except (anydoc.ConvertError, zipfile.BadZipFile, zlib.error, EOFError, ValueError) as error:
         raise failures.BROKEN(format=label) from error
 
 

@@ -46,7 +46,7 @@ def prepare(data: bytes, kind: str, found: Findings) -> bytes:
         elif kind == "xlsx":
             name = "Workbook" if ole.exists("Workbook") else "Book"
             _workbook(ole.openstream(name).read(), found)
-    except (OSError, ValueError, IndexError, struct.error):
+    except (OSError, ValueError, IndexError, OverflowError, struct.error):
         # The parser may still make something of it, but nothing vouches for that.
         found.others.append(findings.FLATTENED.fill(format=_NEWER.get(kind, "DOCX")))
         return data

@@ -18,7 +18,7 @@ from support import need
 
 REPOSITORY = "HuggingFaceTB/SmolLM2-135M-Instruct"
 MODEL = "smollm2"
-CONTEXT_TOKENS = 3072
+CONTEXT_TOKENS = 2048
 
 _FILES = ["config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors"]
 _START_SECONDS = 90
@@ -39,7 +39,8 @@ def llama_server(context_tokens=CONTEXT_TOKENS):
     # conda-forge's build has no vector instructions for half floats, and so is faster without them.
     command += ["--flash-attn", "off", "--cache-type-k", "f32", "--cache-type-v", "f32"]
     # Left to itself, so small a model repeats one sentence until it runs out of tokens.
-    command += ["--repeat-penalty", 1.2, "--repeat-last-n", 256]
+    # Only long repeats are penalised, since JSON and quotes are made of short ones.
+    command += ["--dry-multiplier", 0.8, "--dry-allowed-length", 12]
     with (
         tempfile.TemporaryFile() as log,
         subprocess.Popen(list(map(str, command)), stdout=log, stderr=log) as process,

@@ -259,7 +259,9 @@ def test_every_real_page_and_document_gets_a_note_or_a_reason(corpus, opened):
 @pytest.mark.timeout(400)
 def test_of_a_real_small_models_points_only_those_with_a_true_quote_land(save, opened, vault):
     with llama_server() as url:
-        gatework = opened(model=MODEL, base_url=url, context_tokens=CONTEXT_TOKENS)
+        # As a judge, so small a model only fails its step.
+        model = {"model": MODEL, "base_url": url, "context_tokens": CONTEXT_TOKENS}
+        gatework = opened(**model, verifier_model="offline")
         run = land(gatework, save())
 
     # So small a model mostly misquotes, but what it writes differs from one processor to the next.

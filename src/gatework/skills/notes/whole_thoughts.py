@@ -23,7 +23,7 @@ CONCLUDES = re.compile(
 _STRESSED = Wordings(
     words=(
         r"the (?:main|key|most important) (?:thing|point|idea|lesson)\b",
-        r"in (?:short|summary|sum),\b|the bottom line\b|to sum up\b",
+        r"in (?:short|summary|sum),|the bottom line\b|to sum up\b",
         r"we (?:conclude|found|find) that\b|is called\b",
     ),
     signs=("也就是说|一句话|最重要的是|关键(?:是|在于)|总而言之|总的来说|简而言之|归根结底",),

@@ -125,7 +125,11 @@ class Output:
         print(text if plain else json.dumps(value, indent=2))
 
     def error(self, code: str, words: Phrase | str) -> None:
-        self.warn(message := phrase_of(words).say(self.language))
+        # Without --home, the doctor would look at another home.
+        doctor = f"`{self.command('doctor')}`"
+        self.warn(
+            message := phrase_of(words).say(self.language).replace("`gatework doctor`", doctor)
+        )
         if self.as_json:
             self.json({"error": {"code": code, "message": message}})
 

@@ -97,9 +97,16 @@ def back_up_before_migration(record: Path) -> Backup:
 
 
 def newest_backup(home: Path) -> Backup | None:
-    """Look in the home, and wherever else it was backed up to."""
+    """Return the newest sound one, in the home or wherever else it was backed up to."""
     found = [one for parent in (home / FOLDER, *_elsewhere(home)) for one in _in(parent, home)]
-    return max(found, key=lambda one: one.made, default=None)
+    return next(filter(_is_sound, sorted(found, key=lambda one: one.made, reverse=True)), None)
+
+
+def _is_sound(backup: Backup) -> bool:
+    record = Path(backup.folder, RECORD)
+    with suppress(OSError, sqlite3.Error), closing(damage.connect(record)) as copy:
+        return not (damage.is_empty(record) or damage.fault_in_file(copy))
+    return False
 
 
 def copy_sqlite(source: Path, target: Path, *, values: bool) -> None:

@@ -130,6 +130,35 @@ def test_other_commands_point_to_the_doctor_and_write_nothing(opened, record, ki
     assert record.read_bytes() == damaged
 
 
+def test_the_doctor_passes_over_a_damaged_backup_and_is_sent_to_this_home(opened, record, cli):
+    older, newer = opened().backup(), opened().backup()
+    for file in record, Path(newer.folder, record.name):
+        DAMAGE["truncated"](file)
+
+    fix = opened().doctor()[0].fix
+    assert older.folder in fix and newer.folder not in fix
+    assert "`gatework doctor --home " in cli("runs", "--home", record.parent, status=1).stderr
+
+
+@pytest.mark.parametrize("added", ["", "My own line.\n"], ids=["as-saved", "edited"])
+def test_a_note_that_was_saved_after_the_backup_is_not_doubled_or_stuck(opened, save, vault, added):
+    gatework = opened()
+    run, backup = gatework.notes(save()), gatework.backup()
+    gatework.approve_all(run.id)
+    [note] = vault.rglob("*.md")
+    note.write_bytes(saved := note.read_bytes() + added.encode())
+    gatework.recover(backup.folder)
+
+    gatework.approve_all(run.id)
+
+    assert [one.read_bytes() for one in vault.rglob("*.md")] == [saved]
+    note.unlink()
+    again = gatework.notes(save())
+    assert (len(again.waits), [one["code"] for one in again.outputs["skipped"]]) == (
+        (1, []) if added else (0, ["deleted"])
+    )
+
+
 def test_with_no_backup_the_doctors_way_to_begin_anew_works(opened, record, home):
     DAMAGE["overwritten page"](record)
     assert "move all files named gatework.db*" in opened().doctor()[0].fix

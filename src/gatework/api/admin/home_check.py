@@ -14,19 +14,19 @@ from gatework.system.programs import as_typed
 from gatework.types import Phrase
 
 _GO_BACK = Phrase(
-    "The newest backup is of {time}. Stop Gatework's other commands, and go back to it:\n"
+    "The newest sound backup is of {time}. Stop Gatework's other commands, and go back to it:\n"
     "{command}\n"
     "The damaged record is kept, and notes that were saved are not touched.",
-    "最新的备份创建于 {time}。请先停止其他 Gatework 命令，再恢复到该备份：\n"
+    "最新的完好备份创建于 {time}。请先停止其他 Gatework 命令，再恢复到该备份：\n"
     "{command}\n"
     "损坏的记录会保留，已保存的笔记不受影响。",
 )
 _BEGIN_ANEW = Phrase(
-    "No backup is known. If you have one: {command}\n"
+    "No sound backup is known. If you have one: {command}\n"
     "Otherwise stop Gatework, and move all files named gatework.db* out of {home}.\n"
     "The next command begins an empty record. Settings, skills and saved notes stay;\n"
     "runs, routines, tokens and what waited for review do not.",
-    "没有找到备份。如果你有备份：{command}\n"
+    "没有找到完好的备份。如果你有备份：{command}\n"
     "否则请停止 Gatework，把名称以 gatework.db 开头的文件移出 {home}。\n"
     "下一条命令会新建一份空记录。设置、技能和已保存的笔记都会保留；\n"
     "运行、例行任务、令牌和待审核的内容则不会。",

@@ -18,9 +18,9 @@ _NOT_IN_PERSON = Phrase(
 )
 _NEEDS_RELAYED = Phrase(
     "Approving is the user's decision. Show them `gatework review {run} --full`, and if they "
-    'agree, add --relayed "their own words".',
+    'agree, add --relayed "their own words". (A command in a pipe counts as an agent\'s.)',
     "是否批准应由用户决定。请向用户展示 `gatework review {run} --full`，对方同意后加上 "
-    '--relayed "用户的原话"。',
+    '--relayed "用户的原话"。（经过管道的命令会被视为智能体发出的。）',
 )
 
 

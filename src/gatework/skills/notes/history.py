@@ -17,7 +17,7 @@ ADDITION = "highlights"
 _FEW_LINES_CHARS = 400
 # With less text in common, a file is another that has taken the name.
 _STILL_THERE = 0.7
-_OPEN = ("pending", "approved", "applying", "stale", "failed", "unknown")
+_OPEN = ("pending", "approved", "applying", "failed", "unknown")
 _REASONS = {
     "noted": Phrase(
         "Already noted in {about}. Use --again to redo it.",
@@ -68,7 +68,9 @@ def known(
         return None
     if standing := standing_note(ctx, notes):
         return Known(source, "noted", standing.path)
-    others = [one for one in versions(ctx, id, root) if one.run != ctx.run_id] if root else []
+    offered = versions(ctx, id, root) if root else []
+    # One that stays stale found a note in its place, and was not offered again.
+    others = [one for one in offered if one.run != ctx.run_id and one.state != "stale"]
     if not others:
         return None
     last = others[-1]

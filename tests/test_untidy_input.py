@@ -15,6 +15,7 @@ from gatework.sources.formats import parse
 from gatework.text.markdown import escape, unescape_prose
 from gatework.types import Claim, Highlight
 
+from support import pdfs
 from support.office_files import docx_of
 
 NOTE = (
@@ -59,6 +60,12 @@ def test_an_office_part_of_zero_bytes_costs_only_that_part():
     body = "<w:p><w:r><w:t>Naps help.</w:t></w:r></w:p>"
 
     assert parse(docx_of(body, styles="\0" * 20), "docx").text == "Naps help."
+
+
+def test_text_at_no_finite_place_does_not_cost_a_pdf_its_page():
+    drawn = pdfs.line("Naps help.") + pdfs.show("Lost", 60, 1e80)
+
+    assert pdfs.text_of(drawn) == "Naps help."
 
 
 def test_a_long_number_in_a_wish_does_not_hang():

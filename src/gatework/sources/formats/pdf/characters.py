@@ -65,7 +65,9 @@ class Characters:
         runs = []
         before = 0
         for start, stop, font in self._stretches():
-            if run := self._run(start, stop, self._fonts.get(font, "")):
+            run = self._run(start, stop, self._fonts.get(font, ""))
+            # A damaged number can put text infinitely far off the page.
+            if run and math.isfinite(run.left + run.right + run.baseline + run.size):
                 run.spacing = self._spacing(before, run.start)
                 before = run.stop
                 runs += self._cut_at_gaps(run)

@@ -28,14 +28,19 @@ _PASSED_OVER = Phrase(
 _RECOVERED = Phrase(
     "The home has the record of {backup} again. Missing files brought back: {files}.\n"
     "It knows nothing of what you did since: what you approved may wait again, and a token that "
-    "you removed works again. Next: {command}",
+    "you removed works again.",
     "主目录已恢复为 {backup} 中的记录，并找回了 {files} 个缺失的文件。\n"
-    "备份之后的操作不在其中：已批准的内容可能再次等待审核，已删除的令牌会重新生效。下一步：{command}",
+    "备份之后的操作不在其中：已批准的内容可能再次等待审核，已删除的令牌会重新生效。",
+)
+_NEXT = Phrase("Next: {command}", "下一步：{command}")
+_EARLIER_RELEASE = Phrase(
+    "To return to the earlier release, install it now: this one's next command upgrades the home.",
+    "如果要退回旧版本，请现在安装它：当前版本的下一条命令会再次升级主目录。",
 )
 _REPLACED = Phrase("The record that it had is kept in {folder}.", "原来的记录保留在 {folder}。")
 _DIFFERS = Phrase(
-    "Left as it is, though the backup has another version: {path}",
-    "保持原样（备份中的版本与它不同）：{path}",
+    "Left as it is: {path}. To have the backup's version, copy it from {backup}.",
+    "保持原样：{path}。如果要用备份中的版本，请从 {backup} 复制过来。",
 )
 
 
@@ -63,6 +68,8 @@ def recover(
     session: Session, backup: Annotated[Path, typer.Argument(help="The backup's folder.")]
 ) -> None:
     """Go back to a backup. The present record is kept beside the backups."""
+    from gatework.store.backups import is_before_upgrade
+
     out, done = session.out, session.gatework.recover(backup)
     if out.as_json:
         out.json(asdict(done))
@@ -70,5 +77,9 @@ def recover(
     if done.replaced:
         out.say(_REPLACED, folder=done.replaced)
     for path in done.differing:
-        out.say(_DIFFERS, path=path)
-    out.say(_RECOVERED, backup=done.backup, files=done.files, command=out.command("runs"))
+        out.say(_DIFFERS, path=path, backup=done.backup)
+    out.say(_RECOVERED, backup=done.backup, files=done.files)
+    if is_before_upgrade(Path(done.backup)):
+        out.say(_EARLIER_RELEASE)
+    else:
+        out.say(_NEXT, command=out.command("runs"))

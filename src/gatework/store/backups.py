@@ -19,7 +19,7 @@ from filelock import FileLock
 
 from gatework.store import damage
 from gatework.store.atomic_write import write_atomically
-from gatework.store.home_files import copy_file, files_of
+from gatework.store.home_files import copy_file, copy_run_folders, files_of
 from gatework.system.windows_files import patiently
 from gatework.types import GateworkError, Phrase, Refused, derive_id
 
@@ -59,6 +59,10 @@ class Backup:
     files: int
     size_bytes: int
     passed_over: list[str] = field(default_factory=list)
+
+
+def is_before_upgrade(folder: Path) -> bool:
+    return folder.name.startswith(_AUTOMATIC)
 
 
 @contextmanager
@@ -145,6 +149,7 @@ def _make(home: Path, parent: Path, kind: str, record: Path | None) -> Backup:
         for name in files_of(home, passed_over, avoid=parent):
             # Runs have thousands of small files, which the record can give again.
             copy_file(home / name, scratch / name, durably=name.parts[0] != "runs")
+        copy_run_folders(home, scratch)
         sizes = [path.stat().st_size for path in scratch.rglob("*") if path.is_file()]
         folder = unused_name(parent, kind)
         backup = Backup(str(folder), made, bool(record), len(sizes), sum(sizes), passed_over)
@@ -172,7 +177,7 @@ def _in(parent: Path, home: Path) -> list[Backup]:
 def _drop_old(parent: Path, latest: Path) -> None:
     found = sorted(_in(parent, parent.parent), key=lambda one: one.made, reverse=True)
     folders = [Path(one.folder) for one in found if Path(one.folder) != latest]
-    automatic = [one for one in folders if one.name.startswith(_AUTOMATIC)]
+    automatic = [*filter(is_before_upgrade, folders)]
     for folder in automatic[_AUTOMATIC_KEPT - 1 :]:
         # One that has locks was opened as a home, and may hold work of its own.
         if not (folder / "locks").exists():

@@ -46,6 +46,12 @@ def files_of(home: Path, passed_over: list[str], *, avoid: Path) -> Iterator[Pat
     return walk(home, frozenset(map(os.path.realpath, barred)))
 
 
+def copy_run_folders(source: Path, target: Path) -> None:
+    """Even an empty one keeps a later run from taking its name."""
+    for folder in filter(Path.is_dir, (source / "runs").glob("*")):
+        (target / "runs" / folder.name).mkdir(parents=True, exist_ok=True)
+
+
 def copy_file(source: Path, target: Path, *, durably: bool = True) -> None:
     """A file that its command has removed meanwhile is no longer part of the home."""
     target.parent.mkdir(parents=True, exist_ok=True)

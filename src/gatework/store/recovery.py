@@ -12,7 +12,7 @@ from pathlib import Path
 
 from gatework.store import damage
 from gatework.store.backups import FOLDER, RECORD, backup_lock, copy_sqlite, unused_name
-from gatework.store.home_files import copy_file, files_of
+from gatework.store.home_files import copy_file, copy_run_folders, files_of
 from gatework.system.open_files import being_written
 from gatework.system.windows_files import patiently
 from gatework.types import GateworkError, Phrase, Refused
@@ -110,6 +110,7 @@ def _bring_files(home: Path, backup: Path) -> tuple[int, list[str]]:
             brought += 1
         elif not is_of_run and not filecmp.cmp(backup / name, target):
             differing.append(str(target))
+    copy_run_folders(backup, home)
     return brought, differing
 
 

@@ -159,6 +159,17 @@ def test_a_note_that_was_saved_after_the_backup_is_not_doubled_or_stuck(opened, 
     )
 
 
+def test_a_recovered_runs_empty_folder_is_not_given_to_another(opened, save, tmp_path):
+    def ask(gatework):
+        return gatework.ask("Who paid for the cut?", within=save()).folder.name
+
+    first, backup = ask(opened()), opened().backup(tmp_path / "stick")
+    with Gatework(tmp_path / "new") as new:
+        new.recover(backup.folder)
+
+        assert ask(new) != first
+
+
 def test_with_no_backup_the_doctors_way_to_begin_anew_works(opened, record, home):
     DAMAGE["overwritten page"](record)
     assert "move all files named gatework.db*" in opened().doctor()[0].fix

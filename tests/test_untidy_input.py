@@ -12,6 +12,7 @@ from gatework.skills.site.facts.wishes import read_wishes
 from gatework.skills.verify.claims import split_note
 from gatework.sources import collect
 from gatework.sources.formats import parse
+from gatework.sources.formats.pdf.tables import Cell, _grown
 from gatework.text.markdown import escape, unescape_prose
 from gatework.types import Claim, Highlight
 
@@ -66,6 +67,14 @@ def test_text_at_no_finite_place_does_not_cost_a_pdf_its_page():
     drawn = pdfs.line("Naps help.") + pdfs.show("Lost", 60, 1e80)
 
     assert pdfs.text_of(drawn) == "Naps help."
+
+
+def test_a_line_whose_cells_overlap_begins_no_table():
+    overlapping = [Cell([], left, left + 50, 700, 10) for left in (60, 80)]
+
+    grid, members = _grown([overlapping, [Cell([], 60, 90, 0, 10)]], 0, set())
+
+    assert (grid.cells, members) == ([], [])
 
 
 def test_a_long_number_in_a_wish_does_not_hang():

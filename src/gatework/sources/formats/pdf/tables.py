@@ -83,6 +83,9 @@ class _Grid:
         return True
 
     def holds(self, cell: Cell) -> bool:
+        # It has no columns if the cells of its first line overlap.
+        if not self.columns:
+            return False
         is_level = self.bottom - cell.size * 0.3 < cell.baseline < self.top + cell.size * 0.3
         return is_level and cell.left < self.columns[-1].right and self.columns[0].left < cell.right
 

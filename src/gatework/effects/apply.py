@@ -2,7 +2,6 @@
 
 Invariants:
 - Only an approved proposal is applied, and only while its target is as the reviewer saw it.
-  A note that is there already, byte for byte, is only read back.
 - `applying` is on disk before the act. Whoever finds it there asks the target before acting.
   An undo and a restore keep their own orders, in `undo.py` and `restore.py`.
 - `applied` means that the change was read back, or that a person vouched for an `unknown` one.
@@ -19,7 +18,7 @@ from gatework.effects import restore_messages
 from gatework.effects.file_changes import folder_of, found_beside
 from gatework.effects.gone_folders import look_at, require_folders
 from gatework.effects.proposals import Proposals
-from gatework.effects.restore import is_note, restore, settle_restore
+from gatework.effects.restore import restore, settle_restore
 from gatework.effects.types import Decider, Effect, Proposal, State
 from gatework.effects.undo import BEGUN, Undo, is_half_undone
 from gatework.store import Database
@@ -162,20 +161,17 @@ class Effects:
         try:
             require_folders(self._proposals, [proposal])
             moved = effect.observe(proposal.draft) != proposal.found
-            # A home that went back to a backup offers again the very note that it has saved.
-            is_there = moved and is_note(proposal) and effect.read_back(proposal) is not None
             # After a crash, the files beside it may be this proposal's own already.
             if proposal.state == "approved" and proposal.draft.kind == "file":
                 proposal = self._look_around(proposal)
         except (GateworkError, OSError) as error:
             return self._to(proposal, "failed", reason=say(_explain(error)))
-        if moved and not is_there:
+        if moved:
             return self._to(proposal, "stale", reason=say(messages.MOVED))
         proposal = self._to(proposal, "applying")
         cause = None
         try:
-            if not is_there:
-                effect.apply(self._this_try(proposal))
+            effect.apply(self._this_try(proposal))
         except (GateworkError, OSError) as error:
             # An error does not prove that nothing happened: the reply may be what was lost.
             cause = _explain(error)

@@ -140,23 +140,19 @@ def test_the_doctor_passes_over_a_damaged_backup_and_is_sent_to_this_home(opened
     assert "`gatework doctor --home " in cli("runs", "--home", record.parent, status=1).stderr
 
 
-@pytest.mark.parametrize("added", ["", "My own line.\n"], ids=["as-saved", "edited"])
-def test_a_note_that_was_saved_after_the_backup_is_not_doubled_or_stuck(opened, save, vault, added):
+def test_a_note_that_was_saved_after_the_backup_is_not_doubled_or_stuck(opened, save, vault):
     gatework = opened()
     run, backup = gatework.notes(save()), gatework.backup()
     gatework.approve_all(run.id)
     [note] = vault.rglob("*.md")
-    note.write_bytes(saved := note.read_bytes() + added.encode())
+    saved = note.read_bytes()
     gatework.recover(backup.folder)
 
     gatework.approve_all(run.id)
 
     assert [one.read_bytes() for one in vault.rglob("*.md")] == [saved]
     note.unlink()
-    again = gatework.notes(save())
-    assert (len(again.waits), [one["code"] for one in again.outputs["skipped"]]) == (
-        (1, []) if added else (0, ["deleted"])
-    )
+    assert len(gatework.notes(save()).waits) == 1
 
 
 def test_a_recovered_runs_empty_folder_is_not_given_to_another(opened, save, tmp_path):

@@ -1,3 +1,4 @@
+import shutil
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
@@ -100,7 +101,9 @@ def chromium():
     """Not for the whole session: Playwright's event loop holds this thread while it lives."""
     from playwright.sync_api import sync_playwright
 
-    program = need(find_browser(), "no Chrome, Edge or Chromium")
+    # The whole browser draws a window for each test, which takes longer than most tests do.
+    shell = shutil.which("chromium-headless-shell")
+    program = need(shell or find_browser(), "no Chrome, Edge or Chromium")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program)
         yield browser

@@ -101,8 +101,9 @@ def test_a_pasted_answer_reads_as_a_typed_one():
     [
         ("python", f"COLUMNS = {'-' * 16_000}1", 'COLUMNS = {"likes": int}'),
         ("sql", "a: &a {: {type: string}}", "create table video (likes int)"),
+        ("sql", "create table a (primary key (\0\0id))", "create table video (likes int)"),
     ],
-    ids=["python", "sql"],
+    ids=["python", "sql", "sql-with-zeros"],
 )
 def test_a_file_that_trips_its_parser_is_named_and_the_rest_are_read(tmp_path, format, bad, good):
     (tmp_path / "bad.txt").write_text(bad)

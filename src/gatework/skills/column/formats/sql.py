@@ -66,6 +66,10 @@ def _parsed(text: str) -> tuple[str, list["exp.Expr"]]:
     for dialect in _DIALECTS:
         try:
             statements = [one for one in sqlglot.parse(text, read=dialect) if one]
+            # It reads some nonsense that it then fails to write.
+            for statement in statements:
+                if isinstance(statement, exp.Create | exp.Alter) and statement.kind == "TABLE":
+                    statement.sql(dialect)
         except errors.ParseError as error:
             first = error.errors[0] if error.errors else {}
             causes.append(f"{first.get('line', '')}: {first.get('description', error)}")

@@ -5,11 +5,12 @@ from collections.abc import Awaitable, Callable
 from contextlib import closing
 from dataclasses import dataclass
 
+from gatework.api.routines.records import Records as Routines
 from gatework.effects import Proposals
 from gatework.flow import Runs
 from gatework.plugins.run_settings import RunSettings
 from gatework.runtime.home import Home
-from gatework.runtime.machines import Machines
+from gatework.runtime.machines import Machines, machine_of
 from gatework.runtime.settings import Settings
 from gatework.runtime.start.records import Starts
 from gatework.store import Database, copy_record, open_database
@@ -77,9 +78,11 @@ def _require_rest(settings: Settings) -> None:
 
 
 def _claim_runs(db: Database, settings: Settings) -> None:
-    """Other machines will see these runs, and must leave their files to this one."""
+    """Other machines will see these runs and routines, and must leave their files to this one."""
     machines, starts = Machines(settings, db), Starts(db)
     with db.transaction():
+        # This machine may have had another name when they were added.
+        Routines(db).hand_over(machine_of(settings))
         # What has landed outlives a pruned run, and can still be undone.
         for run in {one.run for one in Proposals(db).find("")}:
             if Runs(db).get(run) is None:

@@ -106,6 +106,12 @@ class Records:
             for table in ("routine_marks", "routine_runs"):
                 self._db.execute(f"DELETE FROM {table} WHERE routine = ?", (id,))
 
+    def hand_over(self, machine: str) -> None:
+        """Make every routine that of `machine`."""
+        for plan in self.plans():
+            handed = self._dump(replace(plan, machine=machine))
+            self._db.execute("UPDATE routines SET plan = ? WHERE id = ?", (handed, plan.id))
+
     def plans(self) -> list[Plan]:
         rows = self._db.query("SELECT plan FROM routines ORDER BY folded_name")
         return [Plan(**self._values.load(row["plan"])) for row in rows]

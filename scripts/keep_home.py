@@ -119,6 +119,7 @@ if __name__ == "__main__":
     os.environ |= {
         "GATEWORK_ENTAILMENT_MODEL": "off",
         "GATEWORK_EMBEDDING_MODEL": "off",
+        "GATEWORK_MACHINE": "laptop",
         "LOGNAME": "someone",
     }
     with tempfile.TemporaryDirectory() as scratch:

@@ -1,7 +1,6 @@
 """Bytes of an unknown encoding as text. chardet alone decides which encoding it is."""
 
 import re
-from contextlib import suppress
 
 from gatework.types import Phrase, Refused, say
 
@@ -33,10 +32,6 @@ def decode(data: bytes, name: object, declared: str = "") -> str:
 
     A `declared` charset counts only if it fits the bytes, and never against UTF-8.
     """
-    if declared.lower() == "utf-8" and b"\0" not in data and not data.startswith(_BYTE_ORDER_MARKS):
-        # Most pages say so truly, and then there is nothing to detect.
-        with suppress(UnicodeDecodeError):
-            return data.decode("utf-8")
     import chardet
     from chardet.registry import lookup_encoding
 

@@ -5,7 +5,6 @@ import io
 import json
 import os
 import re
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -97,9 +96,6 @@ def is_ours(location: str) -> bool:
 
 def text_of(path: str | os.PathLike[str], most_chars: int = -1) -> str:
     try:
-        # A vault has thousands of files, nearly all in UTF-8, and most are read for their head.
-        with suppress(UnicodeDecodeError), Path(path).open(encoding="utf-8") as file:
-            return file.read(most_chars)
         return io.StringIO(decode(Path(path).read_bytes(), path), None).read(most_chars)
     except (OSError, Refused):
         return ""

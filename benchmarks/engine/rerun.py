@@ -26,17 +26,17 @@ def main(folder):
         (sources / f"{number}.md").write_text(article(number, 1000 + number), encoding="utf-8")
     with ChatServer(agents()) as server:
 
-        def calls():
+        def calls(notes):
             before = len(server.requests)
             with Gatework(folder / "home", model="scripted", base_url=server.url) as gatework:
                 run = gatework.notes(sources, to=folder / "vault")
-            if len(run.outputs["notes"]) != SOURCES:
+            if len(run.outputs["notes"]) != notes:
                 raise SystemExit(f"{len(run.outputs['notes'])} notes were proposed. {run.error}")
             return len(server.requests) - before
 
-        first = calls()
+        first = calls(SOURCES)
         (sources / "250.md").write_text(article(250, 77), encoding="utf-8")
-        print(json.dumps({"first": first, "again": calls()}))
+        print(json.dumps({"first": first, "again": calls(1)}))
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ the steps that depend on it start.
 - Start is from just before the process is spawned until its first step begins: the median of
   three, after one start that compiles the bytecode and creates the database.
 - Growth is one fan-out of steps that return at once. Memory is the process's peak.
+- Start and growth are short and so vary most. Each is the median of five such rounds.
 - Growth and the second run of `notes` have targets that name no peer, so the peers skip them.
 """
 
@@ -37,6 +38,7 @@ ENGINES = {
     "dbos": "DBOS",
     "sqlite": "SQLite",
 }
+ROUNDS = 5
 PEERS = ("langgraph", "dbos")
 # Without these, no tracing is on, no setting of the user's applies, and bytecode is kept.
 UNSET = ("LANGSMITH_", "LANGCHAIN_", "DBOS", "OTEL_", "GATEWORK_", "PYTHONDONTWRITEBYTECODE")
@@ -91,8 +93,9 @@ def chain() -> None:
     row(f"Chain of {CHAIN}, ms per step", cells, f"{ratio:.2f} × SQLite", "1.5", ratio <= 1.5)
 
 
-def against_peers(title: str, what: str, most: float) -> None:
-    times = {engine: measure(engine, what)["seconds"] for engine in ENGINES}
+def against_peers(title: str, what: str, most: float, rounds: int = 1) -> None:
+    taken = [{e: measure(e, what)["seconds"] for e in ENGINES} for _ in range(rounds)]
+    times = {engine: statistics.median(one[engine] for one in taken) for engine in ENGINES}
     ratio = times["gatework"] / min(times[peer] for peer in PEERS)
     cells = {engine: f"{value:.2f}" for engine, value in times.items()}
     row(title, cells, f"{ratio:.2f} × the faster peer", str(most), ratio <= most)
@@ -108,8 +111,11 @@ def uneven() -> None:
 def growth() -> None:
     found = {}
     for engine in ("gatework", "sqlite"):
-        few, many = measure(engine, "1000"), measure(engine, "10000")
-        found[engine] = many["seconds"] / few["seconds"], many["bytes"] / 1e6, many["seconds"]
+        pairs = [(measure(engine, "1000"), measure(engine, "10000")) for _ in range(ROUNDS)]
+        found[engine] = statistics.median_low(
+            (many["seconds"] / few["seconds"], many["bytes"] / 1e6, many["seconds"])
+            for few, many in pairs
+        )
     cells = {
         engine: f"{ratio:.1f} ({seconds:.2f} s)" for engine, (ratio, _, seconds) in found.items()
     }
@@ -133,7 +139,7 @@ def main() -> None:
     chain()
     against_peers("1,000 parallel steps of 50 ms, s", "parallel", 0.25)
     uneven()
-    against_peers("Process start to first step, s", "start", 0.45)
+    against_peers("Process start to first step, s", "start", 0.45, ROUNDS)
     growth()
     rerun()
 

@@ -48,9 +48,11 @@ test-install: .venv/.dev
 	$(BIN)/pytest --numprocesses 2 --dist loadgroup tests/install
 
 # Windows Python under Wine. If a program is missing, the script names what to install.
+# There, a test that hangs takes its worker with it, so its threads are shown before that.
 test-windows: .venv/.dev
 	$(BIN)/python scripts/with_wine.py -m pytest --no-skips --numprocesses 2 --dist worksteal \
-		-p no:cacheprovider --color=no tests/windows @tests/windows/on_windows.txt
+		-p no:cacheprovider --color=no -o faulthandler_timeout=300 \
+		tests/windows @tests/windows/on_windows.txt
 
 # dbt and Django, for the column skill's tests. They stay apart, since dbt caps what Gatework uses.
 PROJECTS := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/gatework-tests/projects

@@ -9,6 +9,7 @@ from fastapi.testclient import TestClient
 
 from gatework import Gatework
 from gatework.api import AsyncGatework
+from gatework.api.client import home_of
 from gatework.sources.browser import page_check
 from gatework.sources.browser.executables import find_browser
 from gatework.web import create_app
@@ -52,6 +53,11 @@ def client(app):
         yield client
         client.portal.call(app.state.shared.stop)
         client.portal.call(app.state.shared.gatework.close)
+
+
+@pytest.fixture
+def home(client, app):
+    return home_of(app.state.shared.gatework)
 
 
 @dataclass

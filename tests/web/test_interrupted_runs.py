@@ -2,7 +2,6 @@
 
 import pytest
 
-from gatework.api.client import home_of
 from gatework.cli import build_app
 
 JOB = "name: job\nsteps: {work: {uses: desk.work}}"
@@ -18,11 +17,6 @@ def work() -> int:
         os._exit(9)
     return 1
 """
-
-
-@pytest.fixture
-def home(client, app):
-    return home_of(app.state.shared.gatework)
 
 
 @pytest.fixture

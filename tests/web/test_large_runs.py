@@ -6,7 +6,6 @@ import os
 
 import pytest
 
-from gatework.api.client import home_of
 from gatework.api.runs.encoded import as_listed, encoded
 from gatework.api.runs.kept_replays import replayed
 from gatework.runtime import right_of_way, runner
@@ -32,11 +31,6 @@ def maker() -> int:
     print("A skill may print.")
     return os.getpid()
 """
-
-
-@pytest.fixture
-def home(client, app):
-    return home_of(app.state.shared.gatework)
 
 
 @pytest.fixture

@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 from gatework.agents import budgets
 from gatework.api.routines import daily_budget, times
 from gatework.api.routines.records import Plan, Records, Standing
+from gatework.api.runs.kept_replays import failures_of
 from gatework.runtime.home import Home
 from gatework.runtime.machines import machine_of
 from gatework.types import SPACE, Json, Phrase, Refused, joined, phrase_of, say
@@ -137,8 +138,7 @@ def trouble_of(home: Home, run: str) -> str:
     record = home.runs.get(run)
     if record is None or record.status == "cancelled":
         return ""
-    failures = home.runs.failures(run) if home.runs.ever_failed([run]) else []
-    return record.error or next((one.message for one in failures), "")
+    return record.error or next((one.message for one in failures_of(home, record)), "")
 
 
 def is_at_home(home: Home, plan: Plan) -> bool:
